@@ -2,6 +2,7 @@ package dev.tokenband.internal.judge;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tokenband.Placement;
 import dev.tokenband.internal.receipt.Machine;
 import dev.tokenband.internal.receipt.Run;
 import dev.tokenband.internal.receipt.ServerFacts;
@@ -62,7 +63,10 @@ public final class SetupDifferences {
     Setup now = after.setup();
     ServerFacts wasFacts = was == null ? ServerFacts.UNKNOWN : was.facts();
     ServerFacts nowFacts = now == null ? ServerFacts.UNKNOWN : now.facts();
-    found.hardwareUse(wasFacts, nowFacts);
+    found.hardwareUse(
+        wasFacts,
+        nowFacts,
+        was != null && now != null && differ(was.model().fingerprint(), now.model().fingerprint()));
     found.draft(draftHead(was), draftHead(now));
     found.acceptance(before.acceptance(), after.acceptance());
     found.tuning(wasFacts, nowFacts);
@@ -78,11 +82,14 @@ public final class SetupDifferences {
     return found.lines.stream().map(TextTable::oneLine).toList();
   }
 
-  private void hardwareUse(ServerFacts was, ServerFacts now) {
+  private void hardwareUse(ServerFacts was, ServerFacts now, boolean otherModel) {
     addItems("CPU features", was.cpuFeatures(), now.cpuFeatures());
     addItems("CUDA archs", was.cudaArchs(), now.cudaArchs());
     add("back end", was.backend(), now.backend());
-    if (was.placement() != null
+    // A model of another size takes other layers and MiB, which would hide it as the cause.
+    boolean whollyOnGpu = was.placement() == Placement.GPU && now.placement() == Placement.GPU;
+    if (!(otherModel && whollyOnGpu)
+        && was.placement() != null
         && now.placement() != null
         && (was.placement() != now.placement()
             || differ(was.layersOffloaded(), now.layersOffloaded())
@@ -102,9 +109,7 @@ public final class SetupDifferences {
     if (setup == null) {
       return null;
     }
-    String state = setup.facts().draftState();
-    Boolean loaded =
-        state.equals("unknown") ? setup.slotsSpeculate() : Boolean.valueOf(state.equals("loaded"));
+    Boolean loaded = setup.speculates();
     if (loaded == null) {
       return null;
     }

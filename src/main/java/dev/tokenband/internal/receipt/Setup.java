@@ -24,6 +24,12 @@ public record Setup(
     @Nullable Boolean slotsSpeculate,
     List<String> checks) {
 
+  /** By the log, or else by the API; null if neither says. */
+  public @Nullable Boolean speculates() {
+    String state = facts.draftState();
+    return state.equals("unknown") ? slotsSpeculate : Boolean.valueOf(state.equals("loaded"));
+  }
+
   /**
    * The identity of a server binary.
    *

@@ -101,9 +101,7 @@ public final class ConsoleSummary {
       ServerFacts facts = setup.facts();
       table.row("model", setup.model().name());
       table.row("build arch", buildArch(facts));
-      table.row(
-          "draft head",
-          facts.draftState() + (facts.draftType() == null ? "" : " (" + facts.draftType() + ")"));
+      table.row("draft head", draftHead(setup));
       table.row("placement", requireNonNullElse(receipt.placement(), "unknown"));
       table.row(
           "fences",
@@ -127,6 +125,15 @@ public final class ConsoleSummary {
         .distinct()
         .forEach(warning -> table.row("warning", warning));
     return table.row("receipt", UserPaths.shown(file)).render(INDENT);
+  }
+
+  private static String draftHead(Setup setup) {
+    ServerFacts facts = setup.facts();
+    Boolean speculates = setup.speculates();
+    if (facts.draftState().equals("unknown") && speculates != null) {
+      return (speculates ? "loaded" : "none") + " (by /slots)";
+    }
+    return facts.draftState() + (facts.draftType() == null ? "" : " (" + facts.draftType() + ")");
   }
 
   private static String buildArch(ServerFacts facts) {

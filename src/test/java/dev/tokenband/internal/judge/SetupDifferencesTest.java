@@ -117,6 +117,23 @@ class SetupDifferencesTest {
   }
 
   @Test
+  void aLargerModelThatStillFitsTheGpuIsNoChangeOfPlacement() {
+    Setup small = setup(null, BEFORE.model(), "", SetupJudgeTest.facts("7700-h100-cuda"));
+    ServerFacts more = SetupJudgeTest.facts("7700-h100-cuda-larger");
+    Setup large = setup(null, new Setup.Model("large.gguf", null, null, null, "f"), "", more);
+    Side before = new Side(small, null, null);
+
+    assertThat(SetupDifferences.between(before, new Side(large, null, null)))
+        .containsExactly("model: moe-30b-q4.gguf -> large.gguf");
+    assertThat(
+            SetupDifferences.between(
+                before, new Side(setup(null, BEFORE.model(), "", more), null, null)))
+        .singleElement()
+        .asString()
+        .startsWith("placement: GPU (21/21");
+  }
+
+  @Test
   void seesRepeatedFlagsWhoseOrderChanged() {
     Side four = new Side(setup(null, BEFORE.model(), "-b 8 -b 4", ServerFacts.UNKNOWN), null, null);
     Side eight =
