@@ -3,9 +3,12 @@ package dev.tokenband;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tokenband.internal.pairing.PairRow;
+import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.telemetry.Machines;
 import dev.tokenband.testing.Gate;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -92,6 +95,18 @@ class BandTest {
         .containsPattern("decode +64 +1 +3 +[\\d.]+ tok/s +0.01-1000000000 +PASS")
         .contains("build arch", "draft head", "fences", "inside/receipt.json");
     assertThat(result.folder()).isEqualTo(output.resolve(Suite.class.getName()).resolve("inside"));
+  }
+
+  @Test
+  void anEarlierRunsResultsAreClearedAndNothingElse() {
+    Path folder = output.resolve(Suite.class.getName()).resolve("inside");
+    List<String> stale = List.of("server-2.log", "comparison-reference.log", PairRow.FILE_NAME);
+    stale.forEach(name -> Disk.replace(folder.resolve(name), "old"));
+    Disk.replace(folder.resolve("mine.log"), "kept");
+
+    gate().run("inside").passed();
+
+    assertThat(folder.toFile().list()).doesNotContainAnyElementsOf(stale).contains("mine.log");
   }
 
   @Test

@@ -16,7 +16,6 @@ import dev.tokenband.internal.stats.Question;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
-import java.nio.file.Path;
 import java.util.List;
 
 /** Runs a test's paired comparison, on starts of its own, and books the result. */
@@ -30,8 +29,7 @@ final class ComparisonJob {
   static List<Verdict> run(Session session, ComparisonPlan plan) {
     Ledger ledger = session.ledger;
     ledger.phase("comparing");
-    Path pairs = ledger.file(PairRow.FILE_NAME);
-    Disk.deleteTree(pairs);
+
     // A third server would take memory and cores from the two.
     session.stop();
     if (plan.reference() instanceof LlamaPlan llama) {
@@ -53,7 +51,8 @@ final class ComparisonJob {
     ledger.comparison = result.comparison();
     ledger.warnings.addAll(result.warnings());
     Disk.replace(
-        pairs, PairRow.of(result).stream().map(row -> Json.line(row) + "\n").collect(joining()));
+        ledger.file(PairRow.FILE_NAME),
+        PairRow.of(result).stream().map(row -> Json.line(row) + "\n").collect(joining()));
     return result.verdicts();
   }
 

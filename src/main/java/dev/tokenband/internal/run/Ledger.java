@@ -1,5 +1,7 @@
 package dev.tokenband.internal.run;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tokenband.internal.fence.ServerProcess;
 import dev.tokenband.internal.format.RegistryRecord;
 import dev.tokenband.internal.format.ResultFiles;
@@ -8,6 +10,7 @@ import dev.tokenband.internal.judge.SetupJudge;
 import dev.tokenband.internal.measure.RawRow;
 import dev.tokenband.internal.measure.RunLog;
 import dev.tokenband.internal.measure.TimedRuns;
+import dev.tokenband.internal.pairing.PairRow;
 import dev.tokenband.internal.plan.Expectations;
 import dev.tokenband.internal.plan.OpenAiPlan;
 import dev.tokenband.internal.plan.TestIdentity;
@@ -36,7 +39,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +47,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Ledger implements RunLog {
   static final String SERVER_LOG = "server.log";
+  private static final Set<String> RESULTS =
+      Set.of(
+          TestReceipt.FILE_NAME, RegistryRecord.FILE_NAME, SweepFile.FILE_NAME, PairRow.FILE_NAME);
+
+  private static final Pattern OWN_LOG =
+      Pattern.compile("(server-\\d+|comparison-\\w+|download)\\.log");
+
   private static final String CPU_RECEIPT =
       "CPU time at each run's start and end is in memory-receipts.jsonl; telemetry-1hz.csv and each run's usage split it at the first token";
 
@@ -77,9 +87,11 @@ final class Ledger implements RunLog {
     this.plan = plan;
     secrets = plan == null ? Secrets.NONE : plan.expectations().secretsWith(plan.server());
     Disk.createFolder(identity.folder());
-    Stream.of(TestReceipt.FILE_NAME, RegistryRecord.FILE_NAME, SweepFile.FILE_NAME)
-        .map(this::file)
-        .forEach(Disk::deleteTree);
+    for (String name : requireNonNullElse(identity.folder().toFile().list(), new String[0])) {
+      if (RESULTS.contains(name) || OWN_LOG.matcher(name).matches()) {
+        Disk.deleteTree(file(name));
+      }
+    }
     Disk.replace(file(SERVER_LOG), "");
     Disk.replace(file(RawRow.FILE_NAME), "");
   }
