@@ -78,7 +78,7 @@ final class Window {
     OptionalDouble meanQueued;
     try (QueueWatch queue = new QueueWatch(engine)) {
       for (long left = end - start; sound() && left > 0; left = end - System.nanoTime()) {
-        progress.say(Numbers.duration(left / 1e9) + " of the window left");
+        progress.say(Numbers.duration(Math.ceil(left / 1e9)) + " of the window left");
         take(streams, Math.min(left, POLL_NANOS), true);
       }
       meanQueued = queue.mean();

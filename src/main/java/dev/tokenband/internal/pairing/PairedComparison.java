@@ -76,7 +76,7 @@ public final class PairedComparison {
                 + contest.against()
                 + ": "
                 + starts
-                + " starts in "
+                + (starts == 1 ? " start in " : " starts in ")
                 + Numbers.duration(budget.elapsed())
                 + ", of at most "
                 + Numbers.duration(budget.limit()));
