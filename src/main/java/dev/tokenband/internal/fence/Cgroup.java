@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One server's cgroup, or the reason why it has none. The files of v1 and v2 differ in name, so
@@ -22,6 +23,7 @@ final class Cgroup {
   private final List<Path> folders;
   private volatile String obstacle;
   private volatile boolean killedForMemory;
+  private volatile @Nullable Path cpuFile;
 
   Cgroup(CgroupLayout layout) {
     folders = layout.folders();
@@ -86,9 +88,7 @@ final class Cgroup {
     }
     return Optional.of(
         new CgroupCounters(
-            number("cpu.stat", "usage_usec ")
-                .or(() -> number("cpuacct.usage", "").map(nanos -> nanos / 1000))
-                .orElse(null),
+            cpuUsageUsec(),
             number("cpu.stat", "throttled_usec ")
                 .or(() -> number("cpu.stat", "throttled_time ").map(nanos -> nanos / 1000))
                 .orElse(null),
@@ -96,6 +96,21 @@ final class Cgroup {
             number("memory.peak", "")
                 .or(() -> number("memory.max_usage_in_bytes", ""))
                 .orElse(null)));
+  }
+
+  @Nullable Long cpuUsageUsec() {
+    Path file = cpuFile;
+    if (file == null) {
+      // On v1, cpu.stat may exist too, but without the usage.
+      file = file("cpuacct.usage").or(() -> file("cpu.stat")).orElse(null);
+      cpuFile = file;
+    }
+    String text = file == null ? "" : KernelFiles.read(file);
+    if (text.startsWith("usage_usec ")) {
+      return KernelFiles.number(KernelFiles.rest(text, "usage_usec "));
+    }
+    Long nanos = KernelFiles.number(text);
+    return nanos == null ? null : nanos / 1000;
   }
 
   boolean killedForMemory() {

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** A server inside its enclosure, from the opening of the gate until nothing is left of it. */
 final class FencedProcess implements ServerProcess {
@@ -140,6 +141,11 @@ final class FencedProcess implements ServerProcess {
   @Override
   public Optional<CgroupCounters> counters() {
     return enclosure.cgroup.counters();
+  }
+
+  @Override
+  public @Nullable Long cpuUsageUsec() {
+    return enclosure.cgroup.cpuUsageUsec();
   }
 
   /** Once the server has ended, the last check stands. */

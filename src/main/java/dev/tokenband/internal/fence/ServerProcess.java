@@ -3,6 +3,7 @@ package dev.tokenband.internal.fence;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A started server with all its children. Only these processes are ever signalled. */
 public interface ServerProcess extends AutoCloseable {
@@ -23,6 +24,11 @@ public interface ServerProcess extends AutoCloseable {
 
   /** Empty where there is no cgroup. */
   Optional<CgroupCounters> counters();
+
+  /** The first of {@link #counters} alone, which takes a single short read. */
+  default @Nullable Long cpuUsageUsec() {
+    return counters().map(CgroupCounters::cpuUsageUsec).orElse(null);
+  }
 
   /** NETNS and CGROUP, checked from outside while the server runs. */
   FenceReport fences();

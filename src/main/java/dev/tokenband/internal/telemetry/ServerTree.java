@@ -42,6 +42,12 @@ final class ServerTree {
     }
   }
 
+  /** As {@link ServerReading#cpuS}, where one short read gives it. */
+  @Nullable Double quickCpuS() {
+    Long micros = process == null ? null : process.cpuUsageUsec();
+    return micros == null ? null : micros / 1e6;
+  }
+
   ServerReading read() {
     if (process == null || process.onExit().isDone()) {
       return ServerReading.NONE;

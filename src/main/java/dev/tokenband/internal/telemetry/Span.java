@@ -17,10 +17,11 @@ public final class Span {
   // Made in advance: linking a lambda would cost the stream's thread a millisecond.
   private final Runnable splitJob = this::split;
 
+  private volatile @Nullable Double cpuAtFirstTokenS;
+  private volatile boolean splitDone;
+
   // Guarded by the telemetry's lock.
   private double startedS;
-  private boolean splitDone;
-  private @Nullable Double cpuAtFirstTokenS;
   private @Nullable Double peakRssMib;
   private @Nullable Double peakVramMib;
 
@@ -53,10 +54,19 @@ public final class Span {
     startedS = telemetry.nowS();
   }
 
-  /** Ends prefill. Only the first call counts. It reads nothing and returns at once. */
+  /**
+   * Ends prefill. Only the first call counts. It reads one counter of the cgroup and returns:
+   * waking another thread for that would take the server's core on a small machine.
+   */
   public void firstToken() {
     if (firstTokenS.compareAndSet(null, telemetry.nowS())) {
-      telemetry.handOff(splitJob);
+      Double cpuS = tree.quickCpuS();
+      if (cpuS == null) {
+        telemetry.handOff(splitJob);
+      } else {
+        cpuAtFirstTokenS = cpuS;
+        splitDone = true;
+      }
     }
   }
 

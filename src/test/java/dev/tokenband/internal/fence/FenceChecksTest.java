@@ -113,7 +113,9 @@ class FenceChecksTest {
       Scripts.awaitPids(folder, 1);
       assertThat(server.fences().held()).contains(Fence.CGROUP);
       assertThat(server.counters().orElseThrow().cpuUsageUsec()).isBetween(300_000L, 5_000_000L);
+      assertThat(server.cpuUsageUsec()).isBetween(300_000L, 5_000_000L);
       server.close();
+      assertThat(server.cpuUsageUsec()).isNull();
       assertThat(server.counters()).isEmpty();
     }
   }
