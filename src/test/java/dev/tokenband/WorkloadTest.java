@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.telemetry.Machines;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;
@@ -84,7 +84,7 @@ class WorkloadTest {
   }
 
   private static List<JsonNode> rawRows(Gate.Result result) throws IOException {
-    return Json.MAPPER
+    return JsonBinding.MAPPER
         .readerFor(JsonNode.class)
         .<JsonNode>readValues(result.file("inner-rows.jsonl"))
         .readAll();

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tokenband.internal.fence.HostFences;
 import dev.tokenband.internal.install.Binaries;
 import dev.tokenband.internal.install.BuildIdentity;
+import dev.tokenband.internal.install.BuildMemo;
 import dev.tokenband.internal.install.ServerBinary;
 import dev.tokenband.internal.plan.LlamaPlan;
 import dev.tokenband.internal.plan.Settings;
@@ -79,7 +80,7 @@ final class DoctorCommand implements Callable<Integer> {
   private static Optional<String> fault(ServerBinary server) {
     try {
       var unused =
-          LlamaHelp.of(server, new LlamaPlan("", "", "", "", List.of(), Map.of(), HELP_LIMIT));
+          LlamaHelp.ask(server, new LlamaPlan("", "", "", "", List.of(), Map.of(), HELP_LIMIT));
       return Optional.empty();
     } catch (TokenbandException broken) {
       return Optional.of(String.valueOf(broken.getMessage()));
@@ -90,7 +91,7 @@ final class DoctorCommand implements Callable<Integer> {
     if (fault.isPresent()) {
       return new TextTable().row("no", "llama-server", fault.get());
     }
-    Setup.Build build = BuildIdentity.of(server, cache);
+    Setup.Build build = BuildIdentity.of(new BuildMemo(server, cache));
     Optional<Path> tokenizer = server.sibling("llama-tokenize");
     return new TextTable()
         .row(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tokenband.internal.plan.FencePlan;
 import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.TokenbandException;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 
 /** What is set up around one server before it starts, and must be gone afterwards. */
 final class Enclosure {
@@ -25,7 +25,7 @@ final class Enclosure {
 
   private static final Duration REMOVAL_LIMIT = Duration.ofSeconds(5);
 
-  final String id = UUID.randomUUID().toString().replace("-", "").substring(16);
+  final String id = Hashes.uniqueName();
   final Host host;
   final Cgroup cgroup;
   final Lifeline lifeline;

@@ -15,10 +15,6 @@ record ProcessStat(
     return read(pid, KernelFiles.proc(pid, "stat")).filter(stat -> !stat.ended());
   }
 
-  static List<ProcessStat> all() {
-    return KernelFiles.idsIn(Path.of("/proc")).stream().flatMap(pid -> of(pid).stream()).toList();
-  }
-
   /** Whether the process has begun to exit, and so to leave its namespaces and cgroup. */
   static boolean leaving(long pid) {
     return of(pid).map(stat -> (stat.flags & EXITING_FLAG) != 0).orElse(true);

@@ -2,6 +2,9 @@ package dev.tokenband.internal.fence;
 
 import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.Numbers;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,8 @@ final class ProcessTree {
 
   // A handle knows its start time, so it never stands for a stranger with the same pid.
   private final Map<Long, ProcessHandle> known = new LinkedHashMap<>();
+  // Older than the server, so not worth reading again while their pids stay listed.
+  private final Set<Long> elders = new HashSet<>();
   private boolean ownsSession;
   private long scannedAt;
   private boolean scanned;
@@ -36,6 +41,9 @@ final class ProcessTree {
     rootStartTick = stat.map(ProcessStat::startTick).orElse(0L);
     ownsSession = stat.filter(found -> found.session() == root.pid()).isPresent();
     known.put(root.pid(), root);
+    // The server is still held at its gate, so it has started none of these.
+    elders.addAll(KernelFiles.idsIn(Path.of("/proc")));
+    elders.remove(root.pid());
   }
 
   /** What kill(1) may be given: minus the process group, or else the first process's pid. */
@@ -78,6 +86,7 @@ final class ProcessTree {
   /** Kills those found by the last scan. */
   synchronized void kill() {
     known.values().forEach(ProcessHandle::destroyForcibly);
+    elders.clear(); // The scan that confirms the end takes nothing on trust.
   }
 
   private void forgetEnded() {
@@ -88,8 +97,7 @@ final class ProcessTree {
 
   private void searchLinux() {
     boolean rootWasAlive = root.isAlive();
-    List<ProcessStat> younger =
-        ProcessStat.all().stream().filter(stat -> stat.startTick() >= rootStartTick).toList();
+    List<ProcessStat> younger = youngerThanRoot();
     ownsSession &= rootWasAlive || younger.stream().anyMatch(stat -> stat.session() == root.pid());
     Set<Long> inCgroup = cgroup.members();
     for (ProcessStat stat : younger) {
@@ -104,6 +112,21 @@ final class ProcessTree {
       before = known.size();
       younger.stream().filter(stat -> known.containsKey(stat.parent())).forEach(this::adopt);
     }
+  }
+
+  private List<ProcessStat> youngerThanRoot() {
+    List<Long> listed = KernelFiles.idsIn(Path.of("/proc"));
+    elders.retainAll(new HashSet<>(listed));
+    List<ProcessStat> younger = new ArrayList<>();
+    for (Long pid : listed) {
+      ProcessStat stat = elders.contains(pid) ? null : ProcessStat.of(pid).orElse(null);
+      if (stat != null && stat.startTick() >= rootStartTick) {
+        younger.add(stat);
+      } else if (stat != null) {
+        elders.add(pid);
+      }
+    }
+    return younger;
   }
 
   private void adopt(ProcessStat stat) {

@@ -2,6 +2,7 @@ package dev.tokenband.internal.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.JsonBinding;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.ParameterizedType;
@@ -38,7 +39,7 @@ final class RecordShape {
   static <T extends Record> T bind(JsonNode node, Class<T> type, String prefix) {
     checkKeys(node, type, prefix);
     try {
-      return Json.MAPPER.convertValue(node, type);
+      return JsonBinding.MAPPER.convertValue(node, type);
     } catch (IllegalArgumentException e) {
       throw new BadFile(
           "a value does not fit (%s). Write the file again."

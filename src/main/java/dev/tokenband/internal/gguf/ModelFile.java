@@ -11,6 +11,7 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
 /** What a GGUF model says about itself. Reading it costs the header, however large the weights. */
 public final class ModelFile {
@@ -22,6 +23,7 @@ public final class ModelFile {
   private final String architecture;
   private final Metadata shape;
   private final List<GgufFile.Tensor> tensors;
+  private @Nullable List<Integer> unprintable;
 
   private ModelFile(List<GgufFile> parts) {
     this.parts = parts;
@@ -60,6 +62,10 @@ public final class ModelFile {
 
   public Path path() {
     return parts.get(0).path();
+  }
+
+  String name() {
+    return metadata.text("general.name").orElse("");
   }
 
   public String architecture() {
@@ -119,8 +125,11 @@ public final class ModelFile {
    * The ids, ascending, that would end a generation or spoil its text: control, end-of-generation
    * and unused tokens, and those that are not valid UTF-8 by themselves.
    */
-  public List<Integer> unprintableTokens() {
-    return UnprintableTokens.in(metadata.under("tokenizer.ggml"));
+  public synchronized List<Integer> unprintableTokens() {
+    if (unprintable == null) {
+      unprintable = UnprintableTokens.in(metadata.under("tokenizer.ggml"));
+    }
+    return unprintable;
   }
 
   /** The least weight bytes that decoding one token reads: active experts only, no draft head. */

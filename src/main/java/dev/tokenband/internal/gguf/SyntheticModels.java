@@ -30,9 +30,13 @@ public final class SyntheticModels {
     ModelSpec.parse(spec);
   }
 
-  /** The model's file in the cache. It is written first if it is missing or broken. */
-  @SuppressWarnings("try") // The lock is held, not used.
   public static Path cached(String spec, Path cache) {
+    return open(spec, cache).path();
+  }
+
+  /** The model in the cache. It is written first if it is missing or broken. */
+  @SuppressWarnings("try") // The lock is held, not used.
+  public static ModelFile open(String spec, Path cache) {
     ModelSpec parsed = ModelSpec.parse(spec);
     Optional<GgufFile> vocab = vocabOf(parsed);
     String key =
@@ -40,14 +44,16 @@ public final class SyntheticModels {
             .substring(0, 12);
     String name = "synthetic-" + parsed.kind().word() + "-v" + VERSION + "-" + key;
     Path file = cache.toAbsolutePath().resolve("models").resolve(name + ".gguf");
-    if (!wrote(file)) {
-      try (PathLock lock = PathLock.acquire(file.resolveSibling(name + ".lock"), () -> {})) {
-        if (!wrote(file)) {
-          Disk.replace(file, layOut(spec, parsed, vocab)::writeTo);
-        }
+    Optional<ModelFile> whole = written(file);
+    if (whole.isPresent()) {
+      return whole.get();
+    }
+    try (PathLock lock = PathLock.acquire(file.resolveSibling(name + ".lock"), () -> {})) {
+      if (!wrote(file)) {
+        Disk.replace(file, layOut(spec, parsed, vocab)::writeTo);
       }
     }
-    return file;
+    return ModelFile.read(file);
   }
 
   /** Writes the model to {@code file}, atomically. */
@@ -58,11 +64,17 @@ public final class SyntheticModels {
 
   /** Whether the file is a whole embedded model, which can be written again at any time. */
   public static boolean wrote(Path file) {
+    return written(file).isPresent();
+  }
+
+  private static Optional<ModelFile> written(Path file) {
     try {
-      String name = HeaderParser.read(file).metadata().text("general.name").orElse("");
-      return name.startsWith(ModelLayout.NAME_PREFIX);
+      ModelFile model = ModelFile.read(file);
+      return model.name().startsWith(ModelLayout.NAME_PREFIX)
+          ? Optional.of(model)
+          : Optional.empty();
     } catch (TokenbandException missingOrBroken) {
-      return false;
+      return Optional.empty();
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** Finds the tokens of a vocabulary that end a generation or are no text by themselves. */
@@ -30,6 +31,8 @@ final class UnprintableTokens {
       IntStream.range(0, 256)
           .filter(b -> b <= ' ' || (b >= 0x7F && b <= 0xA0) || b == 0xAD)
           .toArray();
+
+  private static final Pattern ASCII_BYTE = Pattern.compile("<0x[0-7]\\p{XDigit}>");
 
   private UnprintableTokens() {}
 
@@ -55,7 +58,7 @@ final class UnprintableTokens {
 
   private static boolean isText(String token, long kind, boolean bytePairs) {
     if (kind == TokenKind.BYTE.id) {
-      return token.matches("<0x[0-7]\\p{XDigit}>");
+      return ASCII_BYTE.matcher(token).matches();
     }
     if (kind == TokenKind.NORMAL.id && bytePairs) {
       return spellsUtf8(token);

@@ -66,7 +66,7 @@ final class EventStream {
 
   private static boolean holdsError(byte[] data, int length) {
     try {
-      return Faults.isError(Json.MAPPER.readTree(data, 0, length));
+      return Faults.isError(Json.parse(data, 0, length));
     } catch (IOException e) {
       return true;
     }

@@ -1,5 +1,7 @@
 package dev.tokenband.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.support.Json;
 import java.io.ByteArrayOutputStream;
@@ -61,7 +63,7 @@ final class Exchange {
       request.addHeader("Authorization", "Bearer " + endpoint.apiKey());
     }
     try {
-      byte[] content = json == null ? new byte[0] : Json.MAPPER.writeValueAsBytes(json);
+      byte[] content = json == null ? new byte[0] : Json.line(json).getBytes(UTF_8);
       if (json != null) {
         request.addHeader("Content-Type", "application/json");
         request.addHeader("Content-Length", content.length);

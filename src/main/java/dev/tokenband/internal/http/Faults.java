@@ -138,7 +138,7 @@ final class Faults {
 
   private static String messageIn(String text) {
     try {
-      JsonNode json = Json.MAPPER.readTree(text);
+      JsonNode json = Json.parse(text);
       return Stream.of("/error/message", "/error", "/message", "/detail")
           .map(json::at)
           .filter(JsonNode::isTextual)

@@ -165,7 +165,7 @@ public final class Http {
       }
       JsonNode json;
       try {
-        json = Json.MAPPER.readTree(text);
+        json = Json.parse(text);
       } catch (IOException e) {
         throw faults.notJson(text);
       }

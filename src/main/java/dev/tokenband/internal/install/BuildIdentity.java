@@ -1,7 +1,8 @@
 package dev.tokenband.internal.install;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.receipt.Setup;
-import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Programs;
@@ -17,40 +18,41 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a server binary is, by content: build numbers cannot be trusted. */
 public final class BuildIdentity {
-  private static final int FORMAT = 1;
+
+  private static final String TOPIC = "identity";
   private static final Duration VERSION_LIMIT = Duration.ofSeconds(10);
   private static final Pattern VERSION = Pattern.compile("(?m)^version: *(.+)$");
 
-  /** Not kept on disk: a script may start another build tomorrow without changing itself. */
-  private static final Map<String, Remembered> SCRIPTS = new ConcurrentHashMap<>();
-
   private BuildIdentity() {}
 
-  record Remembered(
-      String stamp, @Nullable String version, String sha256, Map<String, String> libraries) {}
-
   /** Hashes the binary and its libraries, or recalls the hashes if no file has changed since. */
-  public static Setup.Build of(ServerBinary binary, Path cache) {
-    String stamp = stamp(binary);
-    Remembered build =
-        isScript(binary.executable())
-            ? SCRIPTS.computeIfAbsent(stamp, key -> examine(binary, stamp))
-            : cached(binary, stamp, cache);
+  public static Setup.Build of(BuildMemo memo) {
+    ServerBinary binary = memo.binary();
+    JsonNode build = memo.recall(TOPIC);
+    // A build that could not start, for want of a driver say, may have one by now.
+    boolean complete = build.hasNonNull("version") || isScript(binary.executable());
+    if (!complete || !build.path("sha256").isTextual() || !build.path("libraries").isObject()) {
+      ObjectNode examined = examine(binary);
+      memo.keep(TOPIC, examined);
+      build = examined;
+    }
+    Map<String, String> libraries = new TreeMap<>();
+    for (Map.Entry<String, JsonNode> library : build.path("libraries").properties()) {
+      libraries.put(library.getKey(), library.getValue().asText());
+    }
     return new Setup.Build(
         binary.executable().toString(),
         binary.origin(),
-        build.version(),
-        build.sha256(),
-        build.libraries());
+        build.path("version").textValue(),
+        build.path("sha256").asText(),
+        libraries);
   }
 
   /**
@@ -74,16 +76,7 @@ public final class BuildIdentity {
     }
   }
 
-  private static Remembered cached(ServerBinary binary, String stamp, Path cache) {
-    String name = "v" + FORMAT + "-" + Hashes.sha256(binary.executable().toString()) + ".json";
-    Path file = cache.resolve("builds").resolve(name);
-    return recall(file, stamp)
-        // A build that could not start, for want of a driver say, may have one by now.
-        .filter(known -> known.version() != null)
-        .orElseGet(() -> remember(file, examine(binary, stamp)));
-  }
-
-  private static boolean isScript(Path file) {
+  static boolean isScript(Path file) {
     try (InputStream in = Files.newInputStream(file)) {
       return (in.read() == '#' && in.read() == '!')
           || file.toString().matches("(?i).*\\.(bat|cmd)");
@@ -92,10 +85,14 @@ public final class BuildIdentity {
     }
   }
 
-  private static Remembered examine(ServerBinary binary, String stamp) {
-    Map<String, String> libraries = new TreeMap<>();
+  private static ObjectNode examine(ServerBinary binary) {
+    ObjectNode build =
+        Json.object()
+            .put("version", versionOf(binary))
+            .put("sha256", Hashes.sha256(binary.executable()));
+    ObjectNode libraries = build.putObject("libraries");
     BuildLibraries.of(binary).forEach((name, file) -> libraries.put(name, Hashes.sha256(file)));
-    return new Remembered(stamp, versionOf(binary), Hashes.sha256(binary.executable()), libraries);
+    return build;
   }
 
   private static @Nullable String versionOf(ServerBinary binary) {
@@ -105,23 +102,5 @@ public final class BuildIdentity {
     List<String> command = List.of(binary.executable().toString(), "--version");
     Matcher line = VERSION.matcher(Programs.run(command, environment, VERSION_LIMIT).output());
     return line.find() ? line.group(1).strip() : null;
-  }
-
-  private static Optional<Remembered> recall(Path file, String stamp) {
-    try {
-      return Optional.ofNullable(Json.MAPPER.readValue(file.toFile(), Remembered.class))
-          .filter(build -> stamp.equals(build.stamp()));
-    } catch (IOException missingOrBroken) {
-      return Optional.empty();
-    }
-  }
-
-  private static Remembered remember(Path file, Remembered build) {
-    try {
-      Disk.replace(file, Json.pretty(build));
-    } catch (TokenbandException readOnlyCache) {
-      // The next call hashes again, and nothing else is lost.
-    }
-    return build;
   }
 }

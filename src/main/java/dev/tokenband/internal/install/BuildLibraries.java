@@ -1,12 +1,12 @@
 package dev.tokenband.internal.install;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.TokenbandException;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -79,11 +79,13 @@ final class BuildLibraries {
 
   private static List<Path> librariesIn(Path folder) {
     List<Path> files = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-      for (Path entry : entries) {
-        if (NAME.matcher(String.valueOf(entry.getFileName())).matches()
-            && Files.isRegularFile(entry)) {
-          files.add(entry.toRealPath());
+    try {
+      for (String name : requireNonNullElse(folder.toFile().list(), new String[0])) {
+        // A system's folder holds thousands of files, so the cheap test comes first.
+        if ((name.contains("ggml") || name.contains("llama"))
+            && NAME.matcher(name).matches()
+            && Files.isRegularFile(folder.resolve(name))) {
+          files.add(folder.resolve(name).toRealPath());
         }
       }
     } catch (IOException e) {

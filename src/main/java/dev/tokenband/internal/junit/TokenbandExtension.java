@@ -33,7 +33,7 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
   private static final ExtensionContext.Namespace NAMESPACE =
       ExtensionContext.Namespace.create(TokenbandExtension.class);
   // Surefire's reruns share this JVM. Measuring again until it passes would hide a regression.
-  private static final Map<List<Object>, Throwable> FAILED = new ConcurrentHashMap<>();
+  private static final Map<String, Map<TestPlan, Throwable>> FAILED = new ConcurrentHashMap<>();
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
@@ -89,8 +89,9 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
   private static void gate(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
     Preload.start();
     TestPlan plan = plan(context);
-    List<Object> key = List.of(context.getUniqueId(), plan);
-    Throwable earlier = FAILED.get(key);
+    // By test first, because a new JVM takes 0.1 s to hash a plan.
+    Map<TestPlan, Throwable> failures = FAILED.get(context.getUniqueId());
+    Throwable earlier = failures == null ? null : failures.get(plan);
     if (earlier != null) {
       throw new AssertionError(
           earlier.getMessage() + "\nNot measured again: a rerun cannot undo this result.", earlier);
@@ -104,7 +105,9 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
           : nothingToJudge;
     } catch (Throwable failure) {
       if (run.missed()) {
-        FAILED.put(key, failure);
+        FAILED
+            .computeIfAbsent(context.getUniqueId(), id -> new ConcurrentHashMap<>())
+            .put(plan, failure);
       }
       throw failure;
     }

@@ -47,6 +47,7 @@ final class LlamaRecount {
     env.putAll(server.binary().env());
     // A tokenizer needs no GPU, and must not take memory on the one that is being measured.
     env.put("CUDA_VISIBLE_DEVICES", "");
+    env.put("GGML_DISABLE_VULKAN", "1");
     List<String> command =
         List.of(
             program.toString(),

@@ -67,7 +67,7 @@ final class LlamaStream implements EventListener {
 
   private static JsonNode parse(byte[] data, int offset, int length) {
     try {
-      return Json.MAPPER.readTree(data, offset, length);
+      return Json.parse(data, offset, length);
     } catch (IOException e) {
       throw new TokenbandException(
           "The server streamed an event that is not JSON. Check that the binary is a llama-server.");

@@ -45,7 +45,6 @@ public final class WorkloadRuns {
 
   /** Measures every context. {@code ceiling} gives the highest possible decode rate at one. */
   public List<Series> measure(IntFunction<@Nullable Double> ceiling, RunLog log) {
-    warmUp();
     List<Series> all = new ArrayList<>();
     boolean ownPrefill = workload.prefillTokens() > 0;
     for (int context : workload.contexts()) {
@@ -70,11 +69,12 @@ public final class WorkloadRuns {
     return all;
   }
 
-  private void warmUp() {
+  public WorkloadRuns warmUp() {
     int prompt = Math.min(workload.longestPrompt(), LONGEST_WARMUP_PROMPT);
     for (int i = 0; i < workload.warmups(); i++) {
       runs.warmUp(prompt, Math.min(workload.tokens(), LONGEST_WARMUP_OUTPUT));
     }
+    return this;
   }
 
   private List<Series> repeat(String kind, int context, Function<RunSeries, List<Series>> sum) {
@@ -103,16 +103,18 @@ public final class WorkloadRuns {
       long started = System.nanoTime();
       taken.add(runs.take(kind, context, taken.size(), ask(kind, context, taken)));
       double left = Numbers.secondsSince(started) * (count - taken.size());
-      seldom.say(
-          "Context "
-              + context
-              + ": "
-              + taken.size()
-              + " of "
-              + count
-              + " runs; about "
-              + Numbers.duration(left)
-              + " left");
+      if (left > 0) {
+        seldom.say(
+            "Context "
+                + context
+                + ": "
+                + taken.size()
+                + " of "
+                + count
+                + " runs; about "
+                + Numbers.duration(Math.ceil(left))
+                + " left");
+      }
     }
   }
 

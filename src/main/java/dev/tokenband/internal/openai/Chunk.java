@@ -47,7 +47,7 @@ final class Chunk {
    */
   void read(byte[] data, int offset, int length) {
     midStream = false;
-    try (JsonParser json = Json.MAPPER.getFactory().createParser(data, offset, length)) {
+    try (JsonParser json = Json.FACTORY.createParser(data, offset, length)) {
       if (json.nextToken() != JsonToken.START_OBJECT) {
         throw new JsonParseException(json, "not an object");
       }

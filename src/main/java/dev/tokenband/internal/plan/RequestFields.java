@@ -1,11 +1,14 @@
 package dev.tokenband.internal.plan;
 
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Set;
 
@@ -32,6 +35,7 @@ final class RequestFields {
   private RequestFields() {}
 
   static void validate(String request) {
+
     if (request.equals("{}")) {
       return; // The usual case need not wait for the JSON library to load.
     }
@@ -46,16 +50,18 @@ final class RequestFields {
 
   static ObjectNode parse(String request) {
     String problem = "";
-    try {
-      if (Json.MAPPER
-              .reader()
-              .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-              .readTree(request)
-          instanceof ObjectNode fields) {
+    try (JsonParser parser = Json.FACTORY.createParser(request)) {
+      JsonNode value = Json.next(parser);
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "more text", parser.currentTokenLocation());
+      }
+      if (value instanceof ObjectNode fields) {
         return fields;
       }
     } catch (JsonProcessingException e) {
       problem = " (it breaks at column " + e.getLocation().getColumnNr() + ")";
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
     throw new TokenbandException(
         "@Workload request is not a JSON object" + problem + ". Write it like {\"top_k\": 1}.");

@@ -6,6 +6,7 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.receipt.Cell;
 import dev.tokenband.internal.receipt.Series;
 import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.JsonBinding;
 import java.util.Collections;
 import java.util.Locale;
 
@@ -15,7 +16,7 @@ final class Trackers {
 
   /** For github-action-benchmark, which takes one direction at a time. */
   static String actionBenchmark(Findings findings, boolean biggerIsBetter) {
-    ArrayNode benchmarks = Json.MAPPER.createArrayNode();
+    ArrayNode benchmarks = JsonBinding.MAPPER.createArrayNode();
     for (Entry test : findings.tests()) {
       for (Series series : test.soundSeries()) {
         Metric metric = series.cell().metric();

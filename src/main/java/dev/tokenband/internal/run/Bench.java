@@ -15,8 +15,9 @@ import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
@@ -26,7 +27,8 @@ public final class Bench implements AutoCloseable {
   private final Progress progress;
   private final Needs needs;
   private final int seed = ThreadLocalRandom.current().nextInt();
-  private final Map<LlamaPlan, LlamaLaunch> launches = new HashMap<>();
+  // No map: most tests have one server, and a new JVM is slow to hash its plan.
+  private final List<LlamaLaunch> launches = new ArrayList<>();
 
   public Bench(TestPlan plan, Progress progress) {
     this.plan = plan;
@@ -42,13 +44,15 @@ public final class Bench implements AutoCloseable {
 
   /** Installs and downloads what that server needs, and refuses it if it cannot work. */
   public LlamaLaunch prepare(LlamaPlan server) {
-    return launches.computeIfAbsent(
-        server,
-        key -> {
-          LlamaLaunch launch = new LlamaLaunch(server, needs, plan.settings(), progress);
-          launch.download(file("download.log"));
-          return launch;
-        });
+    for (LlamaLaunch prepared : launches) {
+      if (Objects.equals(prepared.plan(), server)) {
+        return prepared;
+      }
+    }
+    LlamaLaunch launch = new LlamaLaunch(server, needs, plan.settings(), progress);
+    launch.download(file("download.log"));
+    launches.add(launch);
+    return launch;
   }
 
   /** A ready server, whose log goes to that file in the test's folder. */

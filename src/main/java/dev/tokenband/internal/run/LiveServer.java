@@ -43,7 +43,7 @@ final class LiveServer implements Server {
   @Override
   public String post(String path, String json) {
     try {
-      JsonNode request = Json.MAPPER.readTree(json);
+      JsonNode request = Json.parse(json);
       return body(http -> http.post(rooted(path), request, limit()));
     } catch (JsonProcessingException e) {
       throw new TokenbandException(

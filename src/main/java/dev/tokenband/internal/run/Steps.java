@@ -111,11 +111,11 @@ final class Steps {
     }
     List<Band> bands = new ArrayList<>(plan.expectations().bands());
     baseline.ifPresent(job -> bands.addAll(job.bands()));
-    return new WorkloadRuns(session.runs(), plan.workload(), bands, session.progress)
-        .measure(
-            context ->
-                Ceiling.at(context, plan.settings().bandwidth(), rig.server(), ledger.machine()),
-            ledger);
+    WorkloadRuns runs = new WorkloadRuns(session.runs(), plan.workload(), bands, session.progress);
+    Preload.beside(runs::warmUp);
+    return runs.measure(
+        context -> Ceiling.at(context, plan.settings().bandwidth(), rig.server(), ledger.machine()),
+        ledger);
   }
 
   private void noteDisturbances() {

@@ -48,6 +48,7 @@ final class TrialRuns implements RunLog {
     try {
       measured =
           new WorkloadRuns(runs, workload, memoryBands, session.progress)
+              .warmUp()
               .until(soFar -> isLost(soFar.get(0), hopeless))
               .measure(context -> null, this);
     } catch (TokenbandException e) {

@@ -1,5 +1,9 @@
 package dev.tokenband.internal.server;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.support.Json;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +18,8 @@ public final class FlagTable {
   private static final Pattern VARIABLE = Pattern.compile("\\(env: (\\w+)\\)");
 
   private final Map<String, Flag> byAlias = new HashMap<>();
-  private final String help;
+  private final List<Flag> flags;
+  private final boolean listsTrace;
 
   /**
    * One line of the help. A switch and its negation may share a line, and then share the aliases.
@@ -24,19 +29,61 @@ public final class FlagTable {
   public record Flag(List<String> aliases, boolean takesValue, String variable) {}
 
   public FlagTable(String help) {
-    this.help = help;
+    this(flagsIn(help), help.contains("4: trace"));
+  }
+
+  private FlagTable(List<Flag> flags, boolean listsTrace) {
+    this.flags = flags;
+    this.listsTrace = listsTrace;
+    for (Flag flag : flags) {
+      for (String alias : flag.aliases()) {
+        byAlias.putIfAbsent(alias, flag);
+      }
+    }
+  }
+
+  private static List<Flag> flagsIn(String help) {
+    List<Flag> flags = new ArrayList<>();
     for (String paragraph : Pattern.compile("\\R(?= {0,4}-)").split(help, -1)) {
       Matcher entry = ENTRY.matcher(paragraph);
       if (entry.find() && !paragraph.contains("has been removed")) {
         Matcher variable = VARIABLE.matcher(paragraph);
-        Flag flag =
+        flags.add(
             new Flag(
                 List.of(entry.group(1).split(", +", -1)),
                 entry.group(2) != null,
-                variable.find() ? variable.group(1) : "");
-        flag.aliases().forEach(alias -> byAlias.putIfAbsent(alias, flag));
+                variable.find() ? variable.group(1) : ""));
       }
     }
+    return flags;
+  }
+
+  /** For the cache. A line for each flag reads much faster than the help, or than an object. */
+  ObjectNode toJson() {
+    StringBuilder lines = new StringBuilder();
+    for (Flag flag : flags) {
+      lines.append(
+          flag.takesValue()
+              + " "
+              + flag.variable()
+              + " "
+              + String.join(" ", flag.aliases())
+              + "\n");
+    }
+    return Json.object().put("lists_trace", listsTrace).put("flags", lines.toString());
+  }
+
+  /** From {@link #toJson}; without flags if it is anything else. */
+  static FlagTable from(JsonNode json) {
+    List<Flag> flags = new ArrayList<>();
+    for (String line : json.path("flags").asText().split("\n", -1)) {
+      List<String> words = List.of(line.split(" ", -1));
+      if (words.size() > 2) {
+        flags.add(
+            new Flag(words.subList(2, words.size()), words.get(0).equals("true"), words.get(1)));
+      }
+    }
+    return new FlagTable(flags, json.path("lists_trace").asBoolean());
   }
 
   public boolean has(String alias) {
@@ -51,7 +98,11 @@ public final class FlagTable {
 
   /** Whether two spellings name the same flag. */
   public boolean same(String alias, String other) {
-    return alias.equals(other) || (has(alias) && find(alias).equals(find(other)));
+    return alias.equals(other) || (has(alias) && aliases(alias).equals(aliases(other)));
+  }
+
+  private List<String> aliases(String alias) {
+    return find(alias).map(Flag::aliases).orElse(List.of());
   }
 
   /**
@@ -60,6 +111,6 @@ public final class FlagTable {
    * but they are also the first whose log prefix can be switched off.
    */
   boolean hasTraceLevel() {
-    return has("-lv") && (help.contains("4: trace") || has("--no-log-prefix"));
+    return has("-lv") && (listsTrace || has("--no-log-prefix"));
   }
 }

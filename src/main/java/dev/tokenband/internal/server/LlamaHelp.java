@@ -2,33 +2,38 @@ package dev.tokenband.internal.server;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tokenband.internal.install.BuildIdentity;
+import dev.tokenband.internal.install.BuildMemo;
 import dev.tokenband.internal.install.ServerBinary;
 import dev.tokenband.internal.plan.LlamaPlan;
-import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Asks a binary for its flags, once for each build. */
 public final class LlamaHelp {
   private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final int QUOTED_LINES = 5;
-  private static final Map<String, FlagTable> KNOWN = new ConcurrentHashMap<>();
+  private static final String TOPIC = "flags";
 
   private LlamaHelp() {}
 
-  public static FlagTable of(ServerBinary binary, LlamaPlan plan) {
-    return KNOWN.computeIfAbsent(
-        BuildIdentity.stamp(binary) + Hashes.sha256(plan.env().toString()),
-        stamp -> ask(binary, plan));
+  public static FlagTable of(ServerBinary binary, LlamaPlan plan, BuildMemo memo) {
+    FlagTable table = FlagTable.from(memo.recall(TOPIC));
+    if (!isServers(table)) {
+      table = ask(binary, plan);
+      memo.keep(TOPIC, table.toJson());
+    }
+    return table;
   }
 
-  private static FlagTable ask(ServerBinary binary, LlamaPlan plan) {
+  private static boolean isServers(FlagTable table) {
+    return table.has("--host") && table.has("--model");
+  }
+
+  /** Runs the binary, whatever the cache knows of it. */
+  public static FlagTable ask(ServerBinary binary, LlamaPlan plan) {
     Duration limit = plan.startup().compareTo(LIMIT) < 0 ? plan.startup() : LIMIT;
     Programs.Result result =
         Programs.run(
@@ -36,7 +41,7 @@ public final class LlamaHelp {
             LlamaEnvironment.of(binary, plan),
             limit);
     FlagTable table = new FlagTable(result.output());
-    if (table.has("--host") && table.has("--model")) {
+    if (isServers(table)) {
       return table;
     }
     String what =

@@ -9,12 +9,14 @@ import dev.tokenband.internal.http.Endpoint;
 import dev.tokenband.internal.http.Http;
 import dev.tokenband.internal.install.Binaries;
 import dev.tokenband.internal.install.BuildIdentity;
+import dev.tokenband.internal.install.BuildMemo;
 import dev.tokenband.internal.install.ServerBinary;
 import dev.tokenband.internal.judge.FenceJudge;
 import dev.tokenband.internal.plan.FencePlan;
 import dev.tokenband.internal.plan.LlamaPlan;
 import dev.tokenband.internal.plan.Settings;
 import dev.tokenband.internal.receipt.Setup;
+import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
@@ -26,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class LlamaLaunch {
   private final Settings settings;
   private final Progress progress;
   private final ServerBinary binary;
+  private final BuildMemo memo;
   private final Flags flags;
   private final @Nullable ModelFile localModel;
 
@@ -52,9 +54,10 @@ public final class LlamaLaunch {
     binary =
         Binaries.locate(
             plan.binary(), plan.release(), settings.cache(), settings.offline(), progress);
-    flags = new Flags(LlamaHelp.of(binary, plan), plan.args(), plan.env());
+    memo = new BuildMemo(binary.with(plan.env()), settings.cache());
+    flags = new Flags(LlamaHelp.of(binary, plan, memo), plan.args(), plan.env());
     FlagAdvice.requireMeasurable(flags, needs);
-    localModel = ModelChoice.file(plan, flags, settings.cache()).map(ModelFile::read).orElse(null);
+    localModel = ModelChoice.local(plan, flags, settings.cache()).orElse(null);
     if (localModel != null) {
       ModelChoice.requireFit(localModel, flags, needs);
     }
@@ -62,11 +65,15 @@ public final class LlamaLaunch {
 
   /** Changes with the content of the build, and of a model that is a local file. */
   public String fingerprint() {
-    Setup.Build build = BuildIdentity.of(binary, settings.cache());
+    Setup.Build build = BuildIdentity.of(memo);
     return build.sha256()
         + build.version()
         + new TreeMap<>(build.libraries())
         + (localModel == null ? "" : localModel.fingerprint());
+  }
+
+  public LlamaPlan plan() {
+    return plan;
   }
 
   public FlagTable flagTable() {
@@ -106,7 +113,7 @@ public final class LlamaLaunch {
       LlamaCommand command = command(downloading);
       Endpoint endpoint = Listening.choose(flags, launch.socket(), command, env);
       // A name that no other server has, which every reply must carry.
-      String alias = "tokenband-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+      String alias = "tokenband-" + Hashes.uniqueName();
       command.offer("--alias", alias);
       Secrets secrets = plan.secrets().and(endpoint.apiKey());
       List<String> words = command.with(plan.args());
@@ -114,6 +121,10 @@ public final class LlamaLaunch {
       long startedAt = System.nanoTime();
       process = launch.start(words, env, log, secrets, List.of());
       started.accept(process);
+      if (localModel != null) {
+        // A real vocabulary takes a while to sift, and the server is loading anyway.
+        var unused = localModel.unprintableTokens();
+      }
       Http http = new Http(endpoint);
       Readiness.await(
           process,
@@ -133,7 +144,7 @@ public final class LlamaLaunch {
       Setup setup =
           new Setup(
               null,
-              BuildIdentity.of(binary.with(plan.env()), settings.cache()),
+              BuildIdentity.of(memo),
               ModelChoice.identity(plan, flags, model),
               secrets.mask(plan.args()),
               secrets.mask(words),

@@ -32,15 +32,15 @@ public final class ModelChoice {
   }
 
   /** Empty where the server downloads the model, and alone knows its path. */
-  static Optional<Path> file(LlamaPlan plan, Flags flags, Path cache) {
+  static Optional<ModelFile> local(LlamaPlan plan, Flags flags, Path cache) {
     if (MAIN_DOWNLOADS.stream().anyMatch(flags::has)) {
       return Optional.empty();
     }
     Optional<String> pasted = flags.value("--model");
     return Optional.of(
         pasted.isEmpty() && SyntheticModels.isSpec(plan.model())
-            ? SyntheticModels.cached(plan.model(), cache)
-            : UserPaths.of("The model", pasted.orElse(plan.model())));
+            ? SyntheticModels.open(plan.model(), cache)
+            : ModelFile.read(UserPaths.of("The model", pasted.orElse(plan.model()))));
   }
 
   static void requireFit(ModelFile model, Flags flags, Needs needs) {

@@ -47,7 +47,7 @@ final class Wrappers {
   private static boolean unwrapJson(String line, Consumer<LogLine> lines) {
     JsonNode entry;
     try {
-      entry = Json.MAPPER.readTree(line);
+      entry = Json.parse(line);
     } catch (JsonProcessingException notJson) {
       return false;
     }

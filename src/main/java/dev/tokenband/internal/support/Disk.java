@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** File operations that fail with a message for users. */
@@ -33,7 +32,7 @@ public final class Disk {
   /** Replaces a file atomically: a reader, or a crash, sees the old content or the new. */
   public static void replace(Path file, Content content) {
     Path folder = createFolder(folderOf(file));
-    Path partial = folder.resolve(".partial-" + UUID.randomUUID());
+    Path partial = folder.resolve(".partial-" + Hashes.uniqueName());
     try {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(partial))) {
         content.writeTo(out);

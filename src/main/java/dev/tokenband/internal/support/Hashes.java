@@ -11,6 +11,7 @@ import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** SHA-256 as lower-case hex. */
 public final class Hashes {
@@ -32,6 +33,11 @@ public final class Hashes {
       throw TokenbandException.cannot("read " + file, e);
     }
     return HexFormat.of().formatHex(digest.digest());
+  }
+
+  /** Sixteen hex digits that nothing else has. They are no secret: SecureRandom is slow to load. */
+  public static String uniqueName() {
+    return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
   }
 
   public static MessageDigest newDigest() {

@@ -64,15 +64,20 @@ public final class KernelFiles {
     return List.of(stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", -1));
   }
 
-  /** The first word after {@code key} on the line that starts with it, or empty. */
-  public static String value(String text, String key) {
+  /** What follows {@code key} on the first line that starts with it, or empty. */
+  public static String rest(String text, String key) {
     int at = ("\n" + text).indexOf("\n" + key);
     if (at < 0) {
       return "";
     }
     int end = text.indexOf('\n', at);
-    List<String> rest = words(text.substring(at + key.length(), end < 0 ? text.length() : end));
-    return rest.isEmpty() ? "" : rest.get(0);
+    return text.substring(at + key.length(), end < 0 ? text.length() : end).strip();
+  }
+
+  /** The first word of {@link #rest}. */
+  public static String value(String text, String key) {
+    List<String> words = words(rest(text, key));
+    return words.isEmpty() ? "" : words.get(0);
   }
 
   public static @Nullable Long number(String text, String key) {

@@ -1,14 +1,22 @@
 package dev.tokenband.internal.support;
 
 import java.math.BigDecimal;
-import java.util.Locale;
+import java.math.RoundingMode;
 
 /** Numbers as text, the same in every locale. */
 public final class Numbers {
   private Numbers() {}
 
   public static String fixed(double value, int decimals) {
-    return String.format(Locale.ROOT, "%." + decimals + "f", value);
+    if (!Double.isFinite(value)) {
+      return String.valueOf(value);
+    }
+    // As String.format rounds, without the locale data that it loads.
+    String size =
+        BigDecimal.valueOf(Math.abs(value))
+            .setScale(decimals, RoundingMode.HALF_UP)
+            .toPlainString();
+    return value < 0 ? "-" + size : size;
   }
 
   /** As a user would have typed it: 31, 127.8. */

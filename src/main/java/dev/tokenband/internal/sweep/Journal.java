@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
@@ -116,7 +117,7 @@ public final class Journal implements Lab {
   /** Empty for an answer that was damaged, or written in another shape. */
   private static <T extends Record> Optional<T> checked(JsonNode entry, Class<T> type) {
     try {
-      return Optional.ofNullable(Json.MAPPER.treeToValue(entry.path("answer"), type))
+      return Optional.ofNullable(JsonBinding.MAPPER.treeToValue(entry.path("answer"), type))
           .filter(answer -> Hashes.sha256(Json.line(answer)).equals(entry.path("check").asText()));
     } catch (JsonProcessingException | IllegalArgumentException damaged) {
       return Optional.empty();
@@ -126,7 +127,7 @@ public final class Journal implements Lab {
   private void keep(List<String> lines) {
     try {
       for (String line : lines) {
-        kept.add(Json.MAPPER.readTree(line));
+        kept.add(Json.parse(line));
       }
     } catch (JsonProcessingException cutShort) {
       // The kill came in the middle of this line; its question is asked again.

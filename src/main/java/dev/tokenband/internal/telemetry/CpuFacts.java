@@ -18,6 +18,8 @@ import oshi.hardware.CentralProcessor.ProcessorCache;
 
 /** What a CPU offers to llama.cpp. */
 final class CpuFacts {
+  static final Path CPU_FOLDERS = Path.of("/sys/devices/system/cpu");
+
   private static final Pattern SEPARATORS = Pattern.compile("[^a-z0-9_]+");
 
   /** llama.cpp's name, then the flags of Linux, macOS and Windows that mean it. */
@@ -68,7 +70,7 @@ final class CpuFacts {
 
   /** OSHI lists equal caches once, so Linux is asked how many there are. */
   static @Nullable Long lastLevelCacheBytes(CentralProcessor processor) {
-    Long counted = lastLevelCacheBytes(Path.of("/sys/devices/system/cpu"));
+    Long counted = lastLevelCacheBytes(CPU_FOLDERS);
     if (counted != null) {
       return counted;
     }

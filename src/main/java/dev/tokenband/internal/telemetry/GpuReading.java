@@ -11,6 +11,14 @@ record GpuReading(
     @Nullable Double memoryMhz) {
   static final GpuReading NONE = new GpuReading(null, null, null, null, null);
 
+  boolean answers() {
+    return usedMib != null
+        || totalMib != null
+        || powerW != null
+        || coreMhz != null
+        || memoryMhz != null;
+  }
+
   /** Memory and power add up. Clocks are the highest, so that an idle card hides no busy one. */
   GpuReading plus(GpuReading other) {
     return new GpuReading(

@@ -11,8 +11,6 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import oshi.hardware.CentralProcessor;
-import oshi.software.os.OperatingSystem;
 
 /** What this machine is, and what it has free. */
 public final class Machines {
@@ -27,11 +25,6 @@ public final class Machines {
 
   /** The memory of all GPUs together. */
   public record GpuMemory(long usedMib, long totalMib) {}
-
-  /** Starts the slow first look at the hardware in the background. */
-  public static void warmUp() {
-    daemon(Machines::fixedFacts, "tokenband-warm-up").start();
-  }
 
   public static Machine describe() {
     Machine m = fixedFacts();
@@ -95,20 +88,17 @@ public final class Machines {
   }
 
   private static Machine inspect() {
-    CentralProcessor processor = Oshi.hardware().getProcessor();
-    OperatingSystem os = Oshi.os();
-    String cpu = processor.getProcessorIdentifier().getName().strip();
+    Inventory found = Inventory.take();
     int cores = Runtime.getRuntime().availableProcessors();
-    long memoryMib = Oshi.hardware().getMemory().getTotal() >> 20;
     List<String> gpus = gpus().names();
     return new Machine(
-        kind(System.getProperty("os.name", ""), cpu, cores, memoryMib, gpus),
-        os.getFamily() + " " + os.getVersionInfo(),
-        cpu,
+        kind(System.getProperty("os.name", ""), found.cpu(), cores, found.memoryMib(), gpus),
+        found.os(),
+        found.cpu(),
         cores,
-        CpuFacts.features(processor.getFeatureFlags()),
-        CpuFacts.lastLevelCacheBytes(processor),
-        memoryMib,
+        found.cpuFeatures(),
+        found.cpuCacheBytes(),
+        found.memoryMib(),
         gpus,
         null);
   }

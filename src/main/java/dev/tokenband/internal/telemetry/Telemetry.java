@@ -50,6 +50,12 @@ public final class Telemetry implements AutoCloseable {
     return telemetry;
   }
 
+  /** Reads the counters once, so that their classes are loaded before a span needs them. */
+  public static void rehearse() {
+    Counters now = Counters.read(0, "", 0.0, null);
+    var unused = Disturbance.between(now, now);
+  }
+
   /** The server to meter from the next span on. Null is none, or one that was attached to. */
   public void watch(@Nullable ServerProcess process) {
     synchronized (lock) {
@@ -135,7 +141,7 @@ public final class Telemetry implements AutoCloseable {
   /** Every second tick gets a row, and every tick where a GPU answers. */
   private void sample() {
     GpuReading gpu = gpu();
-    if (ticks++ % 2 == 0 || !gpu.equals(GpuReading.NONE)) {
+    if (ticks++ % 2 == 0 || gpu.answers()) {
       tree.relistIfDue();
       ServerReading server = tree.read();
       addRow(

@@ -3,7 +3,7 @@ package dev.tokenband.internal.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.JsonBinding;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -26,7 +26,8 @@ class InspectCommandTest {
   @Test
   void jsonHasEveryKeyEvenWhereNothingIsShown() throws IOException {
     JsonNode facts =
-        Json.MAPPER.readTree(inspect("fixtures/logs/9222-warnings-only.log", "--json").out());
+        JsonBinding.MAPPER.readTree(
+            inspect("fixtures/logs/9222-warnings-only.log", "--json").out());
 
     assertThat(
             List.of(

@@ -6,7 +6,7 @@ import dev.tokenband.internal.http.Http;
 import dev.tokenband.internal.http.UnreachableException;
 import dev.tokenband.internal.install.ServerBinary;
 import dev.tokenband.internal.support.Disk;
-import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Words;
 import java.io.IOException;
@@ -67,7 +67,7 @@ final class BareServer implements AutoCloseable {
   }
 
   JsonNode post(String path, Map<String, Object> body) {
-    return http.post(path, Json.MAPPER.valueToTree(body), LIMIT).json();
+    return http.post(path, JsonBinding.MAPPER.valueToTree(body), LIMIT).json();
   }
 
   /** Twenty-four greedy tokens. */

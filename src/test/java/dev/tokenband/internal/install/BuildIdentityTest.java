@@ -22,7 +22,7 @@ class BuildIdentityTest {
   void identifiesTheRealBuildWithEachLibraryOnce() {
     ServerBinary server = RealServer.binary();
 
-    Setup.Build build = BuildIdentity.of(server, folder);
+    Setup.Build build = BuildIdentity.of(new BuildMemo(server, folder));
 
     assertThat(build.sha256()).isEqualTo(Hashes.sha256(server.executable()));
     assertThat(build.origin()).isEqualTo("release 9222");
@@ -31,7 +31,7 @@ class BuildIdentityTest {
         .anyMatch(name -> name.startsWith("libllama."))
         .anyMatch(name -> name.startsWith("libggml-cpu"));
     assertThat(build.libraries().values()).doesNotHaveDuplicates();
-    assertThat(BuildIdentity.of(server, folder)).isEqualTo(build);
+    assertThat(BuildIdentity.of(new BuildMemo(server, folder))).isEqualTo(build);
   }
 
   @Test
@@ -44,14 +44,14 @@ class BuildIdentityTest {
     Disk.replace(folder.resolve("lib/libz.so.1"), "unrelated");
     String stamp = BuildIdentity.stamp(server);
 
-    Setup.Build before = BuildIdentity.of(server, folder);
+    Setup.Build before = BuildIdentity.of(new BuildMemo(server, folder));
     assertThat(before.version()).isEqualTo("0.4.1-dev (build 1, commit 7dbda0c)");
-    assertThat(BuildIdentity.of(server, folder)).isEqualTo(before);
+    assertThat(BuildIdentity.of(new BuildMemo(server, folder))).isEqualTo(before);
     assertThat(Files.readAllLines(asked)).hasSize(1);
 
     Disk.replace(library, "two");
     assertThat(BuildIdentity.stamp(server)).isNotEqualTo(stamp);
-    assertThat(BuildIdentity.of(server, folder).libraries())
+    assertThat(BuildIdentity.of(new BuildMemo(server, folder)).libraries())
         .isEqualTo(Map.of("libggml-cpu.so.0", Hashes.sha256("two")));
   }
 
@@ -62,7 +62,7 @@ class BuildIdentityTest {
     ServerBinary server =
         server("").with(Map.of("LD_LIBRARY_PATH", folder.resolve("other").toString()));
 
-    assertThat(BuildIdentity.of(server, folder).libraries().values())
+    assertThat(BuildIdentity.of(new BuildMemo(server, folder)).libraries().values())
         .containsExactlyInAnyOrder(Hashes.sha256("beside"), Hashes.sha256("elsewhere"));
   }
 
@@ -70,9 +70,11 @@ class BuildIdentityTest {
   void asksAWrapperAgainWhenItsEnvironmentChanges() {
     ServerBinary wrapper = server("echo \"version: $BUILD\"");
 
-    assertThat(BuildIdentity.of(wrapper.with(Map.of("BUILD", "1")), folder).version())
+    assertThat(
+            BuildIdentity.of(new BuildMemo(wrapper.with(Map.of("BUILD", "1")), folder)).version())
         .isEqualTo("1");
-    assertThat(BuildIdentity.of(wrapper.with(Map.of("BUILD", "2")), folder).version())
+    assertThat(
+            BuildIdentity.of(new BuildMemo(wrapper.with(Map.of("BUILD", "2")), folder)).version())
         .isEqualTo("2");
     assertThat(folder.resolve("builds")).doesNotExist();
   }
@@ -80,18 +82,18 @@ class BuildIdentityTest {
   @Test
   void recallsFromItsCacheUnlessThatIsBrokenOrUnwritable() throws IOException {
     ServerBinary server = RealServer.binary();
-    Setup.Build build = BuildIdentity.of(server, folder);
+    Setup.Build build = BuildIdentity.of(new BuildMemo(server, folder));
     Path record;
     try (Stream<Path> files = Files.list(folder.resolve("builds"))) {
       record = files.findFirst().orElseThrow();
     }
 
     Disk.replace(record, Files.readString(record).replace(build.sha256(), "recalled"));
-    assertThat(BuildIdentity.of(server, folder).sha256()).isEqualTo("recalled");
+    assertThat(BuildIdentity.of(new BuildMemo(server, folder)).sha256()).isEqualTo("recalled");
 
     Disk.replace(record, "{\"stamp\": ");
-    assertThat(BuildIdentity.of(server, folder)).isEqualTo(build);
-    assertThat(BuildIdentity.of(server, record)).isEqualTo(build);
+    assertThat(BuildIdentity.of(new BuildMemo(server, folder))).isEqualTo(build);
+    assertThat(BuildIdentity.of(new BuildMemo(server, record))).isEqualTo(build);
   }
 
   private ServerBinary server(String script) {

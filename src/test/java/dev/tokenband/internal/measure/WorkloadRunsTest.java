@@ -83,6 +83,7 @@ class WorkloadRunsTest {
           new TimedRuns(
               new Scripted(List.of(rates).iterator()), telemetry, false, 0, log, Progress.SILENT);
       return new WorkloadRuns(timed, workload, BAND, Progress.SILENT)
+          .warmUp()
           .measure(context -> null, log)
           .get(0);
     }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.receipt.Comparison;
 import dev.tokenband.internal.receipt.Outcome;
 import dev.tokenband.internal.receipt.TestReceipt;
-import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
@@ -56,7 +56,7 @@ class PageTest {
   @Test
   void theMessageThatDecidedTheOutcomeLeads() {
     Entry hung = findings(SampleReceipts.regression().error("the server hung")).tests().get(0);
-    ObjectNode alsoAsserted = Json.MAPPER.valueToTree(SampleReceipts.regression().build());
+    ObjectNode alsoAsserted = JsonBinding.MAPPER.valueToTree(SampleReceipts.regression().build());
     Entry slow = entry(alsoAsserted.put("error", "expected 3"));
 
     assertThat(hung.headline()).isEqualTo("the server hung");
@@ -69,7 +69,7 @@ class PageTest {
   @Test
   void aTestIsNamedByItsMethodAndInvocation() {
     ObjectNode receipt =
-        Json.MAPPER.valueToTree(SampleReceipts.pass().label("Q4 on the 3090").build());
+        JsonBinding.MAPPER.valueToTree(SampleReceipts.pass().label("Q4 on the 3090").build());
     Entry entry =
         entry(receipt.put("test", "a.b.Speed$Deep#at_4").put("row_id", "speed-deep-at-4-2"));
 
@@ -80,7 +80,8 @@ class PageTest {
 
   private Entry entry(ObjectNode receipt) {
     return Entry.of(
-        folder.resolve("receipt.json"), Json.MAPPER.convertValue(receipt, TestReceipt.class));
+        folder.resolve("receipt.json"),
+        JsonBinding.MAPPER.convertValue(receipt, TestReceipt.class));
   }
 
   @Test

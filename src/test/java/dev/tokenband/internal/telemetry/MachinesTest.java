@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.internal.receipt.Machine;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -18,6 +20,19 @@ class MachinesTest {
     assertThat(machine.kind()).contains(machine.cores() + " core", " GiB");
     assertThat(machine.cpuFeatures()).containsAnyOf("SSE3", "NEON");
     assertThat(Machines.availableMemoryMib()).isBetween(1L, machine.memoryMib());
+  }
+
+  /** Baselines are keyed by these, so the two ways must agree. */
+  @Test
+  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  void theKernelSaysWhatOshiSays() {
+    Inventory oshi = Inventory.fromOshi();
+    Inventory kernel = Inventory.fromKernel().orElseThrow();
+
+    assertThat(kernel).usingRecursiveComparison().ignoringFields("os").isEqualTo(oshi);
+    assertThat(kernel.os())
+        .startsWith(Oshi.os().getFamily())
+        .endsWith(System.getProperty("os.version"));
   }
 
   @ParameterizedTest
