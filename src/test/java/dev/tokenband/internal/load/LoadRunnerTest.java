@@ -5,26 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tokenband.Metric;
-import dev.tokenband.internal.measure.Ask;
-import dev.tokenband.internal.measure.Checked;
 import dev.tokenband.internal.measure.Engine;
-import dev.tokenband.internal.measure.Generation;
-import dev.tokenband.internal.measure.Prompt;
-import dev.tokenband.internal.measure.Recount;
 import dev.tokenband.internal.measure.Rig;
-import dev.tokenband.internal.measure.StreamObserver;
 import dev.tokenband.internal.openai.Rigs;
 import dev.tokenband.internal.plan.Band;
 import dev.tokenband.internal.plan.WorkloadPlan;
 import dev.tokenband.internal.receipt.Load;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.telemetry.Telemetry;
+import dev.tokenband.testing.ForwardingEngine;
 import dev.tokenband.testing.StandIn;
 import dev.tokenband.testing.StandIn.Kind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.AfterEach;
@@ -219,36 +213,18 @@ class LoadRunnerTest {
   }
 
   /** Runs {@code inWindow} once a window has opened. */
-  private record Hooked(Engine engine, Runnable inWindow) implements Engine {
+  private static final class Hooked extends ForwardingEngine {
+    private final Runnable inWindow;
+
+    Hooked(Engine engine, Runnable inWindow) {
+      super(engine);
+      this.inWindow = inWindow;
+    }
+
     @Override
     public OptionalInt queuedRequests() {
       inWindow.run();
       return OptionalInt.empty();
-    }
-
-    @Override
-    public Prompt prompt(int tokens, int serial) {
-      return engine.prompt(tokens, serial);
-    }
-
-    @Override
-    public Generation generate(Ask ask, StreamObserver observer) {
-      return engine.generate(ask, observer);
-    }
-
-    @Override
-    public Checked verify(Ask ask, Generation generation) {
-      return engine.verify(ask, generation);
-    }
-
-    @Override
-    public Optional<Recount> recount(Generation generation) {
-      return engine.recount(generation);
-    }
-
-    @Override
-    public List<String> checks() {
-      return engine.checks();
     }
   }
 }
