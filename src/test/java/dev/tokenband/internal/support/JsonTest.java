@@ -26,7 +26,7 @@ class JsonTest {
       Path decodeTokSPerStream,
       Map<Metric, List<Double>> byMetric,
       float f,
-      long[] ids,
+      Object ids,
       Object any) {}
 
   @Test
