@@ -39,6 +39,7 @@ final class FencedProcess implements ServerProcess {
   private FencedProcess(
       Enclosure enclosure,
       Process process,
+      List<Long> earlierPids,
       ServerLog log,
       List<String> stopCommand,
       Map<String, String> environment) {
@@ -47,7 +48,7 @@ final class FencedProcess implements ServerProcess {
     this.log = log;
     this.stopCommand = stopCommand;
     this.environment = environment;
-    tree = new ProcessTree(process.toHandle(), enclosure.marker(), enclosure.cgroup);
+    tree = new ProcessTree(process.toHandle(), earlierPids, enclosure.marker(), enclosure.cgroup);
     freezer = new Freezer(tree, enclosure.cgroup, enclosure.lifeline);
     enclosure.lifeline.watchServer(tree.target().orElse(process.pid()), stopCommand, environment);
     enclosure.cgroup.admit(process.pid());
@@ -69,9 +70,11 @@ final class FencedProcess implements ServerProcess {
     try {
       List<String> stop =
           stopCommand.isEmpty() ? List.of() : host.resolve(stopCommand, environment);
+      List<Long> earlierPids = ProcessStat.pids();
       gate = Gate.before(host.resolve(command, environment), marked, host, enclosure.netns);
       FencedProcess server =
-          new FencedProcess(enclosure, gate.process(), log, stop, Map.copyOf(environment));
+          new FencedProcess(
+              enclosure, gate.process(), earlierPids, log, stop, Map.copyOf(environment));
       gate.outputs().forEach(log::follow);
       enclosure.lifeline.orAtShutdown(server::close);
       gate.open();

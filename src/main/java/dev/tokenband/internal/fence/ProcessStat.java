@@ -15,6 +15,11 @@ record ProcessStat(
     return read(pid, KernelFiles.proc(pid, "stat")).filter(stat -> !stat.ended());
   }
 
+  /** All of the machine's, and none on other systems. */
+  static List<Long> pids() {
+    return KernelFiles.idsIn(Path.of("/proc"));
+  }
+
   /** Whether the process has begun to exit, and so to leave its namespaces and cgroup. */
   static boolean leaving(long pid) {
     return of(pid).map(stat -> (stat.flags & EXITING_FLAG) != 0).orElse(true);

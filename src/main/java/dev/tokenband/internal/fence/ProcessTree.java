@@ -2,7 +2,6 @@ package dev.tokenband.internal.fence;
 
 import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.Numbers;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -33,7 +32,8 @@ final class ProcessTree {
   private long scannedAt;
   private boolean scanned;
 
-  ProcessTree(ProcessHandle root, String marker, Cgroup cgroup) {
+  /** {@code earlier} are pids that were listed before the root was started. */
+  ProcessTree(ProcessHandle root, List<Long> earlier, String marker, Cgroup cgroup) {
     this.root = root;
     this.marker = marker;
     this.cgroup = cgroup;
@@ -41,8 +41,7 @@ final class ProcessTree {
     rootStartTick = stat.map(ProcessStat::startTick).orElse(0L);
     ownsSession = stat.filter(found -> found.session() == root.pid()).isPresent();
     known.put(root.pid(), root);
-    // The server is still held at its gate, so it has started none of these.
-    elders.addAll(KernelFiles.idsIn(Path.of("/proc")));
+    elders.addAll(earlier);
     elders.remove(root.pid());
   }
 
@@ -115,7 +114,7 @@ final class ProcessTree {
   }
 
   private List<ProcessStat> youngerThanRoot() {
-    List<Long> listed = KernelFiles.idsIn(Path.of("/proc"));
+    List<Long> listed = ProcessStat.pids();
     elders.retainAll(new HashSet<>(listed));
     List<ProcessStat> younger = new ArrayList<>();
     for (Long pid : listed) {
