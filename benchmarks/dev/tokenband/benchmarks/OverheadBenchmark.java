@@ -41,7 +41,8 @@ import org.junit.platform.launcher.core.LauncherFactory;
  * Each round is a new JVM, so its first test also pays for loading Tokenband and its libraries.
  */
 class OverheadBenchmark {
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 9;
+  private static final String AFTER_TESTS = "after the tests ";
   private static final Pattern LISTENING =
       Pattern.compile("(?m)^(\\d+)\\.(\\d+\\.\\d+)\\.\\d+ I .*listening on");
 
@@ -69,6 +70,7 @@ class OverheadBenchmark {
   /** Runs the suite, and prints each test's wall time as JUnit sees it. */
   static final class Round implements TestExecutionListener {
     private long started;
+    private long lastTestEnded;
 
     public static void main(String[] args) {
       LauncherFactory.create()
@@ -88,13 +90,16 @@ class OverheadBenchmark {
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
       if (test.isTest()) {
+        lastTestEnded = System.nanoTime();
         System.out.println(
             "wall "
                 + test.getDisplayName()
                 + " "
                 + result.getStatus()
                 + " "
-                + Numbers.secondsSince(started));
+                + (lastTestEnded - started) / 1e9);
+      } else if (test.getUniqueId().equals("[engine:junit-jupiter]")) {
+        System.out.println(AFTER_TESTS + Numbers.secondsSince(lastTestEnded));
       }
     }
   }
@@ -103,6 +108,7 @@ class OverheadBenchmark {
   void costsAtMostHalfASecondPlusThreePercent(@TempDir Path output) throws IOException {
     Map<String, List<Double>> server = new LinkedHashMap<>();
     Map<String, List<Double>> overhead = new LinkedHashMap<>();
+    List<Double> reports = new ArrayList<>();
     // Round 0 installs the server and fills the caches.
     for (int round = 0; round <= ROUNDS; round++) {
       List<String> command = new ArrayList<>(OtherJvm.command(Round.class));
@@ -114,6 +120,8 @@ class OverheadBenchmark {
               .results()
               .toList();
       assertThat(walls).as(printed).hasSize(3);
+      reports.add(
+          Double.valueOf(printed.split(AFTER_TESTS, -1)[1].lines().findFirst().orElseThrow()));
       for (MatchResult wall : round == 0 ? List.<MatchResult>of() : walls) {
         double own =
             serversOwnSeconds(output.resolve(Suite.class.getName()).resolve(wall.group(1)));
@@ -138,6 +146,10 @@ class OverheadBenchmark {
           excess.put(test, spent - allowed);
         });
     System.out.print(table.render(""));
+    System.out.println(
+        "The report, once after the last test: "
+            + Numbers.fixed(Samples.median(reports), 2)
+            + " s");
     assertThat(excess).allSatisfy((test, seconds) -> assertThat(seconds).as(test).isNotPositive());
   }
 
