@@ -53,7 +53,7 @@ class ComparisonBenchmark {
           "planted, by long runs",
           count,
           series -> {
-            Result result = Setting.wholeRuns(plan, rig -> rig, rig -> rig);
+            Result result = Setting.wholeRuns(plan);
             return Trial.of(
                 series,
                 Misses.worst(result.verdicts()),

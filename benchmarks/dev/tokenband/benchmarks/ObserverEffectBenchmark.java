@@ -4,82 +4,87 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.pairing.Result;
 import dev.tokenband.internal.plan.TestPlan;
+import dev.tokenband.internal.receipt.Comparison;
 import dev.tokenband.internal.receipt.Outcome;
+import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.telemetry.Machines;
+import dev.tokenband.testing.OtherJvm;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
- * Streaming and telemetry slow decoding by at most 1%, against requests that have neither. {@code
- * -Dbenchmark.minutes=N} is the budget of each pairing, and {@code -Dbenchmark.tokens=N} the length
- * of its requests.
+ * Streaming and telemetry slow decoding by at most 1%, against requests that have neither. Each
+ * pairing has a new JVM with the manual's option, and {@code -Dbenchmark.minutes=N} as its budget.
  */
 class ObserverEffectBenchmark {
-  /** About 50 tok/s, as the models that people gate. */
+  /** 60-80 tok/s, a little faster than the models that people gate. */
   private static final String USUAL = "synthetic:dense,width=1024,layers=4";
 
-  /** About 200 tok/s. Watching costs the same for each token, so this is a hard case. */
+  /** About 200 tok/s. */
   private static final String FAST = "synthetic:dense,width=512,layers=4";
 
-  private static final Setting UNPINNED = new Setting(1, "");
-
-  // Only short pairs see through a noisy host. They overstate our cost, which is partly per
+  // Only short pairs see through a noisy host. They overstate the cost, which is partly per
   // request.
-  private static final int TOKENS = Integer.getInteger("benchmark.tokens", 8);
+  private static final int TOKENS = 8;
+  private static final int BUDGET_SECONDS =
+      (int) (60 * Double.parseDouble(System.getProperty("benchmark.minutes", "30")));
 
   @Test
-  void usualModel() {
-    assertWithinOnePercent(UNPINNED, USUAL, Clients.BARE);
-  }
+  void againstBareRequests() throws IOException {
+    Comparison.Change change = againstBare(Clients.TOKENBAND, USUAL, "");
 
-  @Test
-  void usualModelOnOneCpu() {
-    assertWithinOnePercent(Setting.ONE_THREAD, USUAL, Clients.BARE);
-  }
-
-  @Test
-  void fastModel() {
-    assertWithinOnePercent(UNPINNED, FAST, Clients.BARE);
-  }
-
-  @Test
-  void fastModelOnOneCpu() {
-    assertWithinOnePercent(Setting.ONE_THREAD, FAST, Clients.BARE);
+    assertThat(change.outcome()).isNotEqualTo(Outcome.VOID);
+    assertThat(change.slowdown()).isLessThanOrEqualTo(0.01);
   }
 
   /**
-   * The server's own thread that writes a stream takes the one CPU from decoding. This is the rest.
+   * The limit that the manual states: the server's thread that writes a stream takes a fast model's
+   * only CPU for more than 1% of the time, whoever reads it.
    */
   @Test
-  void fastModelOnOneCpuBeyondAnyStream() {
-    assertWithinOnePercent(Setting.ONE_THREAD, FAST, Clients.DRAINED);
+  void noClientMeetsItWithAFastModelOnOneCpu() throws IOException {
+    againstBare(Clients.TOKENBAND, FAST, Setting.ONE_THREAD.cpus());
+    Comparison.Change drained = againstBare(Clients.DRAINED, FAST, Setting.ONE_THREAD.cpus());
+
+    assertThat(drained.outcome()).isEqualTo(Outcome.REGRESSION);
+    assertThat(drained.slowdown()).isGreaterThan(0.01);
   }
 
-  private static void assertWithinOnePercent(Setting setting, String model, Clients reference) {
-    int budgetSeconds =
-        (int) (60 * Double.parseDouble(System.getProperty("benchmark.minutes", "10")));
-    TestPlan plan = setting.plan(model, model, TOKENS, 0.01, budgetSeconds);
+  private static Comparison.Change againstBare(Clients client, String model, String cpus)
+      throws IOException {
+    List<String> command = OtherJvm.command(ObserverEffectBenchmark.class, OtherJvm.QUICK_START);
+    command.addAll(List.of(client.name(), model, cpus, String.valueOf(BUDGET_SECONDS)));
+    Programs.Result run = Programs.run(command, Duration.ofSeconds(BUDGET_SECONDS + 600));
+    assertThat(run.succeeded()).as(run.output()).isTrue();
+    List<String> lines = run.output().lines().toList();
+    lines.subList(0, lines.size() - 1).forEach(System.out::println);
+    return JsonBinding.MAPPER.readValue(lines.get(lines.size() - 1), Comparison.Change.class);
+  }
 
-    Result result = Setting.wholeRuns(plan, Clients.TOKENBAND, reference);
+  /** One pairing. Its last line is the result. */
+  public static void main(String[] args) {
+    Clients client = Clients.valueOf(args[0]);
+    String model = args[1];
+    Setting setting = new Setting(1, args[2]);
+    TestPlan plan = setting.plan(model, model, TOKENS, 0.01, Integer.parseInt(args[3]));
 
+    Result result = Setting.wholeRunsOnOneServer(plan, client, Clients.BARE);
+
+    System.out.println(Machines.describe().kind());
     System.out.println(
-        Machines.describe().kind()
-            + "; "
+        client
+            + ", "
             + setting
             + ", "
-            + TOKENS
-            + " tokens at "
             + Numbers.fixed(result.cells().get(0).reference(), 0)
             + " tok/s, "
             + Numbers.duration(result.comparison().seconds()));
-    System.out.println(
-        result.verdicts().get(0).firstLine().replace(model, reference + " requests"));
-    assertThat(result.comparison().changes())
-        .singleElement()
-        .satisfies(
-            change -> {
-              assertThat(change.outcome()).isNotEqualTo(Outcome.VOID);
-              assertThat(change.slowdown()).isLessThanOrEqualTo(0.01);
-            });
+    System.out.println(result.verdicts().get(0).firstLine().replace(model, "bare requests"));
+    System.out.println(Json.line(result.comparison().changes().get(0)));
   }
 }

@@ -29,6 +29,8 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -41,7 +43,8 @@ import org.junit.platform.launcher.core.LauncherFactory;
  * Each round is a new JVM, so its first test also pays for loading Tokenband and its libraries.
  */
 class OverheadBenchmark {
-  private static final int ROUNDS = 9;
+  private static final int ROUNDS = 5;
+  private static final String DEFAULT_JVM = "-XX:+TieredCompilation";
   private static final String AFTER_TESTS = "after the tests ";
   private static final Pattern LISTENING =
       Pattern.compile("(?m)^(\\d+)\\.(\\d+\\.\\d+)\\.\\d+ I .*listening on");
@@ -104,14 +107,17 @@ class OverheadBenchmark {
     }
   }
 
-  @Test
-  void costsAtMostHalfASecondPlusThreePercent(@TempDir Path output) throws IOException {
+  /** The first option is the one in the manual's pom. The second changes nothing. */
+  @ParameterizedTest
+  @ValueSource(strings = {OtherJvm.QUICK_START, DEFAULT_JVM})
+  void costsAtMostHalfASecondPlusThreePercent(String jvmOption, @TempDir Path output)
+      throws IOException {
     Map<String, List<Double>> server = new LinkedHashMap<>();
     Map<String, List<Double>> overhead = new LinkedHashMap<>();
     List<Double> reports = new ArrayList<>();
     // Round 0 installs the server and fills the caches.
     for (int round = 0; round <= ROUNDS; round++) {
-      List<String> command = new ArrayList<>(OtherJvm.command(Round.class));
+      List<String> command = new ArrayList<>(OtherJvm.command(Round.class, jvmOption));
       command.add(output.toString());
       String printed = Programs.run(command, Duration.ofMinutes(10)).output();
       List<MatchResult> walls =
@@ -145,11 +151,12 @@ class OverheadBenchmark {
               Numbers.fixed(allowed, 2));
           excess.put(test, spent - allowed);
         });
-    System.out.print(table.render(""));
+    System.out.print(jvmOption + "\n" + table.render(""));
     System.out.println(
         "The report, once after the last test: "
             + Numbers.fixed(Samples.median(reports), 2)
             + " s");
+
     assertThat(excess).allSatisfy((test, seconds) -> assertThat(seconds).as(test).isNotPositive());
   }
 

@@ -11,6 +11,7 @@ import dev.tokenband.internal.plan.ComparisonPlan;
 import dev.tokenband.internal.plan.Expectations;
 import dev.tokenband.internal.plan.FencePlan;
 import dev.tokenband.internal.plan.LlamaPlan;
+import dev.tokenband.internal.plan.ServerPlan;
 import dev.tokenband.internal.plan.Settings;
 import dev.tokenband.internal.plan.TestIdentity;
 import dev.tokenband.internal.plan.TestPlan;
@@ -21,9 +22,13 @@ import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Progress;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * How the comparison benchmarks run their servers.
@@ -69,25 +74,57 @@ record Setting(int threads, String cpus) {
         Duration.ofMinutes(1));
   }
 
-  /** Pairs whole runs of the plan's two servers, each seen through its own kind of client. */
-  static Result wholeRuns(
-      TestPlan plan, UnaryOperator<Rig> candidate, UnaryOperator<Rig> reference) {
-    ComparisonPlan comparison = plan.expectations().comparison();
+  /** Pairs whole runs of the plan's two servers. */
+  static Result wholeRuns(TestPlan plan) {
+    ServerPlan reference = plan.expectations().comparison().reference();
+    return onBench(
+        plan,
+        bench ->
+            pair(
+                plan,
+                () -> bench.start(plan.server(), "candidate.log"),
+                () -> bench.start(reference, "reference.log")));
+  }
+
+  /** Pairs two kinds of client. Each start serves both, so that its luck favours neither. */
+  static Result wholeRunsOnOneServer(TestPlan plan, Clients candidate, Clients reference) {
+    Deque<Rig> started = new ArrayDeque<>();
+    return onBench(
+        plan,
+        bench -> {
+          Supplier<Rig> shared =
+              () -> {
+                if (started.isEmpty()) {
+                  started.addAll(Collections.nCopies(2, bench.start(plan.server(), "server.log")));
+                }
+                return started.remove();
+              };
+          return pair(
+              plan, () -> candidate.apply(shared.get()), () -> reference.apply(shared.get()));
+        });
+  }
+
+  private static Result onBench(TestPlan plan, Function<Bench, Result> job) {
     Disk.createFolder(plan.identity().folder());
     Progress progress = System.out::println;
     try (MachineLock lock = MachineLock.acquire(plan.identity().name(), progress);
         Bench bench = new Bench(plan, progress)) {
-      return PairedComparison.run(
-          new Contest(
-              () -> candidate.apply(bench.start(plan.server(), "candidate.log")),
-              () -> reference.apply(bench.start(comparison.reference(), "reference.log")),
-              comparison.against(),
-              plan.workload(),
-              comparison.metrics(),
-              Question.noSlower(comparison.detect()),
-              comparison.budgetSeconds(),
-              Contest.Style.WHOLE_RUNS),
-          Progress.SILENT);
+      return job.apply(bench);
     }
+  }
+
+  private static Result pair(TestPlan plan, Supplier<Rig> candidate, Supplier<Rig> reference) {
+    ComparisonPlan comparison = plan.expectations().comparison();
+    return PairedComparison.run(
+        new Contest(
+            candidate,
+            reference,
+            comparison.against(),
+            plan.workload(),
+            comparison.metrics(),
+            Question.noSlower(comparison.detect()),
+            comparison.budgetSeconds(),
+            Contest.Style.WHOLE_RUNS),
+        Progress.SILENT);
   }
 }
