@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
  * pairing has a new JVM with the manual's option, and {@code -Dbenchmark.minutes=N} as its budget.
  */
 class ObserverEffectBenchmark {
-  /** 60-80 tok/s, a little faster than the models that people gate. */
+  /** 55-80 tok/s, about as fast as the models that people gate. */
   private static final String USUAL = "synthetic:dense,width=1024,layers=4";
 
   /** About 200 tok/s. */

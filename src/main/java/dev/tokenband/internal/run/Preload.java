@@ -23,8 +23,8 @@ import org.apache.commons.exec.PumpStreamHandler;
 
 /**
  * Most of what a JVM's first test costs is the loading of classes. Two threads take what they can
- * off its path: one while the server starts, and one while it warms up. Both end before the first
- * run is measured.
+ * off its path: one while the server starts, and one while it warms up. Neither reaches into a
+ * measurement: a start waits for the first one's results, and the runs for the second.
  */
 public final class Preload {
   private static final Thread FOR_START = new Thread(Preload::forStart, "tokenband-preload");
