@@ -373,7 +373,7 @@
                   <resource>META-INF/LGPL2.1</resource>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.tokenband.internal.cli.Main</mainClass>
+                  <mainClass>dev.tokenband.internal.frontend.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
                   </manifestEntries>

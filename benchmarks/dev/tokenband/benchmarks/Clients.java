@@ -3,20 +3,20 @@ package dev.tokenband.benchmarks;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tokenband.internal.fence.ServerProcess;
-import dev.tokenband.internal.http.Http;
-import dev.tokenband.internal.measure.Ask;
-import dev.tokenband.internal.measure.Checked;
-import dev.tokenband.internal.measure.Checks;
-import dev.tokenband.internal.measure.Generation;
-import dev.tokenband.internal.measure.Rig;
-import dev.tokenband.internal.measure.ServerReport;
-import dev.tokenband.internal.measure.StreamObserver;
-import dev.tokenband.internal.server.RunningLlama;
+import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.host.telemetry.Span;
+import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.Response;
+import dev.tokenband.internal.server.client.ResponseChecks;
+import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.client.Verification;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.server.llama.RunningLlama;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.telemetry.Span;
-import dev.tokenband.internal.telemetry.Telemetry;
-import dev.tokenband.testing.ForwardingEngine;
+import dev.tokenband.internal.support.http.Http;
+import dev.tokenband.testing.ForwardingClient;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -25,80 +25,80 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** The ways to send a request whose effects on decoding are compared. */
-enum Clients implements UnaryOperator<Rig> {
+enum Clients implements UnaryOperator<ServerHandle> {
   /** Streamed, stamped and metered, as a test measures. */
   TOKENBAND {
     @Override
-    public Rig apply(Rig rig) {
-      return new Rig(rig.server(), new Watched(rig));
+    public ServerHandle apply(ServerHandle handle) {
+      return new ServerHandle(handle.server(), new Watched(handle));
     }
   },
   /** One reply at the end, and nothing watching. */
   BARE {
     @Override
-    public Rig apply(Rig rig) {
-      return new Rig(rig.server(), new Unwatched(rig, false));
+    public ServerHandle apply(ServerHandle handle) {
+      return new ServerHandle(handle.server(), new Unwatched(handle, false));
     }
   },
   /** Streamed, but only drained: what any streaming client costs the server. */
   DRAINED {
     @Override
-    public Rig apply(Rig rig) {
-      return new Rig(rig.server(), new Unwatched(rig, true));
+    public ServerHandle apply(ServerHandle handle) {
+      return new ServerHandle(handle.server(), new Unwatched(handle, true));
     }
   };
 
   /** The sampler runs for this side's requests only, and ticks as each begins. */
-  private static final class Watched extends ForwardingEngine {
+  private static final class Watched extends ForwardingClient {
     private final ServerProcess process;
 
-    Watched(Rig rig) {
-      super(rig.engine());
-      process = rig.server().process().orElseThrow();
+    Watched(ServerHandle handle) {
+      super(handle.client());
+      process = handle.server().process().orElseThrow();
     }
 
     @Override
-    public Generation generate(Ask ask, StreamObserver observer) {
+    public Response generate(Request request, StreamObserver observer) {
       try (Telemetry telemetry = Telemetry.start(Setting.FOLDER)) {
         telemetry.watch(process);
         Span span = telemetry.begin("burst");
-        Generation generation = super.generate(ask, (nanos, tokens) -> span.firstToken());
+        Response response = super.generate(request, (nanos, tokens) -> span.firstToken());
         span.end();
-        return generation;
+        return response;
       }
     }
   }
 
   /** Asks for the same sampling, and reads only the server's closing words. */
-  private static final class Unwatched extends ForwardingEngine {
+  private static final class Unwatched extends ForwardingClient {
     private static final Duration LIMIT = Duration.ofMinutes(1);
 
     private final RunningLlama server;
     private final boolean streamed;
     private byte[] lastEvent;
 
-    Unwatched(Rig rig, boolean streamed) {
-      super(rig.engine());
-      server = (RunningLlama) rig.server();
+    Unwatched(ServerHandle handle, boolean streamed) {
+      super(handle.client());
+      server = (RunningLlama) handle.server();
       this.streamed = streamed;
     }
 
     @Override
-    public Generation generate(Ask ask, StreamObserver observer) {
-      ObjectNode request =
+    public Response generate(Request request, StreamObserver observer) {
+      ObjectNode body =
           Json.object()
               .put("temperature", 0)
               .put("seed", 0)
               .put("ignore_eos", true)
               .put("id_slot", 0)
-              .put("n_predict", ask.tokens())
-              .put("cache_prompt", ask.cached())
+              .put("n_predict", request.tokens())
+              .put("cache_prompt", request.cached())
               .put("stream", streamed);
-      ask.prompt().ids().forEach(request.putArray("prompt")::add);
-      ArrayNode banned = request.putArray("logit_bias");
+      request.prompt().ids().forEach(body.putArray("prompt")::add);
+      ArrayNode banned = body.putArray("logit_bias");
       server.model().unprintableTokens().forEach(id -> banned.addArray().add(id).add(false));
       long sent = System.nanoTime();
-      JsonNode reply = send(request);
+      JsonNode reply = send(body);
       long received = System.nanoTime();
       JsonNode timings = reply.path("timings");
       int tokens = timings.path("predicted_n").asInt();
@@ -115,7 +115,7 @@ enum Clients implements UnaryOperator<Rig> {
               null,
               reply.path("truncated").asBoolean(),
               null);
-      return new Generation(
+      return new Response(
           sent,
           received,
           received,
@@ -127,14 +127,14 @@ enum Clients implements UnaryOperator<Rig> {
           report);
     }
 
-    private JsonNode send(ObjectNode request) {
+    private JsonNode send(ObjectNode body) {
       Http http = new Http(server.endpoint());
       if (!streamed) {
-        return http.post("/completion", request, LIMIT).json();
+        return http.post("/completion", body, LIMIT).json();
       }
       http.stream(
           "/completion",
-          request,
+          body,
           () -> LIMIT,
           (nanos, data, offset, length) ->
               lastEvent = Arrays.copyOfRange(data, offset, offset + length));
@@ -146,9 +146,12 @@ enum Clients implements UnaryOperator<Rig> {
     }
 
     @Override
-    public Checked verify(Ask ask, Generation generation) {
-      return new Checked(
-          Checks.identity(ask, generation.report()), Checks.count(ask, generation), null, null);
+    public Verification verify(Request request, Response response) {
+      return new Verification(
+          ResponseChecks.identity(request, response.report()),
+          ResponseChecks.count(request, response),
+          null,
+          null);
     }
   }
 }

@@ -2,14 +2,14 @@ package dev.tokenband.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.judge.Misses;
-import dev.tokenband.internal.pairing.PairRow;
-import dev.tokenband.internal.pairing.Result;
-import dev.tokenband.internal.plan.TestPlan;
-import dev.tokenband.internal.receipt.Outcome;
+import dev.tokenband.internal.core.judge.Misses;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.host.telemetry.Machines;
+import dev.tokenband.internal.run.compare.ComparisonResult;
+import dev.tokenband.internal.run.compare.PairRow;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Numbers;
-import dev.tokenband.internal.telemetry.Machines;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ class ComparisonBenchmark {
           "planted, by long runs",
           count,
           series -> {
-            Result result = Setting.wholeRuns(plan);
+            ComparisonResult result = Setting.wholeRuns(plan);
             return Trial.of(
                 series,
                 Misses.worst(result.verdicts()),

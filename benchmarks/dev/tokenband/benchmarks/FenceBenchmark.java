@@ -2,9 +2,9 @@ package dev.tokenband.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.fence.FencedLaunch;
-import dev.tokenband.internal.fence.ServerProcess;
-import dev.tokenband.internal.plan.FencePlan;
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.host.fence.FencedLaunch;
+import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.Secrets;

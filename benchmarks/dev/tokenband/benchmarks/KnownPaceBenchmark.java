@@ -3,13 +3,13 @@ package dev.tokenband.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.tokenband.internal.load.LoadRunner;
-import dev.tokenband.internal.measure.Rig;
-import dev.tokenband.internal.openai.Rigs;
-import dev.tokenband.internal.plan.WorkloadPlan;
-import dev.tokenband.internal.receipt.Load;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.Load;
+import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.measure.load.LoadRunner;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.server.openai.ServerHandles;
 import dev.tokenband.internal.support.Progress;
-import dev.tokenband.internal.telemetry.Telemetry;
 import dev.tokenband.testing.StandIn;
 import dev.tokenband.testing.StandIn.Kind;
 import java.nio.file.Path;
@@ -43,16 +43,16 @@ class KnownPaceBenchmark {
   @MethodSource("cases")
   void theMeasuredRateIsWithinOnePercent(
       int streams, Kind kind, int tokensPerChunk, int reasoningTokens, @TempDir Path folder) {
-    WorkloadPlan workload = Rigs.workload(TOKENS, reasoningTokens > 0);
+    WorkloadPlan workload = ServerHandles.workload(TOKENS, reasoningTokens > 0);
     try (StandIn server = new StandIn(kind);
         Telemetry telemetry = Telemetry.start(folder)) {
-      Rig rig = Rigs.attach(server.url(), workload);
+      ServerHandle handle = ServerHandles.attach(server.url(), workload);
       server.tokensPerSecond = PACE;
       server.tokensPerChunk = tokensPerChunk;
       server.reasoningTokens = reasoningTokens;
 
       Load load =
-          new LoadRunner(rig, workload, List.of(), false, telemetry, Progress.SILENT)
+          new LoadRunner(handle, workload, List.of(), false, telemetry, Progress.SILENT)
               .measure(64, streams, WINDOW)
               .load();
 

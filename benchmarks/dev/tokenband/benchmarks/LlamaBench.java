@@ -2,8 +2,8 @@ package dev.tokenband.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.install.ServerBinary;
-import dev.tokenband.internal.receipt.Outcome;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.server.llama.install.ServerBinary;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.testing.RealServer;

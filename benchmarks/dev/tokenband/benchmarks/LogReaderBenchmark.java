@@ -3,7 +3,7 @@ package dev.tokenband.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.serverlog.LogReader;
+import dev.tokenband.internal.server.log.LogReader;
 import dev.tokenband.internal.support.Numbers;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.tokenband.benchmarks;
 import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.tokenband.internal.receipt.Outcome;
+import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.JsonBinding;

@@ -2,15 +2,15 @@ package dev.tokenband.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.pairing.Result;
-import dev.tokenband.internal.plan.TestPlan;
-import dev.tokenband.internal.receipt.Comparison;
-import dev.tokenband.internal.receipt.Outcome;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.host.telemetry.Machines;
+import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;
-import dev.tokenband.internal.telemetry.Machines;
 import dev.tokenband.testing.OtherJvm;
 import java.io.IOException;
 import java.time.Duration;
@@ -73,7 +73,7 @@ class ObserverEffectBenchmark {
     Setting setting = new Setting(1, args[2]);
     TestPlan plan = setting.plan(model, model, TOKENS, 0.01, Integer.parseInt(args[3]));
 
-    Result result = Setting.wholeRunsOnOneServer(plan, client, Clients.BARE);
+    ComparisonResult result = Setting.wholeRunsOnOneServer(plan, client, Clients.BARE);
 
     System.out.println(Machines.describe().kind());
     System.out.println(

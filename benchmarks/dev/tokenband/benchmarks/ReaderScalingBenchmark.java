@@ -3,7 +3,7 @@ package dev.tokenband.benchmarks;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.format.ResultFiles;
+import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;

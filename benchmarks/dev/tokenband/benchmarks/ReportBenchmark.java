@@ -3,8 +3,8 @@ package dev.tokenband.benchmarks;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.cli.Main;
-import dev.tokenband.internal.receipt.TestReceipt;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.frontend.cli.Main;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;

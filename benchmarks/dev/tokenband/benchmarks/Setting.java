@@ -1,23 +1,23 @@
 package dev.tokenband.benchmarks;
 
 import dev.tokenband.Metric;
-import dev.tokenband.internal.fence.MachineLock;
-import dev.tokenband.internal.install.Binaries;
-import dev.tokenband.internal.measure.Rig;
-import dev.tokenband.internal.pairing.Contest;
-import dev.tokenband.internal.pairing.PairedComparison;
-import dev.tokenband.internal.pairing.Result;
-import dev.tokenband.internal.plan.ComparisonPlan;
-import dev.tokenband.internal.plan.Expectations;
-import dev.tokenband.internal.plan.FencePlan;
-import dev.tokenband.internal.plan.LlamaPlan;
-import dev.tokenband.internal.plan.ServerPlan;
-import dev.tokenband.internal.plan.Settings;
-import dev.tokenband.internal.plan.TestIdentity;
-import dev.tokenband.internal.plan.TestPlan;
-import dev.tokenband.internal.plan.WorkloadPlan;
-import dev.tokenband.internal.run.Bench;
-import dev.tokenband.internal.stats.Question;
+import dev.tokenband.internal.core.plan.ComparisonPlan;
+import dev.tokenband.internal.core.plan.Expectations;
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.ServerPlan;
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.host.fence.MachineLock;
+import dev.tokenband.internal.run.compare.ComparisonResult;
+import dev.tokenband.internal.run.compare.ComparisonSetup;
+import dev.tokenband.internal.run.compare.PairedComparison;
+import dev.tokenband.internal.server.ServerPool;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.server.llama.install.Binaries;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Progress;
 import java.nio.file.Path;
@@ -75,7 +75,7 @@ record Setting(int threads, String cpus) {
   }
 
   /** Pairs whole runs of the plan's two servers. */
-  static Result wholeRuns(TestPlan plan) {
+  static ComparisonResult wholeRuns(TestPlan plan) {
     ServerPlan reference = plan.expectations().comparison().reference();
     return onBench(
         plan,
@@ -87,12 +87,13 @@ record Setting(int threads, String cpus) {
   }
 
   /** Pairs two kinds of client. Each start serves both, so that its luck favours neither. */
-  static Result wholeRunsOnOneServer(TestPlan plan, Clients candidate, Clients reference) {
-    Deque<Rig> started = new ArrayDeque<>();
+  static ComparisonResult wholeRunsOnOneServer(
+      TestPlan plan, Clients candidate, Clients reference) {
+    Deque<ServerHandle> started = new ArrayDeque<>();
     return onBench(
         plan,
         bench -> {
-          Supplier<Rig> shared =
+          Supplier<ServerHandle> shared =
               () -> {
                 if (started.isEmpty()) {
                   started.addAll(Collections.nCopies(2, bench.start(plan.server(), "server.log")));
@@ -104,19 +105,21 @@ record Setting(int threads, String cpus) {
         });
   }
 
-  private static Result onBench(TestPlan plan, Function<Bench, Result> job) {
+  private static ComparisonResult onBench(
+      TestPlan plan, Function<ServerPool, ComparisonResult> job) {
     Disk.createFolder(plan.identity().folder());
     Progress progress = System.out::println;
     try (MachineLock lock = MachineLock.acquire(plan.identity().name(), progress);
-        Bench bench = new Bench(plan, progress)) {
+        ServerPool bench = new ServerPool(plan, progress)) {
       return job.apply(bench);
     }
   }
 
-  private static Result pair(TestPlan plan, Supplier<Rig> candidate, Supplier<Rig> reference) {
+  private static ComparisonResult pair(
+      TestPlan plan, Supplier<ServerHandle> candidate, Supplier<ServerHandle> reference) {
     ComparisonPlan comparison = plan.expectations().comparison();
     return PairedComparison.run(
-        new Contest(
+        new ComparisonSetup(
             candidate,
             reference,
             comparison.against(),
@@ -124,7 +127,7 @@ record Setting(int threads, String cpus) {
             comparison.metrics(),
             Question.noSlower(comparison.detect()),
             comparison.budgetSeconds(),
-            Contest.Style.WHOLE_RUNS),
+            ComparisonSetup.Style.WHOLE_RUNS),
         Progress.SILENT);
   }
 }

@@ -3,20 +3,20 @@ package dev.tokenband.benchmarks;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.load.LoadRunner;
-import dev.tokenband.internal.measure.Ask;
-import dev.tokenband.internal.measure.Engine;
-import dev.tokenband.internal.measure.Rig;
-import dev.tokenband.internal.measure.StreamObserver;
-import dev.tokenband.internal.openai.Rigs;
-import dev.tokenband.internal.plan.WorkloadPlan;
-import dev.tokenband.internal.receipt.Load;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.Load;
+import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.measure.load.LoadRunner;
+import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.server.openai.ServerHandles;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.Words;
-import dev.tokenband.internal.telemetry.Telemetry;
 import dev.tokenband.testing.Loopback;
 import dev.tokenband.testing.StandIn;
 import dev.tokenband.testing.StandIn.Kind;
@@ -45,8 +45,9 @@ class StreamClientBenchmark {
   void readsAHundredThousandEventsASecondOnOneCore(int eventsPerWrite) {
     List<byte[]> writes = writes(eventsPerWrite);
     try (StandIn server = new StandIn(Kind.SGLANG)) {
-      Engine engine = Rigs.attach(server.url(), Rigs.workload(EVENTS, true)).engine();
-      Ask ask = new Ask(engine.prompt(64, 0), EVENTS, false);
+      InferenceClient client =
+          ServerHandles.attach(server.url(), ServerHandles.workload(EVENTS, true)).client();
+      Request request = new Request(client.prompt(64, 0), EVENTS, false);
       server.fault =
           call -> {
             call.beginStream();
@@ -62,7 +63,7 @@ class StreamClientBenchmark {
       for (int round = 0; round < ROUNDS; round++) {
         long started = System.nanoTime();
         long cpu = THREADS.getCurrentThreadCpuTime();
-        assertThat(engine.generate(ask, StreamObserver.NONE).chunks()).isEqualTo(EVENTS);
+        assertThat(client.generate(request, StreamObserver.NONE).chunks()).isEqualTo(EVENTS);
         perCpuSecond.add(EVENTS * 1e9 / (THREADS.getCurrentThreadCpuTime() - cpu));
         ours.add(EVENTS / Numbers.secondsSince(started));
         curl.add(EVENTS / curlSeconds(server.url()));
@@ -129,13 +130,13 @@ class StreamClientBenchmark {
   }
 
   private static long liveBytesLateIn(Duration window, Path folder) throws Exception {
-    WorkloadPlan workload = Rigs.workload(500, false);
+    WorkloadPlan workload = ServerHandles.workload(500, false);
     try (StandIn server = new StandIn(Kind.VLLM);
         Telemetry telemetry = Telemetry.start(folder)) {
       server.tokensPerSecond = 320;
-      Rig rig = Rigs.attach(server.url(), workload);
+      ServerHandle handle = ServerHandles.attach(server.url(), workload);
       LoadRunner runner =
-          new LoadRunner(rig, workload, List.of(), false, telemetry, Progress.SILENT);
+          new LoadRunner(handle, workload, List.of(), false, telemetry, Progress.SILENT);
       CompletableFuture<Load> load =
           CompletableFuture.supplyAsync(() -> runner.measure(64, 32, window).load());
       Thread.sleep(window.toMillis());

@@ -8,23 +8,23 @@ import dev.tokenband.Metric;
 import dev.tokenband.Stage;
 import dev.tokenband.Sweep;
 import dev.tokenband.Workload;
-import dev.tokenband.internal.fence.MachineLock;
-import dev.tokenband.internal.install.Binaries;
-import dev.tokenband.internal.measure.Ask;
-import dev.tokenband.internal.measure.LlamaEngine;
-import dev.tokenband.internal.measure.Rig;
-import dev.tokenband.internal.measure.StreamObserver;
-import dev.tokenband.internal.plan.FencePlan;
-import dev.tokenband.internal.plan.LlamaPlan;
-import dev.tokenband.internal.plan.Settings;
-import dev.tokenband.internal.plan.WorkloadPlan;
-import dev.tokenband.internal.server.LlamaLaunch;
-import dev.tokenband.internal.server.Needs;
-import dev.tokenband.internal.server.RunningLlama;
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.host.fence.MachineLock;
+import dev.tokenband.internal.run.sweep.CandidateComparisons;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.server.launch.ServerNeeds;
+import dev.tokenband.internal.server.llama.LlamaClient;
+import dev.tokenband.internal.server.llama.LlamaLauncher;
+import dev.tokenband.internal.server.llama.RunningLlama;
+import dev.tokenband.internal.server.llama.install.Binaries;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Samples;
-import dev.tokenband.internal.sweep.Duels;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;
 import java.nio.file.Path;
@@ -114,10 +114,10 @@ class SweepBenchmark {
     for (int layers : order) {
       long began = System.nanoTime();
       DoubleSummaryStatistics rates = new DoubleSummaryStatistics();
-      try (Rig rig = start(layers)) {
-        rate(rig, -1);
+      try (ServerHandle handle = start(layers)) {
+        rate(handle, -1);
         do {
-          rates.accept(rate(rig, (int) rates.getCount()));
+          rates.accept(rate(handle, (int) rates.getCount()));
         } while (Numbers.secondsSince(began) < seconds / order.size());
       }
       averages.put(layers, rates.getAverage());
@@ -125,9 +125,9 @@ class SweepBenchmark {
     return Collections.max(averages.entrySet(), Map.Entry.comparingByValue()).getKey();
   }
 
-  private static double rate(Rig rig, int serial) {
-    Ask ask = new Ask(rig.engine().prompt(CONTEXT, serial), TOKENS, false);
-    return rig.engine().generate(ask, StreamObserver.NONE).decodeRate().orElseThrow();
+  private static double rate(ServerHandle handle, int serial) {
+    Request request = new Request(handle.client().prompt(CONTEXT, serial), TOKENS, false);
+    return handle.client().generate(request, StreamObserver.NONE).decodeRate().orElseThrow();
   }
 
   /** The median of several comparisons, since each stops as soon as it is sure of the sign. */
@@ -135,7 +135,7 @@ class SweepBenchmark {
     List<Double> gaps = new ArrayList<>();
     while (gaps.size() < 3) {
       gaps.add(
-          -Duels.run(
+          -CandidateComparisons.run(
                   () -> start(RUNNER_UP),
                   () -> start(BEST),
                   WORKLOAD,
@@ -147,7 +147,7 @@ class SweepBenchmark {
     return Samples.median(gaps);
   }
 
-  private Rig start(int layers) {
+  private ServerHandle start(int layers) {
     Duration patience = Duration.ofMinutes(1);
     LlamaPlan plan =
         new LlamaPlan(
@@ -158,11 +158,11 @@ class SweepBenchmark {
             List.of("-t", "1"),
             Map.of(),
             patience);
-    Needs needs = new Needs(CONTEXT, TOKENS, 1, null);
+    ServerNeeds needs = new ServerNeeds(CONTEXT, TOKENS, 1, null);
     RunningLlama server =
-        new LlamaLaunch(plan, needs, Settings.from(Map.of()), Progress.SILENT)
+        new LlamaLauncher(plan, needs, Settings.from(Map.of()), Progress.SILENT)
             .start(FencePlan.NONE, folder.resolve(layers + ".log"), process -> {});
-    return new Rig(server, new LlamaEngine(server, WORKLOAD, needs, patience));
+    return new ServerHandle(server, new LlamaClient(server, WORKLOAD, needs, patience));
   }
 
   private static String model(int layers) {

@@ -1,11 +1,11 @@
 package dev.tokenband.benchmarks;
 
-import dev.tokenband.internal.judge.VoidException;
-import dev.tokenband.internal.plan.TestPlan;
-import dev.tokenband.internal.receipt.Comparison;
-import dev.tokenband.internal.receipt.Outcome;
-import dev.tokenband.internal.run.Handles;
-import dev.tokenband.internal.run.TestRun;
+import dev.tokenband.internal.core.judge.VoidException;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.run.Runner;
+import dev.tokenband.internal.run.TestParameters;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 
@@ -26,9 +26,9 @@ record Trial(
   /** A whole test, as a user runs it, timed from before its first server to its receipt. */
   static Trial ofTest(String series, TestPlan plan) {
     long began = System.nanoTime();
-    TestRun run = new TestRun(plan, Progress.SILENT);
+    Runner run = new Runner(plan, Progress.SILENT);
     try {
-      run.run(new Handles(), () -> {});
+      run.run(new TestParameters(), () -> {});
     } catch (AssertionError regression) {
       // The receipt has it.
     } catch (VoidException undecided) {

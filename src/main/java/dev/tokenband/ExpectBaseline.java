@@ -1,6 +1,6 @@
 package dev.tokenband;
 
-import dev.tokenband.internal.junit.Gated;
+import dev.tokenband.internal.frontend.junit.Gated;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Inherited;

@@ -1,9 +1,9 @@
 package dev.tokenband;
 
-import dev.tokenband.internal.judge.BandJudge;
-import dev.tokenband.internal.judge.Misses;
-import dev.tokenband.internal.plan.Band;
-import dev.tokenband.internal.receipt.Series;
+import dev.tokenband.internal.core.judge.BandJudge;
+import dev.tokenband.internal.core.judge.Misses;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.result.Series;
 import java.util.List;
 import org.apiguardian.api.API;
 import org.assertj.core.api.AbstractDoubleAssert;

@@ -1,16 +1,16 @@
 package dev.tokenband;
 
-import dev.tokenband.internal.judge.BandJudge;
-import dev.tokenband.internal.judge.Misses;
-import dev.tokenband.internal.judge.Proofs;
-import dev.tokenband.internal.judge.ToleranceJudge;
-import dev.tokenband.internal.plan.BuildExpectation;
-import dev.tokenband.internal.plan.DraftExpectation;
-import dev.tokenband.internal.plan.PlacementExpectation;
-import dev.tokenband.internal.receipt.Cell;
-import dev.tokenband.internal.receipt.ResultFile;
-import dev.tokenband.internal.receipt.Series;
-import dev.tokenband.internal.receipt.Verdict;
+import dev.tokenband.internal.core.judge.BandJudge;
+import dev.tokenband.internal.core.judge.Misses;
+import dev.tokenband.internal.core.judge.SetupProofs;
+import dev.tokenband.internal.core.judge.ToleranceJudge;
+import dev.tokenband.internal.core.plan.BuildExpectation;
+import dev.tokenband.internal.core.plan.DraftExpectation;
+import dev.tokenband.internal.core.plan.PlacementExpectation;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.ResultFile;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.run.ReceiptView;
 import java.util.List;
 import org.apiguardian.api.API;
@@ -42,7 +42,7 @@ public final class ReceiptAssert extends AbstractAssert<ReceiptAssert, Receipt> 
   }
 
   private ReceiptAssert hasBuild(BuildExpectation expected) {
-    return holds(Proofs.of(file()).build(expected));
+    return holds(SetupProofs.of(file()).build(expected));
   }
 
   /** Passes on a server that provably does not speculate, and fails on one that does. */
@@ -66,7 +66,7 @@ public final class ReceiptAssert extends AbstractAssert<ReceiptAssert, Receipt> 
   }
 
   private ReceiptAssert hasDraft(DraftExpectation expected) {
-    Proofs proofs = Proofs.of(file());
+    SetupProofs proofs = SetupProofs.of(file());
     holds(proofs.draftHead(expected));
     proofs.drafting(expected).ifPresent(this::holds);
     return this;
@@ -79,12 +79,12 @@ public final class ReceiptAssert extends AbstractAssert<ReceiptAssert, Receipt> 
 
   /** With 5000 MiB of weights on the GPU, a {@code minGpuMiB} of 4000 passes and 8000 fails. */
   public ReceiptAssert hasPlacement(Placement placement, int minGpuMiB) {
-    return holds(Proofs.of(file()).placement(new PlacementExpectation(placement, minGpuMiB)));
+    return holds(SetupProofs.of(file()).placement(new PlacementExpectation(placement, minGpuMiB)));
   }
 
   /** Passes if the fence held, and is {@code VOID} with the reason if it did not. */
   public ReceiptAssert heldFence(Fence fence) {
-    return holds(Proofs.of(file()).fence(fence));
+    return holds(SetupProofs.of(file()).fence(fence));
   }
 
   /**

@@ -1,7 +1,7 @@
 package dev.tokenband;
 
-import dev.tokenband.internal.format.ResultFiles;
-import dev.tokenband.internal.receipt.ResultFile;
+import dev.tokenband.internal.core.result.ResultFile;
+import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.run.ReceiptView;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.format.ResultFiles;
-import dev.tokenband.internal.receipt.Verdict;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.testing.Gate;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;

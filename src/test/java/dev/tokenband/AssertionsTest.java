@@ -4,8 +4,8 @@ import static dev.tokenband.TokenbandAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tokenband.internal.judge.VoidException;
-import dev.tokenband.internal.receipt.Outcome;
+import dev.tokenband.internal.core.judge.VoidException;
+import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.testing.Gate;
 import java.nio.file.Path;
 import java.util.function.Consumer;

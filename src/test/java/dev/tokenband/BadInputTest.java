@@ -2,7 +2,7 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.receipt.Outcome;
+import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.testing.Gate;
 import java.nio.file.Path;
 import java.util.List;

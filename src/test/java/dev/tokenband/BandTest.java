@@ -3,9 +3,9 @@ package dev.tokenband;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.tokenband.internal.pairing.PairRow;
+import dev.tokenband.internal.host.telemetry.Machines;
+import dev.tokenband.internal.run.compare.PairRow;
 import dev.tokenband.internal.support.Disk;
-import dev.tokenband.internal.telemetry.Machines;
 import dev.tokenband.testing.Gate;
 import java.nio.file.Path;
 import java.util.List;

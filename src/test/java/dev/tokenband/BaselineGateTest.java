@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.tokenband.internal.receipt.Verdict;
+import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.testing.Gate;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.receipt.TestReceipt;
+import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.testing.CompatServers;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealVocabularies;

@@ -3,11 +3,11 @@ package dev.tokenband;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.internal.format.RegistryRecord;
-import dev.tokenband.internal.measure.Rig;
-import dev.tokenband.internal.openai.Rigs;
-import dev.tokenband.internal.receipt.Load;
-import dev.tokenband.internal.receipt.TestReceipt;
+import dev.tokenband.internal.core.result.Load;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.read.RegistryRecord;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.server.openai.ServerHandles;
 import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.Gate;
@@ -106,8 +106,9 @@ class ConcurrencyTest {
             .replace("${binary}", Words.join(List.of(RealServer.binary().executable().toString())))
             .replace(
                 "${gguf}", Words.join(List.of(RealServer.model("synthetic:dense").toString())));
-    try (Rig rig = Rigs.launch(Words.split(command), output.resolve("attached.log"))) {
-      Gate gate = gate().set("url", rig.server().endpoint().base());
+    try (ServerHandle handle =
+        ServerHandles.launch(Words.split(command), output.resolve("attached.log"))) {
+      Gate gate = gate().set("url", handle.server().endpoint().base());
 
       TestReceipt receipt = passesThenRegresses(gate, "attached").receipt();
 
@@ -119,7 +120,7 @@ class ConcurrencyTest {
               "cached tokens",
               "server clock",
               "queue length");
-      assertThat(rig.server().process().orElseThrow().onExit()).isNotDone();
+      assertThat(handle.server().process().orElseThrow().onExit()).isNotDone();
     }
   }
 

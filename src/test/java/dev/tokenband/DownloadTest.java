@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.tokenband.internal.receipt.TestReceipt;
+import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;

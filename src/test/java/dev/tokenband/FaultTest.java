@@ -3,7 +3,7 @@ package dev.tokenband;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.tokenband.internal.receipt.Outcome;
+import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Words;

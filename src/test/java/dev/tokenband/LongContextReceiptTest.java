@@ -4,9 +4,9 @@ import static dev.tokenband.TokenbandAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.tokenband.internal.format.ResultFiles;
-import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.receipt.TestReceipt;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.read.ResultFiles;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 

@@ -2,9 +2,9 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.receipt.Outcome;
-import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.receipt.TestReceipt;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.LyingRelay;
 import dev.tokenband.testing.LyingRelay.Lie;

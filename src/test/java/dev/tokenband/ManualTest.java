@@ -2,7 +2,7 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.plan.Settings;
+import dev.tokenband.internal.core.plan.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

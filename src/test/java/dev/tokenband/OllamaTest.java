@@ -2,17 +2,17 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.fence.FencedLaunch;
-import dev.tokenband.internal.fence.ServerProcess;
-import dev.tokenband.internal.http.Endpoint;
-import dev.tokenband.internal.http.Http;
-import dev.tokenband.internal.plan.FencePlan;
-import dev.tokenband.internal.receipt.TestReceipt;
-import dev.tokenband.internal.server.Listening;
-import dev.tokenband.internal.server.Readiness;
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.host.fence.FencedLaunch;
+import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.server.launch.Readiness;
+import dev.tokenband.internal.server.llama.ListenAddress;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
+import dev.tokenband.internal.support.http.Endpoint;
+import dev.tokenband.internal.support.http.Http;
 import dev.tokenband.testing.CompatServers;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;
@@ -59,7 +59,7 @@ class OllamaTest {
 
   @BeforeAll
   static void serve(@TempDir Path home) throws Exception {
-    String host = "127.0.0.1:" + Listening.freeLoopbackPort();
+    String host = "127.0.0.1:" + ListenAddress.freeLoopbackPort();
     url = "http://" + host;
     Map<String, String> env =
         Map.of(

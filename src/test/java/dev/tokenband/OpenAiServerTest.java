@@ -3,10 +3,10 @@ package dev.tokenband;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.format.RegistryRecord;
-import dev.tokenband.internal.receipt.Outcome;
-import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.receipt.TestReceipt;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.read.RegistryRecord;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;

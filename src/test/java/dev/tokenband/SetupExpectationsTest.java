@@ -2,8 +2,8 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.http.Endpoint;
-import dev.tokenband.internal.http.Http;
+import dev.tokenband.internal.support.http.Endpoint;
+import dev.tokenband.internal.support.http.Http;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.receipt.SweepRecord;
+import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.testing.CompatServers;
 import dev.tokenband.testing.Gate;
 import java.nio.file.Path;

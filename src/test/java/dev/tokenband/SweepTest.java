@@ -3,9 +3,9 @@ package dev.tokenband;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.tokenband.internal.fence.HostFences;
-import dev.tokenband.internal.format.ResultFiles;
-import dev.tokenband.internal.receipt.SweepRecord;
+import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.host.fence.HostFences;
+import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.testing.ChildJvm;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;

@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.internal.receipt.Run;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.support.JsonBinding;
-import dev.tokenband.internal.telemetry.Machines;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.RealVocabularies;

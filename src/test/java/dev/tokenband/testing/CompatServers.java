@@ -1,7 +1,7 @@
 package dev.tokenband.testing;
 
-import dev.tokenband.internal.install.Binaries;
-import dev.tokenband.internal.install.ServerBinary;
+import dev.tokenband.internal.server.llama.install.Binaries;
+import dev.tokenband.internal.server.llama.install.ServerBinary;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Programs;
 import java.io.IOException;

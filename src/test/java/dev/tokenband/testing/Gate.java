@@ -3,8 +3,8 @@ package dev.tokenband.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.format.ResultFiles;
-import dev.tokenband.internal.receipt.TestReceipt;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.read.ResultFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;

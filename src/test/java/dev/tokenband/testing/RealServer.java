@@ -1,9 +1,9 @@
 package dev.tokenband.testing;
 
-import dev.tokenband.internal.gguf.SyntheticModels;
-import dev.tokenband.internal.install.Binaries;
-import dev.tokenband.internal.install.ServerBinary;
-import dev.tokenband.internal.plan.Settings;
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.server.llama.gguf.SyntheticModels;
+import dev.tokenband.internal.server.llama.install.Binaries;
+import dev.tokenband.internal.server.llama.install.ServerBinary;
 import java.nio.file.Path;
 import java.util.Map;
 

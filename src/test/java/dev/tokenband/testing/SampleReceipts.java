@@ -1,12 +1,12 @@
 package dev.tokenband.testing;
 
 import dev.tokenband.Metric;
-import dev.tokenband.internal.receipt.Cell;
-import dev.tokenband.internal.receipt.Comparison;
-import dev.tokenband.internal.receipt.Outcome;
-import dev.tokenband.internal.receipt.SweepRecord;
-import dev.tokenband.internal.receipt.TestReceipt;
-import dev.tokenband.internal.receipt.Verdict;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import java.nio.file.Path;

@@ -1,5 +1,9 @@
 package dev.tokenband.internal.measure;
 
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.Response;
+import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.server.client.Verification;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +27,8 @@ public record RawRow(
     @Nullable String withheld) {
   public static final String FILE_NAME = "inner-rows.jsonl";
 
-  static RawRow of(int run, String kind, int context, Ask ask, Generation answer, Checked checked) {
+  static RawRow of(
+      int run, String kind, int context, Request ask, Response answer, Verification checked) {
     boolean timed = answer.chunks() > 0;
     return new RawRow(
         1,

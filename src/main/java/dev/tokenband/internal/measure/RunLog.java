@@ -1,7 +1,7 @@
 package dev.tokenband.internal.measure;
 
-import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.receipt.Series;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.Series;
 import java.util.List;
 
 /** Where runs go as they end, so that a later fault loses none of them. */

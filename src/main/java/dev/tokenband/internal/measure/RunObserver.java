@@ -1,8 +1,9 @@
 package dev.tokenband.internal.measure;
 
+import dev.tokenband.internal.host.telemetry.Span;
+import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
-import dev.tokenband.internal.telemetry.Span;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;

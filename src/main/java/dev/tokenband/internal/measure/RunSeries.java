@@ -1,10 +1,10 @@
 package dev.tokenband.internal.measure;
 
 import dev.tokenband.Metric;
-import dev.tokenband.internal.plan.Band;
-import dev.tokenband.internal.receipt.Cell;
-import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.receipt.Series;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import java.util.LinkedHashMap;

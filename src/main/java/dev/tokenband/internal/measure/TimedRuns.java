@@ -2,11 +2,19 @@ package dev.tokenband.internal.measure;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tokenband.internal.receipt.Run;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.host.telemetry.Span;
+import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.client.Prompt;
+import dev.tokenband.internal.server.client.Recount;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.Response;
+import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.client.Verification;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
-import dev.tokenband.internal.telemetry.Span;
-import dev.tokenband.internal.telemetry.Telemetry;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,7 +29,7 @@ public final class TimedRuns {
   public static final String DISTURBED = "disturbed";
   private static final int MOST_REPEATS = 3;
 
-  private final Engine engine;
+  private final InferenceClient client;
   private final Telemetry telemetry;
   private final boolean mustBeQuiet;
   private final RunLog log;
@@ -39,14 +47,14 @@ public final class TimedRuns {
 
   /** Under {@code mustBeQuiet}, a run that other load disturbed is repeated. */
   public TimedRuns(
-      Engine engine,
+      InferenceClient client,
       Telemetry telemetry,
       boolean mustBeQuiet,
       int earlierRuns,
       RunLog log,
       Progress progress) {
     number = earlierRuns;
-    this.engine = engine;
+    this.client = client;
     this.telemetry = telemetry;
     this.mustBeQuiet = mustBeQuiet;
     this.log = log;
@@ -54,26 +62,26 @@ public final class TimedRuns {
   }
 
   /** A prompt that no other run has. */
-  public Ask spare(int context, int tokens) {
-    return new Ask(engine.prompt(context, --spareSerial), tokens, false);
+  public Request spare(int context, int tokens) {
+    return new Request(client.prompt(context, --spareSerial), tokens, false);
   }
 
-  public Ask fresh(int context, int serial, int tokens) {
-    return new Ask(engine.prompt(context, serial), tokens, false);
+  public Request fresh(int context, int serial, int tokens) {
+    return new Request(client.prompt(context, serial), tokens, false);
   }
 
   public void warmUp(int context, int tokens) {
-    Ask ask = spare(context, tokens);
-    Generation answer = engine.generate(ask, StreamObserver.NONE);
-    log.raw(RawRow.of(0, WARMUP, context, ask, answer, engine.verify(ask, answer)));
+    Request ask = spare(context, tokens);
+    Response answer = client.generate(ask, StreamObserver.NONE);
+    log.raw(RawRow.of(0, WARMUP, context, ask, answer, client.verify(ask, answer)));
   }
 
   /**
    * Takes a run, and repeats it a few times on evidence of a disturbance: other load, or clocks
    * that disagree, as they do when this JVM is held up. Its speed is never such evidence.
    */
-  public Taken take(String kind, int context, int repeat, Ask first) {
-    Ask ask = first;
+  public Taken take(String kind, int context, int repeat, Request first) {
+    Request ask = first;
     for (int attempt = 0; ; attempt++) {
       Taken taken = once(kind, context, repeat, ask, attempt < MOST_REPEATS);
       log.ran(taken.run());
@@ -85,12 +93,12 @@ public final class TimedRuns {
     }
   }
 
-  private Taken once(String kind, int context, int repeat, Ask ask, boolean mayRepeat) {
+  private Taken once(String kind, int context, int repeat, Request ask, boolean mayRepeat) {
     Span span = telemetry.begin("run " + ++number);
     RunObserver observer = new RunObserver(span, ask.tokens(), progress);
-    Generation answer = engine.generate(ask, observer);
+    Response answer = client.generate(ask, observer);
     Span.Result metered = span.end();
-    Checked checked = verify(kind, ask, answer);
+    Verification checked = verify(kind, ask, answer);
     log.raw(RawRow.of(number, kind, context, ask, answer, checked));
 
     boolean onlyClockInDoubt =
@@ -103,7 +111,7 @@ public final class TimedRuns {
     boolean decoded = withheld.isEmpty() && kind.equals(DECODE);
     boolean prefilled = withheld.isEmpty() && !ask.cached();
     Double rate = decoded ? answer.decodeRate().orElseThrow() : null;
-    Optional<Recount> recount = kind.equals(DECODE) ? engine.recount(answer) : Optional.empty();
+    Optional<Recount> recount = kind.equals(DECODE) ? client.recount(answer) : Optional.empty();
     ServerReport report = answer.report();
     int promptTokens = requireNonNullElse(report.promptTokens(), ask.prompt().tokens());
     Run run =
@@ -136,14 +144,15 @@ public final class TimedRuns {
     return new Taken(run, ask.prompt(), observer.gapsMs(), checked.caveat());
   }
 
-  private Checked verify(String kind, Ask ask, Generation answer) {
+  private Verification verify(String kind, Request ask, Response answer) {
     // Some models cannot resume from a cached prompt. That costs time, but spoils no decode rate.
     boolean evaluatedWhole =
         Objects.equals(answer.report().evaluatedTokens(), ask.prompt().tokens());
-    Checked checked =
-        engine.verify(evaluatedWhole ? new Ask(ask.prompt(), ask.tokens(), false) : ask, answer);
+    Verification checked =
+        client.verify(
+            evaluatedWhole ? new Request(ask.prompt(), ask.tokens(), false) : ask, answer);
     return checked.withheld().isEmpty() && kind.equals(DECODE) && answer.decodeRate().isEmpty()
-        ? new Checked(
+        ? new Verification(
             null,
             null,
             "all tokens arrived at once; ask for more with @Workload tokens",

@@ -1,10 +1,11 @@
 package dev.tokenband.internal.measure;
 
-import dev.tokenband.internal.judge.BandJudge;
-import dev.tokenband.internal.plan.Band;
-import dev.tokenband.internal.plan.WorkloadPlan;
-import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.receipt.Series;
+import dev.tokenband.internal.core.judge.BandJudge;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import java.time.Duration;
@@ -118,10 +119,10 @@ public final class WorkloadRuns {
     }
   }
 
-  private Ask ask(String kind, int context, List<TimedRuns.Taken> earlier) {
+  private Request ask(String kind, int context, List<TimedRuns.Taken> earlier) {
     boolean decode = kind.equals(TimedRuns.DECODE);
     if (decode && workload.prefillOnce() && !earlier.isEmpty()) {
-      return new Ask(earlier.get(0).prompt(), workload.tokens(), true);
+      return new Request(earlier.get(0).prompt(), workload.tokens(), true);
     }
     // A run's prompt depends on its context and repeat alone, however many runs came before it.
     int lanes = workload.contexts().size() + 1;

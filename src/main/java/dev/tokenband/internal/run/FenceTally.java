@@ -1,9 +1,9 @@
 package dev.tokenband.internal.run;
 
 import dev.tokenband.Fence;
-import dev.tokenband.internal.fence.FenceReport;
-import dev.tokenband.internal.judge.FenceJudge;
-import dev.tokenband.internal.receipt.Verdict;
+import dev.tokenband.internal.core.judge.FenceJudge;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.host.fence.FenceReport;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;

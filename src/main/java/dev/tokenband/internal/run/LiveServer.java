@@ -4,18 +4,18 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.Metric;
 import dev.tokenband.Server;
-import dev.tokenband.internal.fence.ServerProcess;
-import dev.tokenband.internal.http.Endpoint;
-import dev.tokenband.internal.http.Http;
-import dev.tokenband.internal.judge.VoidException;
+import dev.tokenband.internal.core.judge.VoidException;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.measure.TimedRuns;
-import dev.tokenband.internal.receipt.Cell;
-import dev.tokenband.internal.receipt.Outcome;
-import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.receipt.Verdict;
-import dev.tokenband.internal.server.RunningServer;
+import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.http.Endpoint;
+import dev.tokenband.internal.support.http.Http;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,12 +26,12 @@ import java.util.function.Supplier;
 
 /** The server under test, as a test method sees it. */
 final class LiveServer implements Server {
-  private final Supplier<Session> session;
+  private final Supplier<ServerUnderTest> session;
 
   private record Figures(double decodeTokS, double prefillTokS, double ttftMs)
       implements Measurement {}
 
-  LiveServer(Supplier<Session> session) {
+  LiveServer(Supplier<ServerUnderTest> session) {
     this.session = session;
   }
 
@@ -72,7 +72,7 @@ final class LiveServer implements Server {
       throw new TokenbandException(
           "A run needs a context and an output of 2 tokens or more. Raise them.");
     }
-    Session live = session.get();
+    ServerUnderTest live = session.get();
     Run run =
         live.withServer(
                 rig ->
@@ -118,7 +118,7 @@ final class LiveServer implements Server {
   }
 
   private synchronized RunningServer running() {
-    return session.get().rig().server();
+    return session.get().handle().server();
   }
 
   @Override

@@ -8,17 +8,17 @@ import dev.tokenband.Fence;
 import dev.tokenband.Metric;
 import dev.tokenband.Placement;
 import dev.tokenband.Receipt;
-import dev.tokenband.internal.judge.BandJudge;
-import dev.tokenband.internal.judge.FenceJudge;
-import dev.tokenband.internal.judge.Proofs;
-import dev.tokenband.internal.plan.DraftExpectation;
-import dev.tokenband.internal.receipt.Cell;
-import dev.tokenband.internal.receipt.Comparison;
-import dev.tokenband.internal.receipt.Outcome;
-import dev.tokenband.internal.receipt.ResultFile;
-import dev.tokenband.internal.receipt.Series;
-import dev.tokenband.internal.receipt.SweepRecord;
-import dev.tokenband.internal.receipt.TestReceipt;
+import dev.tokenband.internal.core.judge.BandJudge;
+import dev.tokenband.internal.core.judge.FenceJudge;
+import dev.tokenband.internal.core.judge.SetupProofs;
+import dev.tokenband.internal.core.plan.DraftExpectation;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.ResultFile;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -102,7 +102,7 @@ public final class ReceiptView implements Receipt {
 
   @Override
   public Optional<DraftHead> draftHead() {
-    Proofs proofs = Proofs.of(file.get());
+    SetupProofs proofs = SetupProofs.of(file.get());
     return Arrays.stream(DraftHead.values())
         .filter(state -> proofs.draftHead(new DraftExpectation(state, "", Double.NaN)).passed())
         .findFirst();

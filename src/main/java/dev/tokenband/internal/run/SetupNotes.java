@@ -2,15 +2,15 @@ package dev.tokenband.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tokenband.internal.judge.Proofs;
-import dev.tokenband.internal.judge.SetupJudge;
-import dev.tokenband.internal.plan.Band;
-import dev.tokenband.internal.plan.BuildExpectation;
-import dev.tokenband.internal.plan.Expectations;
-import dev.tokenband.internal.receipt.Cell;
-import dev.tokenband.internal.receipt.Setup;
-import dev.tokenband.internal.receipt.TestReceipt;
-import dev.tokenband.internal.receipt.Verdict;
+import dev.tokenband.internal.core.judge.SetupJudge;
+import dev.tokenband.internal.core.judge.SetupProofs;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.plan.BuildExpectation;
+import dev.tokenband.internal.core.plan.Expectations;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Numbers;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +48,7 @@ record SetupNotes(@Nullable Setup setup, Expectations expected, String readyAt) 
     if (build == null) {
       return new TestReceipt.BuildArchProof(true, null, read, null, readAt(), "not expected");
     }
-    Verdict verdict = Proofs.of(setup).build(build);
+    Verdict verdict = SetupProofs.of(setup).build(build);
     String want =
         commas(
             Stream.of(build.archs(), build.includes(), build.cpu()).flatMap(List::stream).toList());
@@ -61,7 +61,7 @@ record SetupNotes(@Nullable Setup setup, Expectations expected, String readyAt) 
       return null;
     }
     Optional<Verdict> verdict =
-        Optional.ofNullable(expected.draft()).map(Proofs.of(setup)::draftHead);
+        Optional.ofNullable(expected.draft()).map(SetupProofs.of(setup)::draftHead);
     return new TestReceipt.DraftHeadProof(
         true,
         verdict.map(Verdict::passed).orElse(null),

@@ -2,21 +2,21 @@ package dev.tokenband.internal.run;
 
 import dev.tokenband.Fence;
 import dev.tokenband.Metric;
-import dev.tokenband.internal.judge.BandJudge;
-import dev.tokenband.internal.judge.Misses;
-import dev.tokenband.internal.judge.Proofs;
-import dev.tokenband.internal.measure.Rig;
+import dev.tokenband.internal.core.judge.BandJudge;
+import dev.tokenband.internal.core.judge.Misses;
+import dev.tokenband.internal.core.judge.SetupProofs;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.plan.ComparisonPlan;
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.host.telemetry.Quiet;
 import dev.tokenband.internal.measure.TimedRuns;
 import dev.tokenband.internal.measure.WorkloadRuns;
-import dev.tokenband.internal.plan.Band;
-import dev.tokenband.internal.plan.ComparisonPlan;
-import dev.tokenband.internal.plan.LlamaPlan;
-import dev.tokenband.internal.plan.TestPlan;
-import dev.tokenband.internal.receipt.Cell;
-import dev.tokenband.internal.receipt.Outcome;
-import dev.tokenband.internal.receipt.Series;
-import dev.tokenband.internal.receipt.Verdict;
-import dev.tokenband.internal.telemetry.Quiet;
+import dev.tokenband.internal.server.launch.ServerHandle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,19 +27,19 @@ import java.util.Set;
 final class Steps {
   private static final Duration QUIET_LIMIT = Duration.ofSeconds(30);
 
-  private final Session session;
+  private final ServerUnderTest session;
   private final TestPlan plan;
-  private final Ledger ledger;
-  private final Optional<BaselineJob> baseline;
+  private final ReceiptRecorder ledger;
+  private final Optional<BaselineCheck> baseline;
   private List<Verdict> compared = List.of();
 
-  Steps(Session session) {
+  Steps(ServerUnderTest session) {
     this.session = session;
     plan = session.plan;
     ledger = session.ledger;
     baseline =
         Optional.ofNullable(plan.expectations().baseline())
-            .map(expected -> new BaselineJob(session, expected));
+            .map(expected -> new BaselineCheck(session, expected));
   }
 
   /** Starts the server and judges its set-up. Returns false after a miss, which ends the test. */
@@ -50,14 +50,15 @@ final class Steps {
     if (mustBeQuiet() && !awaitQuiet()) {
       return false;
     }
-    if (plan.sweep() != null && !new SweepJob(session, plan.sweep()).run()) {
+    if (plan.sweep() != null && !new SweepCheck(session, plan.sweep()).run()) {
       return false;
     }
     ledger.enter("starting");
     List<Verdict> atReady =
-        new ArrayList<>(Proofs.of(session.rig().server().setup()).atReady(plan.expectations()));
+        new ArrayList<>(
+            SetupProofs.of(session.handle().server().setup()).atReady(plan.expectations()));
     atReady.addAll(missedFences());
-    baseline.flatMap(BaselineJob::lookUp).ifPresent(atReady::add);
+    baseline.flatMap(BaselineCheck::lookUp).ifPresent(atReady::add);
     ledger.verdicts.addAll(atReady);
     ledger.phase("ready");
     return Misses.worst(atReady) == Outcome.PASS;
@@ -99,22 +100,24 @@ final class Steps {
     noteDisturbances();
     ComparisonPlan comparison = plan.expectations().comparison();
     if (comparison != null && missedFences().isEmpty()) {
-      compared = ComparisonJob.run(session, comparison);
+      compared = ComparisonCheck.run(session, comparison);
     }
     ledger.verdicts.addAll(missedFences());
     return missedFences().isEmpty();
   }
 
-  private List<Series> takeRuns(Rig rig) {
+  private List<Series> takeRuns(ServerHandle handle) {
     if (plan.concurrency() != null) {
-      return new Windows(session, rig, plan.concurrency()).measure();
+      return new Windows(session, handle, plan.concurrency()).measure();
     }
     List<Band> bands = new ArrayList<>(plan.expectations().bands());
     baseline.ifPresent(job -> bands.addAll(job.bands()));
     WorkloadRuns runs = new WorkloadRuns(session.runs(), plan.workload(), bands, session.progress);
     Preload.beside(runs::warmUp);
     return runs.measure(
-        context -> Ceiling.at(context, plan.settings().bandwidth(), rig.server(), ledger.machine()),
+        context ->
+            BandwidthCeiling.at(
+                context, plan.settings().bandwidth(), handle.server(), ledger.machine()),
         ledger);
   }
 
@@ -144,7 +147,7 @@ final class Steps {
       return;
     }
     Optional.ofNullable(plan.expectations().draft())
-        .flatMap(Proofs.of(ledger.result())::drafting)
+        .flatMap(SetupProofs.of(ledger.result())::drafting)
         .ifPresent(ledger.verdicts::add);
     for (Band band : plan.expectations().bands()) {
       ledger.verdicts.addAll(BandJudge.judge(band, ledger.series));

@@ -2,23 +2,23 @@ package dev.tokenband.internal.run;
 
 import dev.tokenband.Fence;
 import dev.tokenband.Metric;
-import dev.tokenband.internal.judge.BandJudge;
+import dev.tokenband.internal.core.judge.BandJudge;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.host.telemetry.Telemetry;
 import dev.tokenband.internal.measure.RawRow;
-import dev.tokenband.internal.measure.Rig;
 import dev.tokenband.internal.measure.RunLog;
 import dev.tokenband.internal.measure.TimedRuns;
 import dev.tokenband.internal.measure.WorkloadRuns;
-import dev.tokenband.internal.plan.Band;
-import dev.tokenband.internal.plan.WorkloadPlan;
-import dev.tokenband.internal.receipt.Cell;
-import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.receipt.Series;
-import dev.tokenband.internal.receipt.Verdict;
+import dev.tokenband.internal.run.sweep.Trial;
+import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
-import dev.tokenband.internal.sweep.Trial;
-import dev.tokenband.internal.telemetry.Telemetry;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.DoublePredicate;
@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The verified runs of one row of a sweep. They go to the row's folder, not into the receipt. */
 final class TrialRuns implements RunLog {
-  private final Session session;
+  private final ServerUnderTest session;
   private final Path rawRows;
   private final Cell cell;
   private final List<Band> memoryBands;
   private List<Series> measured = List.of();
   private @Nullable String disturbance;
 
-  TrialRuns(Session session, Path folder, Cell cell, List<Band> memoryBands) {
+  TrialRuns(ServerUnderTest session, Path folder, Cell cell, List<Band> memoryBands) {
     this.session = session;
     this.cell = cell;
     this.memoryBands = memoryBands;
@@ -41,10 +41,12 @@ final class TrialRuns implements RunLog {
   }
 
   /** Stops after an undisturbed first run that is {@code hopeless}. */
-  void take(Rig rig, Telemetry telemetry, WorkloadPlan workload, DoublePredicate hopeless) {
-    telemetry.watch(rig.server().process().orElse(null));
+  void take(
+      ServerHandle handle, Telemetry telemetry, WorkloadPlan workload, DoublePredicate hopeless) {
+    telemetry.watch(handle.server().process().orElse(null));
     boolean mustBeQuiet = session.plan.fences().required().contains(Fence.QUIET);
-    TimedRuns runs = new TimedRuns(rig.engine(), telemetry, mustBeQuiet, 0, this, session.progress);
+    TimedRuns runs =
+        new TimedRuns(handle.client(), telemetry, mustBeQuiet, 0, this, session.progress);
     try {
       measured =
           new WorkloadRuns(runs, workload, memoryBands, session.progress)
@@ -52,7 +54,7 @@ final class TrialRuns implements RunLog {
               .until(soFar -> isLost(soFar.get(0), hopeless))
               .measure(context -> null, this);
     } catch (TokenbandException e) {
-      throw rig.server().explain(e);
+      throw handle.server().explain(e);
     }
   }
 

@@ -1,12 +1,12 @@
 package dev.tokenband.internal.run;
 
 import dev.tokenband.Fence;
-import dev.tokenband.internal.load.LoadRunner;
-import dev.tokenband.internal.measure.Rig;
-import dev.tokenband.internal.plan.ConcurrencyPlan;
-import dev.tokenband.internal.plan.TestPlan;
-import dev.tokenband.internal.receipt.Cell;
-import dev.tokenband.internal.receipt.Series;
+import dev.tokenband.internal.core.plan.ConcurrencyPlan;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.measure.load.LoadRunner;
+import dev.tokenband.internal.server.launch.ServerHandle;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +15,14 @@ import java.util.Map;
 final class Windows {
   private static final int MOST_REPEATS = 3;
 
-  private final Session session;
-  private final Ledger ledger;
+  private final ServerUnderTest session;
+  private final ReceiptRecorder ledger;
   private final ConcurrencyPlan concurrency;
   private final boolean mustBeQuiet;
   private final LoadRunner runner;
   private boolean warned;
 
-  Windows(Session session, Rig rig, ConcurrencyPlan concurrency) {
+  Windows(ServerUnderTest session, ServerHandle handle, ConcurrencyPlan concurrency) {
     this.session = session;
     this.concurrency = concurrency;
     ledger = session.ledger;
@@ -30,7 +30,7 @@ final class Windows {
     mustBeQuiet = plan.fences().required().contains(Fence.QUIET);
     runner =
         new LoadRunner(
-            rig,
+            handle,
             plan.workload(),
             plan.expectations().bands(),
             mustBeQuiet,

@@ -1,5 +1,5 @@
-/** A server's command line, start, readiness and stop. */
-@API(status = API.Status.INTERNAL, since = "0.1.0")
+/** Starts the servers of one test, whatever their kind. */
+@API(status = API.Status.INTERNAL, since = "0.2.0")
 @NullMarked
 package dev.tokenband.internal.server;
 

@@ -3,13 +3,22 @@ package dev.tokenband.internal.measure;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.Metric;
-import dev.tokenband.internal.plan.Band;
-import dev.tokenband.internal.plan.WorkloadPlan;
-import dev.tokenband.internal.receipt.Run;
-import dev.tokenband.internal.receipt.Series;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.client.Prompt;
+import dev.tokenband.internal.server.client.Recount;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.Response;
+import dev.tokenband.internal.server.client.ResponseChecks;
+import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.client.Verification;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Progress;
-import dev.tokenband.internal.telemetry.Telemetry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -29,14 +38,14 @@ class WorkloadRunsTest {
   private final List<Run> runs = new ArrayList<>();
 
   /** Decodes at the given rates in turn. A negative rate is a run whose clocks disagree. */
-  private record Scripted(Iterator<Integer> rates) implements Engine {
+  private record Scripted(Iterator<Integer> rates) implements InferenceClient {
     @Override
     public Prompt prompt(int tokens, int serial) {
       return Prompt.ofText("serial " + serial, tokens);
     }
 
     @Override
-    public Generation generate(Ask ask, StreamObserver observer) {
+    public Response generate(Request ask, StreamObserver observer) {
       int rate = rates.next();
       double ms = 1000.0 * (TOKENS - 1) / Math.abs(rate);
       long last = 1_000_000 + (long) (ms * 1e6);
@@ -45,20 +54,20 @@ class WorkloadRunsTest {
       ServerReport report =
           new ServerReport(
               null, 512, 512, null, TOKENS, 1.0, rate < 0 ? ms / 2 : ms, null, null, false, null);
-      return new Generation(0, 1_000_000, last, TOKENS, 1, TOKENS, "", List.of(), report);
+      return new Response(0, 1_000_000, last, TOKENS, 1, TOKENS, "", List.of(), report);
     }
 
     @Override
-    public Checked verify(Ask ask, Generation answer) {
-      return new Checked(
-          Checks.identity(ask, answer.report()),
-          Checks.count(ask, answer),
-          Checks.clock(ask, answer, true),
+    public Verification verify(Request ask, Response answer) {
+      return new Verification(
+          ResponseChecks.identity(ask, answer.report()),
+          ResponseChecks.count(ask, answer),
+          ResponseChecks.clock(ask, answer, true),
           null);
     }
 
     @Override
-    public Optional<Recount> recount(Generation answer) {
+    public Optional<Recount> recount(Response answer) {
       return Optional.empty();
     }
 

@@ -3,14 +3,14 @@ package dev.tokenband.internal.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.Fence;
-import dev.tokenband.internal.judge.Misses;
-import dev.tokenband.internal.plan.Expectations;
-import dev.tokenband.internal.plan.FencePlan;
-import dev.tokenband.internal.plan.LlamaPlan;
-import dev.tokenband.internal.plan.Settings;
-import dev.tokenband.internal.plan.TestIdentity;
-import dev.tokenband.internal.plan.TestPlan;
-import dev.tokenband.internal.plan.WorkloadPlan;
+import dev.tokenband.internal.core.judge.Misses;
+import dev.tokenband.internal.core.plan.Expectations;
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.support.Progress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -35,8 +35,8 @@ class StepsTest {
             Expectations.NONE,
             null,
             false);
-    Ledger ledger = new Ledger(plan.identity(), plan);
-    try (Session session = new Session(plan, ledger, Progress.SILENT)) {
+    ReceiptRecorder ledger = new ReceiptRecorder(plan.identity(), plan);
+    try (ServerUnderTest session = new ServerUnderTest(plan, ledger, Progress.SILENT)) {
       ledger.fences.hold(Fence.QUIET);
       assertThat(new Steps(session).measure()).isTrue();
 

@@ -1,0 +1,89 @@
+package dev.tokenband.internal.core.judge;
+
+import dev.tokenband.Placement;
+import dev.tokenband.internal.core.plan.BuildExpectation;
+import dev.tokenband.internal.core.plan.DraftExpectation;
+import dev.tokenband.internal.core.plan.PlacementExpectation;
+import dev.tokenband.internal.core.result.Machine;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.ServerFacts;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.TextTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Judges build, draft head and placement. Each verdict quotes its proof; no proof is VOID. */
+public final class SetupJudge {
+  static final String MORE_LOG =
+      "Remove flags that quiet or redirect the log; recent builds print the proof at -lv 4.";
+
+  private SetupJudge() {}
+
+  /** {@code cpuAsked} is whether the user chose to run without a GPU. */
+  public static Verdict buildArch(BuildExpectation expected, ServerFacts facts, boolean cpuAsked) {
+    return BuildJudge.judge(expected, facts, cpuAsked);
+  }
+
+  /** {@code slotsSpeculate} is what /slots says, or null where it says nothing. */
+  public static Verdict draftHead(
+      DraftExpectation expected, ServerFacts facts, @Nullable Boolean slotsSpeculate) {
+    return DraftJudge.atReady(expected, facts, slotsSpeculate);
+  }
+
+  /** Judges the sums of draft_n and draft_n_accepted over the measured requests. */
+  public static Verdict drafting(DraftExpectation expected, long drafted, long accepted) {
+    return DraftJudge.afterRuns(expected, drafted, accepted);
+  }
+
+  public static Verdict placement(PlacementExpectation expected, ServerFacts facts) {
+    Placement found = facts.placement();
+    Double gpuMib = facts.gpuMib();
+    boolean wantsMib = expected.minGpuMib() > 0;
+    String wanted =
+        expected.placement()
+            + (wantsMib ? " with at least " + expected.minGpuMib() + " MiB on the GPU" : "");
+    Outcome outcome = Outcome.PASS;
+    String detail = describePlacement(facts);
+    if (found == null || (found == expected.placement() && wantsMib && gpuMib == null)) {
+      outcome = Outcome.VOID;
+      detail =
+          "expected %s, but the log does not show %s. %s"
+              .formatted(
+                  wanted, found == null ? "where the weights are" : "buffer sizes", MORE_LOG);
+    } else if (found != expected.placement() || (gpuMib != null && gpuMib < expected.minGpuMib())) {
+      outcome = Outcome.REGRESSION;
+      detail += ", expected " + wanted;
+    }
+    return Verdict.of(outcome, "placement", detail).followedBy(quotes(facts, "placement"));
+  }
+
+  /** Such as "HYBRID (25/25 layers offloaded, 1242.03 MiB on the GPU)". */
+  public static String describePlacement(ServerFacts facts) {
+    List<String> figures = new ArrayList<>();
+    if (facts.placement() != Placement.CPU) {
+      if (facts.layersOffloaded() != null) {
+        figures.add(facts.layersOffloaded() + "/" + facts.layersTotal() + " layers offloaded");
+      }
+      if (facts.gpuMib() != null) {
+        figures.add(Numbers.plain(facts.gpuMib()) + " MiB on the GPU");
+      }
+    }
+    return Objects.toString(facts.placement(), "unknown")
+        + (figures.isEmpty() ? "" : " (" + String.join(", ", figures) + ")");
+  }
+
+  /** A warning where the CPU does some of the work without the vector instructions that it has. */
+  public static Optional<String> unusedCpuFeatures(ServerFacts facts, Machine machine) {
+    return BuildJudge.unusedCpuFeatures(facts, machine);
+  }
+
+  static List<String> quotes(ServerFacts facts, String topic) {
+    return facts.proof().getOrDefault(topic, List.of()).stream()
+        .map(line -> "log: " + TextTable.oneLine(line))
+        .toList();
+  }
+}

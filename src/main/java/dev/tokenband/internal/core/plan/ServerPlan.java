@@ -1,0 +1,15 @@
+package dev.tokenband.internal.core.plan;
+
+import dev.tokenband.internal.support.Secrets;
+import java.time.Duration;
+
+/** A server to measure. Strings that were not given are empty. */
+public sealed interface ServerPlan permits LlamaPlan, OpenAiPlan {
+  String model();
+
+  String label();
+
+  Duration startup();
+
+  Secrets secrets();
+}

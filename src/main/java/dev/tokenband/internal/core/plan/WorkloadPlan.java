@@ -1,0 +1,54 @@
+package dev.tokenband.internal.core.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What each run asks for.
+ *
+ * @param prefillTokens the length of a prefill run of its own, or 0
+ * @param corpus a text file to cut prompts from, or null for the built-in text
+ * @param request extra request fields, as a JSON object
+ */
+public record WorkloadPlan(
+    List<Integer> contexts,
+    int tokens,
+    int repeats,
+    int warmups,
+    int prefillTokens,
+    @Nullable Path corpus,
+    String request,
+    boolean chat,
+    boolean prefillOnce) {
+
+  public static final WorkloadPlan DEFAULT =
+      new WorkloadPlan(List.of(512), 128, 3, 1, 0, null, "{}", false, false);
+
+  public WorkloadPlan {
+    Require.distinctAndPositive("@Context", contexts);
+    Require.atLeast("@Context", Collections.min(contexts), 2);
+    Require.atLeast("@Workload tokens", tokens, 2);
+    Require.atLeast("@Workload repeats", repeats, 1);
+    Require.atLeast("@Workload warmups", warmups, 0);
+    if (prefillTokens != 0) {
+      Require.atLeast("@Workload prefillTokens", prefillTokens, 2);
+    }
+    RequestFields.validate(request);
+  }
+
+  public WorkloadPlan withContexts(List<Integer> others) {
+    return new WorkloadPlan(
+        others, tokens, repeats, warmups, prefillTokens, corpus, request, chat, prefillOnce);
+  }
+
+  public ObjectNode requestFields() {
+    return RequestFields.parse(request);
+  }
+
+  public int longestPrompt() {
+    return Math.max(prefillTokens, Collections.max(contexts));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.tokenband.internal.core.result;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of receipt.json; docs/file-formats.md describes each key.
+ *
+ * @param test the class and method, such as com.example.SpeedTest#decode
+ * @param rowId a file-safe name for this invocation of the test
+ * @param repeatCommand the command that runs this test again
+ * @param outcome null while the test runs
+ * @param error the message of an error or of the test method's own failure
+ * @param fencesMissed why each of the other fences did not hold
+ */
+public record TestReceipt(
+    int schemaVersion,
+    String kind,
+    String label,
+    String rowId,
+    String test,
+    String repeatCommand,
+    @Nullable Outcome outcome,
+    @Nullable String error,
+    String state,
+    String lastPhase,
+    @Nullable EndStatus endStatus,
+    String started,
+    String written,
+    List<Verdict> verdicts,
+    List<String> warnings,
+    @Nullable String band,
+    @Nullable BuildArchProof buildArch,
+    @Nullable DraftHeadProof draftHead,
+    @Nullable String placement,
+    List<String> fencesHeld,
+    Map<String, String> fencesMissed,
+    String identity,
+    String cpuReceipt,
+    List<String> serverExtra,
+    @Nullable Long innerPid,
+    @Nullable Integer innerRc,
+    @Nullable Double loadSeconds,
+    Machine machine,
+    @Nullable Setup setup,
+    List<Series> series,
+    List<Run> runs,
+    List<Load> loads,
+    @Nullable Comparison comparison,
+    @Nullable SweepRecord sweep) {
+
+  public static final int SCHEMA_VERSION = 1;
+  public static final String FILE_NAME = "receipt.json";
+
+  /** Where and when the test ended; {@code t} is in seconds since the epoch. */
+  public record EndStatus(String phase, int runs, double t, String utc) {}
+
+  /** The arch list read at ready. {@code want} and {@code ok} are null if none was expected. */
+  public record BuildArchProof(
+      boolean atReady,
+      @Nullable Boolean ok,
+      @Nullable String read,
+      @Nullable String want,
+      String readAt,
+      String verdict) {}
+
+  /** The draft head's state at ready. {@code ok} is null if none was expected. */
+  public record DraftHeadProof(
+      boolean atReady,
+      @Nullable Boolean ok,
+      String mode,
+      List<String> proofLines,
+      String readAt,
+      String verdict) {}
+}

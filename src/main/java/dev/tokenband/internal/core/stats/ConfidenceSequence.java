@@ -1,0 +1,34 @@
+package dev.tokenband.internal.core.stats;
+
+/**
+ * Intervals for a normal mean of unknown variance that hold at every sample size at once, so that
+ * one may look after each observation and stop at will. They invert the mixture t-test of Lindon
+ * and others (arXiv:2210.08589), whose statistic is a martingale.
+ */
+final class ConfidenceSequence {
+  private final double errorRate;
+  private final double precision;
+
+  /** With that chance at most, any of the two-sided intervals ever misses the mean. */
+  ConfidenceSequence(double errorRate) {
+    this.errorRate = errorRate;
+    // Any precision is valid. This one is narrowest at about five observations, where most
+    // comparisons end, and is finite from four on at every error rate.
+    this.precision = 1.5 * Math.pow(errorRate, 2.0 / 3);
+  }
+
+  /** Half the interval's width. */
+  double radius(RunningMean tally) {
+    return criticalValue(tally.count(), tally.count() - 1, precision, errorRate)
+        * tally.standardError();
+  }
+
+  /** The t statistic at which the martingale reaches 1 / errorRate; infinite if it cannot. */
+  static double criticalValue(int count, int degreesOfFreedom, double precision, double errorRate) {
+    double shrinkage = precision / (precision + count);
+    double root = Math.pow(shrinkage * errorRate * errorRate, 1.0 / (degreesOfFreedom + 1));
+    return root <= shrinkage
+        ? Double.POSITIVE_INFINITY
+        : Math.sqrt(degreesOfFreedom * (1 - root) / (root - shrinkage));
+  }
+}

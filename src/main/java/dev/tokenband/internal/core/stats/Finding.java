@@ -1,0 +1,12 @@
+package dev.tokenband.internal.core.stats;
+
+/** What the evidence says about the candidate in one cell. */
+public enum Finding {
+  /** Surely slower, by an estimate of at least half of {@code detect}. */
+  SLOWER,
+  /** Surely faster, by as much. */
+  FASTER,
+  /** A change of {@code detect} is ruled out, in each direction that the question asks about. */
+  LEVEL,
+  UNDECIDED
+}

@@ -1,0 +1,7 @@
+/** The statistics of paired comparisons. No I/O, no clock. */
+@API(status = API.Status.INTERNAL, since = "0.1.0")
+@NullMarked
+package dev.tokenband.internal.core.stats;
+
+import org.apiguardian.api.API;
+import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/** Reads, audits and writes result files. */
-@API(status = API.Status.INTERNAL, since = "0.1.0")
-@NullMarked
-package dev.tokenband.internal.format;
-
-import org.apiguardian.api.API;
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,61 @@
+package dev.tokenband.internal.frontend.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.run.Runner;
+import dev.tokenband.internal.run.TestParameters;
+import dev.tokenband.internal.server.ServerPool;
+import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.TokenbandException;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "check",
+    description = "Run one paired comparison, as @ExpectNoSlowerThan does.",
+    sortOptions = false,
+    footer = {
+      "",
+      "Exit codes, as git bisect run reads them: 0 no slower, 1 slower, 125 no verdict. 2 is wrong use."
+    })
+final class CheckCommand implements Callable<Integer> {
+  static final int CANNOT_JUDGE = 125;
+
+  @Spec private @Nullable CommandSpec spec;
+  @Mixin private CheckOptions options = new CheckOptions();
+
+  @Override
+  public Integer call() {
+    CommandLine line = requireNonNull(spec).commandLine();
+    Progress out = line.getOut()::println;
+    TestPlan plan = options.plan(line.getParseResult().originalArgs());
+    // A wrong reference or model is wrong at every commit; a missing binary may be one broken
+    // build.
+    if (requireNonNull(plan.expectations().comparison()).reference()
+        instanceof LlamaPlan reference) {
+      try (ServerPool bench = new ServerPool(plan, out)) {
+        bench.prepare(reference);
+      }
+    }
+    try {
+      new Runner(plan, out).run(new TestParameters(), () -> {});
+      return Main.FINE;
+    } catch (AssertionError regression) {
+      out.say(String.valueOf(regression.getMessage()));
+      return Main.FINDING;
+    } catch (TokenbandException noVerdict) {
+      line.getErr().println(noVerdict.getMessage());
+      return CANNOT_JUDGE;
+    } catch (Throwable bug) {
+      bug.printStackTrace(line.getErr());
+      return CANNOT_JUDGE;
+    }
+  }
+}

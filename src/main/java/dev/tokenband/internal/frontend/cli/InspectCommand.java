@@ -1,0 +1,93 @@
+package dev.tokenband.internal.frontend.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tokenband.internal.core.judge.SetupJudge;
+import dev.tokenband.internal.core.result.ServerFacts;
+import dev.tokenband.internal.server.log.LogReader;
+import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.TextTable;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.UserPaths;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Shows what a start-up log proves. */
+@Command(
+    name = "inspect",
+    description = "Show what a server's start-up log proves. Exits 1 if it shows a failure.")
+final class InspectCommand implements Callable<Integer> {
+  private static final String UNKNOWN = "unknown";
+
+  @Parameters(paramLabel = "LOG", description = "The output of llama-server or ik_llama.cpp.")
+  private String log = "";
+
+  @Option(
+      names = "--json",
+      description = "Print the facts as JSON, with null for what is not shown.")
+  private boolean json;
+
+  @Spec private @Nullable CommandSpec spec;
+
+  @Override
+  public Integer call() {
+    ServerFacts facts = LogReader.read(UserPaths.of("LOG", log));
+    if (facts.equals(ServerFacts.UNKNOWN)) {
+      throw new TokenbandException(
+          log
+              + " has no line of a llama-server start-up. Check the path, and capture both stdout and stderr, as with 2>&1.");
+    }
+    PrintWriter out = requireNonNull(spec).commandLine().getOut();
+    out.print(json ? Json.pretty(facts) : table(facts) + notes(facts));
+    out.flush();
+    return facts.failure() == null ? Main.FINE : Main.FINDING;
+  }
+
+  private static String table(ServerFacts facts) {
+    String type = facts.draftType() == null ? "" : " (" + facts.draftType() + ")";
+    return new TextTable()
+        .row("build", shown(facts.build()))
+        .row("back end", shown(facts.backend()))
+        .row("CUDA archs", shown(facts.cudaArchs()))
+        .row("CPU features", shown(facts.cpuFeatures()))
+        .row("placement", SetupJudge.describePlacement(facts))
+        .row("draft head", facts.draftState() + type)
+        .row("flash attention", shown(facts.flashAttention()))
+        .row("KV cache types", shown(facts.keyCacheType()) + ", " + shown(facts.valueCacheType()))
+        .row("threads", shown(facts.threads()))
+        .row("context per slot", shown(facts.contextPerSlot()))
+        .row("ready", shown(facts.ready()))
+        .row("failure", Objects.requireNonNullElse(facts.failure(), "none shown"))
+        .render("");
+  }
+
+  private static String notes(ServerFacts facts) {
+    TextTable lines = new TextTable();
+    facts.proof().forEach((topic, proof) -> proof.forEach(line -> lines.row(topic, line)));
+    facts.warnings().forEach(line -> lines.row("warning", line));
+    String quoted = lines.render("  ");
+    String notes = quoted.isEmpty() ? "" : "\nFrom the log:\n" + quoted;
+    return facts.ready() && facts.placement() == null
+        ? notes + "\nRecent builds hide most proof by default. Start the server with -lv 4.\n"
+        : notes;
+  }
+
+  private static String shown(@Nullable Object value) {
+    if (value instanceof List<?> items) {
+      return items.isEmpty() ? "none" : items.stream().map(String::valueOf).collect(joining(", "));
+    }
+    if (value instanceof Boolean yes) {
+      return yes ? "yes" : "no";
+    }
+    return Objects.toString(value, UNKNOWN);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tokenband.internal.frontend.cli;
+
+import dev.tokenband.internal.support.TokenbandException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The command-line jar. */
+@Command(
+    name = "tokenband",
+    description = "The jobs of Tokenband that are not tests.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    footer = {"", "Exit codes: 0 fine, 1 a finding, 2 wrong use or input."},
+    subcommands = {
+      DoctorCommand.class,
+      ModelCommand.class,
+      InspectCommand.class,
+      CheckCommand.class,
+      ShowCommand.class,
+      AuditCommand.class,
+      CompareCommand.class,
+      ReportCommand.class,
+      CommandLine.HelpCommand.class
+    })
+public final class Main {
+  static final int FINE = 0;
+  static final int FINDING = 1;
+  static final int WRONG_USE = 2;
+
+  private Main() {}
+
+  public static void main(String[] args) {
+    System.exit(commandLine(new Main()).execute(args));
+  }
+
+  /** A command with the error handling that all commands share. */
+  static CommandLine commandLine(Object command) {
+    return new CommandLine(command)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setExecutionExceptionHandler(
+            (failure, line, parsed) -> {
+              if (failure instanceof TokenbandException) {
+                line.getErr().println(failure.getMessage());
+              } else {
+                failure.printStackTrace(line.getErr());
+              }
+              return WRONG_USE;
+            });
+  }
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"Tokenband " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.tokenband.internal.frontend.junit;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.parallel.Isolated;
+
+/**
+ * What every public annotation carries: the extension, the tag, and a run apart from other tests.
+ */
+@Target(ElementType.ANNOTATION_TYPE)
+@Retention(RetentionPolicy.RUNTIME)
+@ExtendWith(TokenbandExtension.class)
+@Tag("tokenband")
+@Isolated
+public @interface Gated {}

@@ -1,0 +1,236 @@
+package dev.tokenband.internal.host.fence;
+
+import dev.tokenband.Fence;
+import dev.tokenband.internal.support.Programs;
+import dev.tokenband.internal.support.Secrets;
+import dev.tokenband.internal.support.TokenbandException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A server inside its enclosure, from the opening of the gate until nothing is left of it. */
+final class FencedProcess implements ServerProcess {
+  private static final Duration STOP_GRACE = Duration.ofSeconds(2);
+  private static final Duration STOP_LIMIT = Duration.ofSeconds(60);
+  private static final Duration KILL_LIMIT = Duration.ofSeconds(30);
+  private static final long DAEMON_POLL_NANOS = 200_000_000;
+
+  private final Enclosure enclosure;
+  private final Process process;
+  private final ServerLog log;
+  private final List<String> stopCommand;
+  private final Map<String, String> environment;
+  private final ProcessTree tree;
+  private final Freezer freezer;
+  private final CompletableFuture<Integer> exit = new CompletableFuture<>();
+  private volatile FenceReport lastReport;
+  private volatile boolean closed;
+
+  private FencedProcess(
+      Enclosure enclosure,
+      Process process,
+      List<Long> earlierPids,
+      ServerLog log,
+      List<String> stopCommand,
+      Map<String, String> environment) {
+    this.enclosure = enclosure;
+    this.process = process;
+    this.log = log;
+    this.stopCommand = stopCommand;
+    this.environment = environment;
+    tree = new ProcessTree(process.toHandle(), earlierPids, enclosure.marker(), enclosure.cgroup);
+    freezer = new Freezer(tree, enclosure.cgroup, enclosure.lifeline);
+    enclosure.lifeline.watchServer(tree.target().orElse(process.pid()), stopCommand, environment);
+    enclosure.cgroup.admit(process.pid());
+    lastReport = check(List.of(process.pid()));
+  }
+
+  static ServerProcess start(
+      Enclosure enclosure,
+      List<String> command,
+      Map<String, String> environment,
+      Path logFile,
+      Secrets secrets,
+      List<String> stopCommand) {
+    HostTools host = enclosure.host;
+    Map<String, String> marked = new HashMap<>(environment);
+    marked.put(Enclosure.MARKER_NAME, enclosure.id);
+    ServerLog log = new ServerLog(logFile, secrets);
+    HeldCommand gate = null;
+    try {
+      List<String> stop =
+          stopCommand.isEmpty() ? List.of() : host.resolve(stopCommand, environment);
+      List<Long> earlierPids = ProcessStat.pids();
+      gate = HeldCommand.before(host.resolve(command, environment), marked, host, enclosure.netns);
+      FencedProcess server =
+          new FencedProcess(
+              enclosure, gate.process(), earlierPids, log, stop, Map.copyOf(environment));
+      gate.outputs().forEach(log::follow);
+      enclosure.lifeline.orAtShutdown(server::close);
+      gate.open();
+      CompletableFuture<Void> unused = UninterruptibleWait.inBackground("exit", server::watch);
+      return server;
+    } catch (RuntimeException e) {
+      if (gate != null) {
+        gate.process().destroyForcibly();
+      }
+      log.close();
+      throw e;
+    }
+  }
+
+  /** A command that succeeds and leaves processes behind has started a daemon: the real server. */
+  private void watch() {
+    int code;
+    try {
+      code = process.waitFor();
+    } catch (InterruptedException e) {
+      exit.completeExceptionally(e);
+      return;
+    }
+    if (code != 0) {
+      finish(code);
+    }
+    while (!closed && !(tree.recent().isEmpty() && tree.isEmpty())) {
+      if (tree.target().isEmpty()) {
+        enclosure.lifeline.forgetTarget();
+      }
+      LockSupport.parkNanos(DAEMON_POLL_NANOS);
+    }
+    enclosure.lifeline.forgetTarget();
+    finish(code);
+  }
+
+  private void finish(int code) {
+    log.complete();
+    exit.complete(code);
+  }
+
+  @Override
+  public long pid() {
+    return process.pid();
+  }
+
+  @Override
+  public List<Long> pids() {
+    return closed ? List.of() : tree.scan();
+  }
+
+  @Override
+  public CompletableFuture<Integer> onExit() {
+    return exit;
+  }
+
+  @Override
+  public boolean killedForMemory() {
+    return enclosure.cgroup.killedForMemory();
+  }
+
+  @Override
+  public Optional<String> logProblem() {
+    return log.problem();
+  }
+
+  @Override
+  public Optional<CgroupCounters> counters() {
+    return enclosure.cgroup.counters();
+  }
+
+  @Override
+  public @Nullable Long cpuUsageUsec() {
+    return enclosure.cgroup.cpuUsageUsec();
+  }
+
+  /** Once the server has ended, the last check stands. */
+  @Override
+  public FenceReport fences() {
+    List<Long> pids = pids();
+    if (!pids.isEmpty()) {
+      lastReport = check(pids);
+    }
+    return lastReport;
+  }
+
+  private FenceReport check(List<Long> pids) {
+    Map<Fence, String> missed = new EnumMap<>(Fence.class);
+    enclosure.netns.breach(pids, enclosure.socket()).ifPresent(why -> missed.put(Fence.NETNS, why));
+    enclosure.cgroup.breach(pids).ifPresent(why -> missed.put(Fence.CGROUP, why));
+    Set<Fence> held = EnumSet.of(Fence.NETNS, Fence.CGROUP);
+    held.removeAll(missed.keySet());
+    return new FenceReport(Collections.unmodifiableSet(held), Collections.unmodifiableMap(missed));
+  }
+
+  @Override
+  public boolean freeze() {
+    return !closed && freezer.freeze();
+  }
+
+  @Override
+  public void thaw() {
+    freezer.thaw();
+  }
+
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    thaw();
+    CompletableFuture<Void> stopping =
+        stopCommand.isEmpty()
+            ? CompletableFuture.completedFuture(null)
+            : UninterruptibleWait.inBackground("stop", this::runStopCommand);
+    UninterruptibleWait.until(STOP_GRACE, stopping::isDone);
+    boolean ended = UninterruptibleWait.until(KILL_LIMIT, this::killRest);
+    closed = true;
+    stopping.join();
+    enclosure.lifeline.forgetStopCommand();
+    if (ended) {
+      enclosure.lifeline.forgetTarget();
+      finish(process.exitValue());
+    }
+    log.close();
+    enclosure.remove(ended);
+    if (!ended) {
+      throw new TokenbandException(
+          "Cannot kill the server's processes "
+              + tree.scan()
+              + ", which would disturb the next measurement. End them yourself, and do not start"
+              + " the server as another user.");
+    }
+  }
+
+  /** Whether nothing was left to kill. */
+  private boolean killRest() {
+    if (tree.isEmpty()) {
+      return !process.isAlive();
+    }
+    enclosure.cgroup.kill();
+    tree.kill();
+    UninterruptibleWait.until(
+        Duration.ofMillis(100), () -> tree.recent().isEmpty() && !process.isAlive());
+    return false;
+  }
+
+  private void runStopCommand() {
+    try {
+      Programs.Result result = Programs.run(stopCommand, environment, STOP_LIMIT);
+      if (!result.succeeded()) {
+        String how = result.timedOut() ? "did not end" : "exited with " + result.exitCode();
+        log.remark("stopCommand " + how + ": " + result.output().strip());
+      }
+    } catch (TokenbandException e) {
+      log.remark("stopCommand failed: " + e.getMessage());
+    }
+  }
+}

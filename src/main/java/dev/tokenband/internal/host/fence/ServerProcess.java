@@ -1,0 +1,44 @@
+package dev.tokenband.internal.host.fence;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A started server with all its children. Only these processes are ever signalled. */
+public interface ServerProcess extends AutoCloseable {
+  /** The process of the command that was started, which may be a wrapper script. */
+  long pid();
+
+  /** That process and all its live descendants. */
+  List<Long> pids();
+
+  /** Completes with the exit code (128 + n after signal n) once the log is complete. */
+  CompletableFuture<Integer> onExit();
+
+  /** Whether the cgroup counted an out-of-memory kill. Still answers after {@link #close}. */
+  boolean killedForMemory();
+
+  /** Why the log is incomplete, such as a full disk or a flood. */
+  Optional<String> logProblem();
+
+  /** Empty where there is no cgroup. */
+  Optional<CgroupCounters> counters();
+
+  /** The first of {@link #counters} alone, which takes a single short read. */
+  default @Nullable Long cpuUsageUsec() {
+    return counters().map(CgroupCounters::cpuUsageUsec).orElse(null);
+  }
+
+  /** NETNS and CGROUP, checked from outside while the server runs. */
+  FenceReport fences();
+
+  /** Stops the whole tree from running, and returns whether this host can do that. */
+  boolean freeze();
+
+  void thaw();
+
+  /** Ends the whole tree, frozen or not, and removes its socket and cgroup. Safe to call twice. */
+  @Override
+  void close();
+}

@@ -1,0 +1,34 @@
+package dev.tokenband.internal.host.telemetry;
+
+import dev.tokenband.internal.support.Programs;
+import java.util.List;
+
+/** The GPUs of a machine. */
+interface Gpus {
+  /** Asks the driver where NVIDIA's tool is installed, and OSHI elsewhere. */
+  static Gpus detect() {
+    return Programs.find("nvidia-smi").<Gpus>map(NvidiaSmi::new).orElseGet(OshiGpus::new);
+  }
+
+  /** Empty where there is no GPU. */
+  List<String> names();
+
+  /** All GPUs together, now. This may take a while. */
+  GpuReading read();
+
+  /** The processes that hold GPU memory, largest first, where the driver tells. */
+  List<Long> holders();
+
+  Feed openFeed();
+
+  /** Readings that are cheap enough to take twice a second. */
+  interface Feed extends AutoCloseable {
+    GpuReading latest();
+
+    /** Waits a bounded time until {@link #latest} is no older than this System.nanoTime(). */
+    default void awaitSince(long moment) {}
+
+    @Override
+    void close();
+  }
+}

@@ -1,0 +1,133 @@
+package dev.tokenband.internal.host.telemetry;
+
+import dev.tokenband.internal.core.result.Machine;
+import dev.tokenband.internal.support.KernelFiles;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What this machine is, and what it has free. */
+public final class Machines {
+  static final double MIB = 1 << 20;
+
+  private static final Pattern NAME_NOISE =
+      Pattern.compile("(?i)\\((R|TM)\\)|\\b(\\d+-Core|CPU|Processor)\\b|@");
+
+  private static @Nullable Machine fixed;
+
+  private Machines() {}
+
+  /** The memory of all GPUs together. */
+  public record GpuMemory(long usedMib, long totalMib) {}
+
+  public static Machine describe() {
+    Machine m = fixedFacts();
+    return new Machine(
+        m.kind(),
+        m.os(),
+        m.cpu(),
+        m.cores(),
+        m.cpuFeatures(),
+        m.cpuCacheBytes(),
+        m.memoryMib(),
+        m.gpus(),
+        loadAverage());
+  }
+
+  /** What a new process could take without swapping, within the limits of this JVM's cgroups. */
+  public static long availableMemoryMib() {
+    Long kib = KernelFiles.number(KernelFiles.read(Path.of("/proc/meminfo")), "MemAvailable:");
+    long hostBytes = kib != null ? kib * 1024 : Oshi.hardware().getMemory().getAvailable();
+    return OwnCgroup.CURRENT.availableBytes(hostBytes) >> 20;
+  }
+
+  /** Empty where no GPU tells. */
+  public static Optional<GpuMemory> gpuMemory() {
+    return gpuMemory(gpus());
+  }
+
+  static Optional<GpuMemory> gpuMemory(Gpus gpus) {
+    GpuReading reading = gpus.read();
+    Double used = reading.usedMib();
+    Double total = reading.totalMib();
+    return used == null || total == null
+        ? Optional.empty()
+        : Optional.of(new GpuMemory(Math.round(used), Math.round(total)));
+  }
+
+  static Gpus gpus() {
+    return Detected.GPUS;
+  }
+
+  static @Nullable Double loadAverage() {
+    if (KernelFiles.ON_LINUX) {
+      String load = KernelFiles.value(KernelFiles.read(Path.of("/proc/loadavg")), "");
+      return load.isEmpty() ? null : Double.valueOf(load);
+    }
+    double load = ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage();
+    return load < 0 ? null : load;
+  }
+
+  static Thread daemon(Runnable job, String name) {
+    Thread thread = new Thread(job, name);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private static synchronized Machine fixedFacts() {
+    if (fixed == null) {
+      fixed = inspect();
+    }
+    return fixed;
+  }
+
+  private static Machine inspect() {
+    Inventory found = Inventory.take();
+    int cores = Runtime.getRuntime().availableProcessors();
+    List<String> gpus = gpus().names();
+    return new Machine(
+        kind(System.getProperty("os.name", ""), found.cpu(), cores, found.memoryMib(), gpus),
+        found.os(),
+        found.cpu(),
+        cores,
+        found.cpuFeatures(),
+        found.cpuCacheBytes(),
+        found.memoryMib(),
+        gpus,
+        null);
+  }
+
+  /** Such as "Linux, AMD Ryzen 9 5950X, 32 cores, 64 GiB, 2x NVIDIA GeForce RTX 3090". */
+  static String kind(String osName, String cpu, int cores, long memoryMib, List<String> gpus) {
+    List<String> parts = new ArrayList<>();
+    parts.add(osName.startsWith("Mac") ? "macOS" : osName.split(" ", -1)[0]);
+    parts.add(String.join(" ", KernelFiles.words(NAME_NOISE.matcher(cpu).replaceAll(""))));
+    parts.add(cores + (cores == 1 ? " core" : " cores"));
+    parts.add(nominalGib(memoryMib) + " GiB");
+    for (String gpu : new TreeSet<>(gpus)) {
+      int count = Collections.frequency(gpus, gpu);
+      parts.add(count == 1 ? gpu : count + "x " + gpu);
+    }
+    return String.join(", ", parts);
+  }
+
+  /**
+   * Rounds up in steps of a quarter of a power of two (16, 20, 24, 28, 32, 40), because each kernel
+   * and firmware keeps a different few percent for itself.
+   */
+  private static long nominalGib(long memoryMib) {
+    long gib = (memoryMib + 1023) / 1024;
+    long step = Math.max(1, Long.highestOneBit(gib) / 4);
+    return (gib + step - 1) / step * step;
+  }
+
+  private static final class Detected {
+    static final Gpus GPUS = Gpus.detect();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.tokenband.internal.host.telemetry;
+
+import dev.tokenband.internal.support.KernelFiles;
+import oshi.hardware.HardwareAbstractionLayer;
+import oshi.software.os.OperatingSystem;
+import oshi.spi.SystemInfoProvider;
+
+/** OSHI, started once and only when it is needed. */
+final class Oshi {
+  private static final String SLF4J_VERBOSITY = "slf4j.internal.verbosity";
+  private static final SystemInfoProvider SYSTEM = start();
+
+  private Oshi() {}
+
+  static HardwareAbstractionLayer hardware() {
+    return SYSTEM.getHardware();
+  }
+
+  static OperatingSystem os() {
+    return SYSTEM.getOperatingSystem();
+  }
+
+  private static SystemInfoProvider start() {
+    bindLoggingSilently();
+    // Unpacking JNA's native library doubles the start-up time, and Linux can do without it.
+    return KernelFiles.ON_LINUX ? new oshi.nativefree.SystemInfo() : new oshi.SystemInfo();
+  }
+
+  /** SLF4J complains on its first use if the user has no provider, and reads this setting once. */
+  private static void bindLoggingSilently() {
+    if (System.getProperty(SLF4J_VERBOSITY) == null) {
+      System.setProperty(SLF4J_VERBOSITY, "ERROR");
+      try {
+        var unused = org.slf4j.LoggerFactory.getILoggerFactory();
+      } finally {
+        System.clearProperty(SLF4J_VERBOSITY);
+      }
+    }
+  }
+}

@@ -1,7 +1,0 @@
-/** What was measured, as plain records that map one to one to the stored JSON. */
-@API(status = API.Status.INTERNAL, since = "0.1.0")
-@NullMarked
-package dev.tokenband.internal.receipt;
-
-import org.apiguardian.api.API;
-import org.jspecify.annotations.NullMarked;

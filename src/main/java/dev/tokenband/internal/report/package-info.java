@@ -1,7 +1,0 @@
-/** Tables and pages. */
-@API(status = API.Status.INTERNAL, since = "0.1.0")
-@NullMarked
-package dev.tokenband.internal.report;
-
-import org.apiguardian.api.API;
-import org.jspecify.annotations.NullMarked;

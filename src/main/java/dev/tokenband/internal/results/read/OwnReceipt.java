@@ -1,0 +1,151 @@
+package dev.tokenband.internal.results.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.ResultFile;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.ServerFacts;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.Words;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Tokenband's receipt.json. Its rows are the medians of its series. */
+final class OwnReceipt {
+  static final String OUTPUT_TOKENS = "output tokens";
+  static final String MODE = "mode";
+
+  private OwnReceipt() {}
+
+  static boolean recognises(Fields record) {
+    return record.hasAny("schema_version") && record.hasAny("runs", "verdicts", "row_id");
+  }
+
+  static ParsedFile read(List<Fields> records) {
+    ParsedFile sheet = new ParsedFile(FileKind.OWN_RECEIPT);
+    sheet.receipt = parse(BadFile.requireOne(records).node());
+    return sheet;
+  }
+
+  private static TestReceipt parse(JsonNode node) {
+    requireVersion(node.path("schema_version"), TestReceipt.SCHEMA_VERSION);
+    TestReceipt receipt = RecordShape.bind(node, TestReceipt.class, "");
+    for (Series series : receipt.series()) {
+      if (!Stream.concat(series.samples().stream(), series.percentiles().values().stream())
+          .allMatch(value -> Double.isFinite(value) && value >= 0)) {
+        throw new BadFile(
+            "the series of "
+                + series.cell().describe()
+                + " holds a figure that is negative or not finite. Run the test again.");
+      }
+    }
+    return receipt;
+  }
+
+  /** The version rule of all our own files. */
+  static void requireVersion(JsonNode version, int known) {
+    if (!version.canConvertToExactIntegral() || version.asDouble() < 1) {
+      throw BadFile.wrong("schema_version", version, "a whole number from 1");
+    }
+    if (version.asDouble() > known) {
+      throw BadFile.newerVersion(version.asText(), "up to " + known);
+    }
+  }
+
+  static ResultFile describe(Path path, TestReceipt receipt) {
+    Setup setup = receipt.setup();
+    List<Series> series = VoidedPoints.withhold(receipt);
+    return new ResultFile(
+        path,
+        FileKind.OWN_RECEIPT.id,
+        receipt.label(),
+        rows(series),
+        series,
+        setup == null ? ServerFacts.UNKNOWN : setup.facts(),
+        receipt.fencesHeld(),
+        settings(receipt),
+        warnings(receipt),
+        receipt,
+        receipt.sweep());
+  }
+
+  /** One row for each context and concurrency. */
+  private static List<ResultFile.Row> rows(List<Series> series) {
+    return points(series).values().stream().map(OwnReceipt::row).toList();
+  }
+
+  /** The series by context and concurrency. */
+  static Map<List<Integer>, List<Series>> points(List<Series> series) {
+    Map<List<Integer>, List<Series>> points = new LinkedHashMap<>();
+    for (Series one : series) {
+      List<Integer> point = List.of(one.cell().context(), one.cell().concurrency());
+      points.computeIfAbsent(point, key -> new ArrayList<>()).add(one);
+    }
+    return points;
+  }
+
+  static ResultFile.Row row(List<Series> point) {
+    Cell cell = point.get(0).cell();
+    Map<Metric, Double> medians = new EnumMap<>(Metric.class);
+    Set<String> notes = new LinkedHashSet<>();
+    for (Series series : point) {
+      series.median().ifPresent(median -> medians.put(series.cell().metric(), median));
+      if (series.withheld() != null) {
+        notes.add("withheld: " + series.withheld());
+      } else if (series.caveat() != null) {
+        notes.add(series.caveat());
+      }
+    }
+    Double perStream = medians.get(Metric.DECODE);
+    Double sum = medians.get(Metric.AGGREGATE_DECODE);
+    return new ResultFile.Row(
+        "median",
+        cell.context() > 0 ? cell.context() : null,
+        cell.concurrency() > 0 ? cell.concurrency() : null,
+        sum == null && cell.concurrency() == 1 ? perStream : sum,
+        perStream,
+        medians.get(Metric.PREFILL),
+        medians.get(Metric.TTFT_MS),
+        notes.isEmpty() ? null : String.join("; ", notes));
+  }
+
+  private static Map<String, String> settings(TestReceipt receipt) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    settings.put("server", receipt.kind());
+    settings.put("machine", receipt.machine().kind());
+    settings.put(MODE, receipt.loads().isEmpty() ? "single requests" : "sustained streams");
+    receipt.runs().stream()
+        .filter(run -> run.kind().equals("decode") && run.decodeTokS() != null)
+        .findFirst()
+        .ifPresent(run -> settings.put(OUTPUT_TOKENS, String.valueOf(run.outputTokens())));
+    Setup setup = receipt.setup();
+    if (setup != null) {
+      settings.put("model", setup.model().name());
+      settings.put("flags", Words.join(setup.flags()));
+      if (setup.facts().build() != null) {
+        settings.put("build", String.valueOf(setup.facts().build()));
+      }
+      if (setup.facts().backend() != null) {
+        settings.put("backend", setup.facts().backend());
+      }
+    }
+    return settings;
+  }
+
+  private static List<String> warnings(TestReceipt receipt) {
+    List<String> warnings = new ArrayList<>(receipt.warnings());
+    if (receipt.outcome() == null) {
+      warnings.add("The test had not ended; its last phase was " + receipt.lastPhase() + ".");
+    }
+    return warnings;
+  }
+}

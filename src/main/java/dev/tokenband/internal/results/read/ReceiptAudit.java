@@ -1,0 +1,83 @@
+package dev.tokenband.internal.results.read;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.Numbers;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The audit of one of our receipts. A regression is a sound measurement, so it is no finding. */
+final class ReceiptAudit {
+  private static final Pattern LEADING_RATE = Pattern.compile("\\d{1,9}(\\.\\d+)?");
+
+  private ReceiptAudit() {}
+
+  static void add(TestReceipt receipt, ParsedFile sheet) {
+    if (receipt.outcome() == null) {
+      sheet.findings.add("The test had not ended; its last phase was " + receipt.lastPhase() + ".");
+    } else if (receipt.outcome() == Outcome.ERROR) {
+      sheet.findings.add("The test ended in an error: " + firstLine(receipt.error()));
+    }
+    receipt.verdicts().stream()
+        .filter(verdict -> verdict.outcome() == Outcome.VOID)
+        .forEach(verdict -> sheet.findings.add(verdict.firstLine()));
+    receipt.series().forEach(series -> addSeries(series, sheet));
+    receipt.runs().stream()
+        .filter(run -> !run.kind().equals("warmup"))
+        .forEach(run -> addRun(run, sheet));
+    if (receipt.sweep() != null) {
+      OwnSweep.addRows(sheet, new SweepFile(receipt.sweep(), 0, null));
+    } else if (!receipt.loads().isEmpty()) {
+      // A window is audited by the same rules as anybody's registry row.
+      ParsedFile windows = RegistrySweep.read(List.of(new Fields(RegistryRecord.of(receipt), "")));
+      windows.entries.forEach(sheet::add);
+    }
+    sheet.notes.addAll(receipt.warnings());
+  }
+
+  private static void addSeries(Series series, ParsedFile sheet) {
+    String cell = series.cell().describe();
+    Metric metric = series.cell().metric();
+    if (series.withheld() != null) {
+      // A sensor that is absent takes nothing from the speeds.
+      (Wording.isMemory(metric) ? sheet.notes : sheet.findings)
+          .add(cell + " is withheld: " + series.withheld());
+    } else if (metric == Metric.DECODE || metric == Metric.PREFILL) {
+      if (series.count() == 1) {
+        sheet.notes.add(cell + ": a single sample, so its noise is unknown");
+      } else if (!series.samples().isEmpty()
+          && Wording.spread(series.samples()) > ResultAudit.DISAGREEMENT) {
+        sheet.notes.add(
+            cell + ": its runs scatter, at " + Wording.figures(metric, series.samples()));
+      }
+      if (series.caveat() != null) {
+        sheet.notes.add(cell + ": " + series.caveat());
+      }
+    }
+  }
+
+  private static void addRun(Run run, ParsedFile sheet) {
+    String name = "run " + run.run() + ": ";
+    Matcher text = LEADING_RATE.matcher(run.decode());
+    Double rate = run.decodeTokS();
+    if (run.status().equals("disturbed")) {
+      sheet.notes.add(name + "disturbed, and not judged: " + run.disturbance());
+    } else if (!run.status().equals("ok")) {
+      sheet.findings.add(name + run.decode());
+    } else if (rate != null
+        && text.lookingAt()
+        && Math.abs(Double.parseDouble(text.group()) - rate) > 0.06) {
+      sheet.findings.add(
+          name + "decode is " + run.decode() + ", but decode_tok_s is " + Numbers.fixed(rate, 2));
+    }
+  }
+
+  private static String firstLine(@Nullable String text) {
+    return text == null ? "" : text.lines().findFirst().orElse("");
+  }
+}

@@ -1,0 +1,62 @@
+package dev.tokenband.internal.results.read;
+
+import dev.tokenband.internal.support.TextTable;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/**
+ * Whether a result file can be trusted.
+ *
+ * @param findings reasons not to trust it
+ * @param notes what else a reader of its figures should know
+ */
+public record ResultAudit(String kind, List<String> findings, List<String> notes) {
+  /** How far repeats may lie apart. Runs on a shared machine differ by 10% with no fault. */
+  static final double DISAGREEMENT = 0.15;
+
+  public static ResultAudit of(Path file) {
+    return ResultFiles.reading(file, ResultAudit::of);
+  }
+
+  private static ResultAudit of(ParsedFile sheet) {
+    List<String> findings = new ArrayList<>();
+    List<String> notes = new ArrayList<>();
+    if (sheet.receipt != null) {
+      ReceiptAudit.add(sheet.receipt, sheet);
+    }
+    findings.addAll(RepeatAudit.findings(sheet.entries));
+    findings.addAll(byText(sheet.entries, entry -> entry.faults));
+    findings.addAll(sheet.findings);
+    notes.addAll(byText(sheet.entries, ResultAudit::notes));
+    notes.addAll(sheet.notes);
+    return new ResultAudit(sheet.kind.id, oneLineEach(findings), oneLineEach(notes));
+  }
+
+  private static List<String> notes(ParsedRow entry) {
+    List<String> notes = new ArrayList<>(entry.notes);
+    if (entry.figures.values().stream().anyMatch(figure -> figure.count() == 1)) {
+      notes.add("a single sample, so its noise is unknown");
+    }
+    return notes;
+  }
+
+  /** Says each thing once, with all the rows that it holds for. */
+  private static List<String> byText(
+      List<ParsedRow> entries, Function<ParsedRow, List<String>> texts) {
+    Map<String, List<ParsedRow>> rows = new LinkedHashMap<>();
+    for (ParsedRow entry : entries) {
+      texts.apply(entry).forEach(t -> rows.computeIfAbsent(t, any -> new ArrayList<>()).add(entry));
+    }
+    return rows.entrySet().stream()
+        .map(said -> Wording.rows(said.getValue()) + ": " + said.getKey())
+        .toList();
+  }
+
+  private static List<String> oneLineEach(List<String> texts) {
+    return texts.stream().map(TextTable::oneLine).distinct().toList();
+  }
+}

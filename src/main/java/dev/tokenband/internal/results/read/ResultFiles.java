@@ -1,0 +1,136 @@
+package dev.tokenband.internal.results.read;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.core.result.ResultFile;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads result files, ours and other tools', recognising each by its content. */
+public final class ResultFiles {
+  private record Reader(Predicate<Fields> recognises, Function<List<Fields>, ParsedFile> read) {}
+
+  /** Ours come first, since they keep the keys of the files that they are modelled on. */
+  private static final List<Reader> READERS =
+      List.of(
+          new Reader(RegistrySweep::recognises, RegistrySweep::read),
+          new Reader(OwnReceipt::recognises, OwnReceipt::read),
+          new Reader(OwnSweep::recognises, OwnSweep::read),
+          new Reader(FencedReceipt::recognises, FencedReceipt::read),
+          new Reader(TuningSweep::recognises, TuningSweep::read),
+          new Reader(LlamaBench::recognises, LlamaBench::read),
+          new Reader(VllmBench::recognises, VllmBench::read),
+          new Reader(LlamaBenchy::recognises, LlamaBenchy::read));
+
+  private ResultFiles() {}
+
+  /** Throws a {@link TokenbandException} that names the file, the place and the fix. */
+  public static ResultFile read(Path file) {
+    return read(file, List.of());
+  }
+
+  /**
+   * Reads only the rows that hold each of the texts in {@code only}: words of a label, a setting
+   * such as {@code n_threads=8}, or {@code row 16}. Our receipts have one set-up, and stay whole.
+   */
+  public static ResultFile read(Path file, List<String> only) {
+    return reading(
+        file,
+        sheet -> {
+          sheet.keepOnly(only);
+          return sheet.describe(file);
+        });
+  }
+
+  /** The same as reading {@code file}, for a receipt that is already in memory. */
+  public static ResultFile of(Path file, TestReceipt receipt) {
+    return OwnReceipt.describe(file, receipt);
+  }
+
+  static <T> T reading(Path file, Function<ParsedFile, T> use) {
+    try {
+      return use.apply(parse(SavedText.of(file)));
+    } catch (BadFile e) {
+      throw new TokenbandException(
+          "Cannot read " + UserPaths.shown(file) + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static ParsedFile parse(String text) {
+    List<String> warnings = new ArrayList<>();
+    List<Fields> records = MarkdownTables.in(text, warnings);
+    if (records.isEmpty()) {
+      records = CsvTables.in(text, warnings);
+    }
+    if (records.isEmpty()) {
+      records = jsonRecords(text);
+    }
+    if (records.isEmpty() && text.contains("= Serving Benchmark Result =")) {
+      throw new BadFile(
+          "it is the console output of vllm bench serve. Name the JSON that --save-result writes.");
+    }
+    ParsedFile sheet = readRecords(records, warnings);
+    if (sheet.entries.isEmpty() && sheet.receipt == null && sheet.findings.isEmpty()) {
+      throw new BadFile("it has no rows. Check that the tool that writes it has finished.");
+    }
+    if (sheet.kind == FileKind.LLAMA_BENCH) {
+      LlamaBench.noticeErrors(text, sheet);
+    }
+    sheet.warnings.addAll(warnings);
+    sheet.notes.addAll(warnings);
+    return sheet;
+  }
+
+  private static List<Fields> jsonRecords(String text) {
+    List<JsonNode> nodes = JsonValues.in(text).stream().flatMap(ResultFiles::unwrap).toList();
+    FileLimits.requireRows(nodes.size());
+    return IntStream.range(0, nodes.size())
+        .mapToObj(i -> new Fields(nodes.get(i), "record " + (i + 1)))
+        .toList();
+  }
+
+  /** An API's envelope holds one record, or a list of them. */
+  private static Stream<JsonNode> unwrap(JsonNode node) {
+    JsonNode data = node.path("data");
+    return data.isArray() ? data.valueStream() : Stream.of(data.isObject() ? data : node);
+  }
+
+  private static ParsedFile readRecords(List<Fields> records, List<String> warnings) {
+    Reader reader = null;
+    List<Fields> known = new ArrayList<>();
+    List<String> unknown = new ArrayList<>();
+    for (Fields record : records) {
+      Reader its =
+          READERS.stream().filter(r -> r.recognises().test(record)).findFirst().orElse(null);
+      if (its == null) {
+        unknown.add(record.place());
+      } else if (reader == null || reader.equals(its)) {
+        reader = its;
+        known.add(record);
+      } else {
+        throw new BadFile(
+            "%s is of another kind than %s. Keep each tool's results in a file of their own."
+                .formatted(record.place(), known.get(0).place()));
+      }
+    }
+    if (reader == null) {
+      throw new BadFile(
+          "it holds no known results. Name a receipt, a tuning or registry sweep, or the output of"
+              + " llama-bench, vllm bench serve or llama-benchy, with at least one row."
+              + warnings.stream().limit(1).map(warning -> " " + warning).collect(joining()));
+    }
+    if (!unknown.isEmpty()) {
+      warnings.add("Left out, as no result: " + Wording.list(unknown) + ".");
+    }
+    return reader.read().apply(known);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.tokenband.internal.results.read;
+
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.core.result.Verdict;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A receipt keeps the figures that its own test called VOID, as the evidence for that verdict. They
+ * must not pass a later gate, become a baseline or be published.
+ */
+final class VoidedPoints {
+  private VoidedPoints() {}
+
+  /** The receipt's series, with those of each voided context and concurrency withheld. */
+  static List<Series> withhold(TestReceipt receipt) {
+    return receipt.series().stream()
+        .map(
+            series ->
+                why(receipt, series.cell().context(), series.cell().concurrency())
+                    .filter(why -> series.withheld() == null)
+                    .map(why -> Series.withheld(series.cell(), why))
+                    .orElse(series))
+        .toList();
+  }
+
+  static Optional<String> why(TestReceipt receipt, int context, int concurrency) {
+    return receipt.verdicts().stream()
+        .filter(verdict -> verdict.outcome() == Outcome.VOID)
+        .filter(
+            verdict ->
+                verdict.subject().startsWith("fence ")
+                    || isImpossible(verdict.band(), context, concurrency))
+        .findFirst()
+        .map(verdict -> "its test ended in " + verdict.firstLine());
+  }
+
+  /** Other VOID bands, such as one with too few samples, say nothing against the figures. */
+  private static boolean isImpossible(
+      Verdict.@Nullable BandFigures band, int context, int concurrency) {
+    if (band == null
+        || band.value() == null
+        || band.cell().context() != context
+        || band.cell().concurrency() != concurrency) {
+      return false;
+    }
+    return band.cell().metric().higherIsBetter()
+        ? band.ceiling() != null && band.value() > band.ceiling()
+        : band.floor() != null && band.value() < band.floor();
+  }
+}

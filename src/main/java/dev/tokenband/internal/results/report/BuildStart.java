@@ -1,0 +1,39 @@
+package dev.tokenband.internal.results.report;
+
+import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** When this build began, as all its Surefire forks see it. Older receipts are leftovers. */
+final class BuildStart {
+  private static final Pattern SUREFIRE_FORK = Pattern.compile("surefire\\.?booter");
+  private static final Pattern JAVA = Pattern.compile("(.*[/\\\\])?javaw?(\\.exe)?");
+
+  private BuildStart() {}
+
+  static Instant find() {
+    Instant jvmStart =
+        Instant.ofEpochMilli(
+            java.lang.management.ManagementFactory.getRuntimeMXBean().getStartTime());
+    boolean forked = SUREFIRE_FORK.matcher(System.getProperty("sun.java.command", "")).find();
+    return (forked ? mavenStart() : Optional.<Instant>empty())
+        .filter(jvmStart::isAfter)
+        .orElse(jvmStart);
+  }
+
+  /**
+   * A shell stands between Maven and its fork. The Maven daemon outlives builds, so it is no use.
+   */
+  private static Optional<Instant> mavenStart() {
+    return Stream.iterate(
+            ProcessHandle.current().parent(),
+            Optional::isPresent,
+            process -> process.flatMap(ProcessHandle::parent))
+        .map(process -> process.orElseThrow().info())
+        .filter(info -> JAVA.matcher(info.command().orElse("")).matches())
+        .findFirst()
+        .filter(info -> !info.commandLine().orElse("").contains("-Dmvnd.home"))
+        .flatMap(ProcessHandle.Info::startInstant);
+  }
+}

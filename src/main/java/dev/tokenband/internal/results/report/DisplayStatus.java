@@ -1,0 +1,35 @@
+package dev.tokenband.internal.results.report;
+
+import dev.tokenband.internal.core.result.Outcome;
+import org.jspecify.annotations.Nullable;
+
+/** How a test is shown, in the order of the page: what needs a person comes first. */
+enum DisplayStatus {
+  REGRESSION("bad"),
+  FAILED("bad"),
+  ERROR("bad"),
+  /** The receipt has no outcome: its test was killed, or is still running. */
+  UNFINISHED("bad"),
+  OUTSIDE_BAND("odd"),
+  VOID("void"),
+  PASS("good");
+
+  private final String tone;
+
+  DisplayStatus(String tone) {
+    this.tone = tone;
+  }
+
+  static DisplayStatus of(@Nullable Outcome outcome) {
+    return outcome == null ? UNFINISHED : valueOf(outcome.name());
+  }
+
+  String label() {
+    return name().replace('_', ' ');
+  }
+
+  /** The CSS class that colours it. */
+  String tone() {
+    return tone;
+  }
+}

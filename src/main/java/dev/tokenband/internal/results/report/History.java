@@ -1,0 +1,49 @@
+package dev.tokenband.internal.results.report;
+
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Hashes;
+import dev.tokenband.internal.support.Json;
+import java.nio.file.Path;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** The folder that keeps every receipt, as {@code <test>/<time>-<hash>.json}. */
+final class History {
+  /** Bounds what an old history adds to the end of every build. */
+  private static final int COPIES_IN_A_TREND = 500;
+
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
+  private static final Pattern COPY_NAME = Pattern.compile("\\d{8}T\\d{6}Z-\\p{XDigit}{12}\\.json");
+
+  private History() {}
+
+  /** The content names the copy, so machines can share the folder without a lock. */
+  static void keep(Path history, ReportedTest entry) {
+    String json = Json.pretty(entry.receipt());
+    String name = TIME.format(entry.started()) + "-" + Hashes.sha256(json).substring(0, 12);
+    Disk.replace(folderOf(history, entry.receipt()).resolve(name + ".json"), json);
+  }
+
+  static boolean isCopy(Path file) {
+    return COPY_NAME.matcher(String.valueOf(file.getFileName())).matches();
+  }
+
+  static List<Path> latestCopies(Path history, TestReceipt receipt) {
+    List<Path> copies =
+        ReportSources.filesIn(folderOf(history, receipt)).stream().filter(History::isCopy).toList();
+    return copies.subList(Math.max(0, copies.size() - COPIES_IN_A_TREND), copies.size());
+  }
+
+  private static Path folderOf(Path history, TestReceipt receipt) {
+    String readable = receipt.rowId().replaceAll("[^A-Za-z0-9_-]+", "_");
+    return history.resolve(
+        readable.substring(0, Math.min(readable.length(), 80))
+            + "-"
+            + Hashes.sha256(receipt.test() + " " + receipt.rowId()).substring(0, 8));
+  }
+}

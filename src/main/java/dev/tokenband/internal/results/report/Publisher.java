@@ -1,0 +1,85 @@
+package dev.tokenband.internal.results.report;
+
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.PathLock;
+import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** Puts a build's results where people and CI systems look for them. */
+public final class Publisher {
+  static final String PAGE = "index.html";
+
+  /** The files beside the page, by name. */
+  static final Map<String, Function<ReportContent, String>> EXPORTS =
+      Map.of(
+          "summary.md", Markdown::of,
+          "results.csv", Csv::of,
+          "bencher.json", Trackers::bencher,
+          "benchmark-bigger.json", findings -> Trackers.actionBenchmark(findings, true),
+          "benchmark-smaller.json", findings -> Trackers.actionBenchmark(findings, false));
+
+  private Publisher() {}
+
+  /** A user's own results.csv is none: it has no page beside it. */
+  static boolean isExport(Path file) {
+    return EXPORTS.containsKey(String.valueOf(file.getFileName()))
+        && Files.exists(file.resolveSibling(PAGE));
+  }
+
+  /**
+   * Keeps a copy of a finished test's receipt in the history, if there is one.
+   *
+   * @return lines to print in the test's own output: attachment markers for Jenkins or GitLab
+   */
+  public static List<String> afterTest(Settings settings, Path receiptFile, TestReceipt receipt) {
+    if (settings.history() != null) {
+      History.keep(settings.history(), ReportedTest.of(receiptFile, receipt));
+    }
+    return Attachments.markers(receiptFile, System.getenv());
+  }
+
+  /**
+   * Writes the page and the summaries for all tests of this build so far, and says where the page
+   * is. Each fork calls it as it ends, so the last one leaves them complete.
+   */
+  public static void afterRun(Settings settings, Progress console) {
+    afterRun(settings, BuildStart.find(), System.getenv(), console);
+  }
+
+  static void afterRun(
+      Settings settings, Instant buildStart, Map<String, String> environment, Progress console) {
+    Path output = settings.output();
+    // Reading under the lock too, or a fork that read first could write last.
+    try (PathLock unused = PathLock.acquire(output.resolve(".report.lock"), () -> {})) {
+      ReportContent findings = ReportSources.ofBuild(output, buildStart, settings.history());
+      Path page = output.resolve(PAGE);
+      Page.write(findings, page);
+      EXPORTS.forEach((name, export) -> Disk.replace(output.resolve(name), export.apply(findings)));
+      // Terminals and IDEs make a link of a URI.
+      console.say("Tokenband: " + findings.headline() + ". Report: " + page.toUri());
+      String stepSummary = environment.getOrDefault("GITHUB_STEP_SUMMARY", "");
+      if (!stepSummary.isEmpty()) {
+        addStepSummary(stepSummary, output + " " + buildStart, findings, console);
+      }
+    }
+  }
+
+  /** A container may inherit the variable without the file, which is no reason for a red build. */
+  private static void addStepSummary(
+      String file, String owner, ReportContent findings, Progress console) {
+    try {
+      StepSummary.put(UserPaths.of("GITHUB_STEP_SUMMARY", file), owner, Markdown.of(findings));
+    } catch (TokenbandException e) {
+      console.say("Tokenband: GITHUB_STEP_SUMMARY has no summary. " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,192 @@
+package dev.tokenband.internal.results.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.support.Hashes;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** One receipt, and the file that it came from. */
+record ReportedTest(Path file, TestReceipt receipt, Instant started) {
+  private static final Pattern RELEASE = Pattern.compile("release (\\d+)");
+  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
+
+  static ReportedTest of(Path file, TestReceipt receipt) {
+    try {
+      return new ReportedTest(file, receipt, OffsetDateTime.parse(receipt.started()).toInstant());
+    } catch (DateTimeParseException e) {
+      throw new TokenbandException(
+          "Cannot read "
+              + UserPaths.shown(file)
+              + ": started is no time such as 2026-03-02T10:00:00Z. Run the test again.",
+          e);
+    }
+  }
+
+  /** The same for every run of one invocation of a test, on any machine. */
+  List<String> testKey() {
+    return List.of(receipt.test(), receipt.rowId());
+  }
+
+  /** The same for a receipt and its copies. */
+  List<Object> runKey() {
+    return List.of(testKey(), machine(), started, receipt.written(), status(), receipt.series());
+  }
+
+  /** Such as "SpeedTest.decode [2]". */
+  String name() {
+    return shortTest().replace('#', '.').replace('$', '.') + invocation();
+  }
+
+  /** Unique in a build, such as "com.example.SpeedTest#decode [2]". */
+  String fullName() {
+    return receipt.test() + invocation();
+  }
+
+  /** What the user called the server, or empty. Many tests may share it. */
+  String label() {
+    return receipt.label().equals(receipt.rowId()) || receipt.label().equals(name())
+        ? ""
+        : receipt.label();
+  }
+
+  private String shortTest() {
+    String test = receipt.test();
+    return test.substring(test.lastIndexOf('.', test.indexOf('#')) + 1);
+  }
+
+  /** A row id is the words of the test's name, then the numbers of its invocation. */
+  private String invocation() {
+    long ownWords = WORD.matcher(shortTest()).results().count();
+    String numbers =
+        WORD.matcher(receipt.rowId())
+            .results()
+            .skip(ownWords)
+            .map(MatchResult::group)
+            .collect(joining("-"));
+    return numbers.isEmpty() ? "" : " [" + numbers + "]";
+  }
+
+  String machine() {
+    return receipt.machine().kind();
+  }
+
+  DisplayStatus status() {
+    return DisplayStatus.of(receipt.outcome());
+  }
+
+  boolean passed() {
+    return status() == DisplayStatus.PASS;
+  }
+
+  /**
+   * The server's build number or release, else the start of its hash; empty where none is known.
+   */
+  String build() {
+    Setup setup = receipt.setup();
+    if (setup == null) {
+      return "";
+    }
+    Integer number = setup.facts().build();
+    // A shallow clone of llama.cpp calls itself build 0 or 1, as do some packages.
+    if (number != null && number > 1) {
+      return "b" + number;
+    }
+    if (setup.build() == null) {
+      return "";
+    }
+    Matcher release = RELEASE.matcher(setup.build().origin());
+    return release.lookingAt() ? "b" + release.group(1) : buildIdentity().substring(0, 7);
+  }
+
+  /** Changes with the binary or its libraries, even where the build number stays. */
+  String buildIdentity() {
+    Setup.Build build = receipt.setup() == null ? null : receipt.setup().build();
+    return build == null
+        ? build()
+        : Hashes.sha256(build.sha256() + new TreeMap<>(build.libraries()));
+  }
+
+  String model() {
+    return receipt.setup() == null ? "" : receipt.setup().model().name();
+  }
+
+  /** The worst first. */
+  List<Verdict> verdicts() {
+    return receipt.verdicts().stream()
+        .sorted(Comparator.comparing(verdict -> DisplayStatus.of(verdict.outcome())))
+        .toList();
+  }
+
+  /** Whether a verdict gave the test its outcome, rather than an error or the test method. */
+  boolean judged() {
+    return receipt.verdicts().stream().anyMatch(verdict -> verdict.outcome() == receipt.outcome());
+  }
+
+  /** All that went wrong, each message whole, and the deciding one first. */
+  List<String> problems() {
+    Stream<String> unfinished =
+        receipt.outcome() == null
+            ? Stream.of("The test was killed or is still running, in phase " + receipt.lastPhase())
+            : Stream.empty();
+    Stream<String> misses = verdicts().stream().filter(v -> !v.passed()).map(Verdict::message);
+    Stream<String> error = Stream.ofNullable(receipt.error());
+    return (judged() ? Stream.of(misses, error) : Stream.of(unfinished, error, misses))
+        .flatMap(messages -> messages)
+        .distinct()
+        .toList();
+  }
+
+  /** The one line that says most about the test, without the outcome's word. */
+  String headline() {
+    List<String> messages = new ArrayList<>(problems());
+    SweepRecord sweep = receipt.sweep();
+    if (sweep != null && sweep.winner() != null) {
+      messages.add(FigureText.sweepResult(sweep));
+    }
+    verdicts().stream()
+        .sorted(Comparator.comparing(v -> v.band() == null && receipt.comparison() == null))
+        .forEach(verdict -> messages.add(verdict.message()));
+    receipt.series().stream()
+        .filter(s -> s.median().isPresent())
+        .map(FigureText::median)
+        .forEach(messages::add);
+    return messages.isEmpty() ? "nothing was measured" : firstLine(messages.get(0), status());
+  }
+
+  static String firstLine(String message, DisplayStatus status) {
+    String line = message.lines().findFirst().orElse("");
+    String word = status.label() + " ";
+    return line.startsWith(word) ? line.substring(word.length()) : line;
+  }
+
+  /** The figures that may go into a trend: none that a verdict or a crash puts in doubt. */
+  List<Series> soundSeries() {
+    boolean inDoubt =
+        EnumSet.of(DisplayStatus.VOID, DisplayStatus.ERROR, DisplayStatus.UNFINISHED)
+                .contains(status())
+            || receipt.verdicts().stream().anyMatch(v -> v.outcome() == Outcome.VOID);
+    return inDoubt
+        ? List.of()
+        : receipt.series().stream().filter(series -> series.median().isPresent()).toList();
+  }
+}

@@ -1,0 +1,98 @@
+package dev.tokenband.internal.results.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.internal.core.result.SweepRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The rows of a sweep by stage, each against the value that the sweep started from. */
+final class SweepChart {
+  private static final int MOST_ROWS = 500;
+
+  private SweepChart() {}
+
+  static Bars of(SweepRecord sweep) {
+    List<SweepRecord.Row> shown = sweep.rows().stream().limit(MOST_ROWS).toList();
+    Scale scale =
+        Scale.covering(
+            shown.stream()
+                .flatMap(
+                    row -> Stream.concat(Stream.ofNullable(row.value()), row.samples().stream()))
+                .mapToDouble(value -> value));
+    Optional<Double> start =
+        shown.stream()
+            .filter(row -> row.role().equals("start"))
+            .findFirst()
+            .map(SweepRecord.Row::value);
+    List<Bars.Row> rows = new ArrayList<>();
+    String group = "";
+    for (SweepRecord.Row row : shown) {
+      String tone = tone(row, sweep);
+      boolean control = row.role().equals("control");
+      Drawing drawing =
+          Bars.bar(scale, tone + (control ? " hollow" : ""), row.value(), row.samples());
+      start.ifPresent(value -> drawing.vertical("event", scale.at(value), "the start"));
+      rows.add(
+          new Bars.Row(
+              group(row).equals(group) ? "" : group(row),
+              row.row(),
+              (control && !row.label().startsWith("control") ? "control: " : "") + row.label(),
+              tone,
+              drawing,
+              FigureText.number(row.value()),
+              isVoid(row, sweep) ? "void" : row.status(),
+              requireNonNullElse(row.note(), "")));
+      group = group(row);
+    }
+    return new Bars(
+        "sweep of " + sweep.metric().label() + " in " + sweep.metric().unit(),
+        caption(sweep, start.isPresent()),
+        rows,
+        Bars.axis(scale, Scale::label));
+  }
+
+  private static String group(SweepRecord.Row row) {
+    if (row.role().equals("confirmation")) {
+      return "Confirmation";
+    }
+    return row.stage() == 0 ? "" : "Stage " + row.stage();
+  }
+
+  private static boolean isVoid(SweepRecord.Row row, SweepRecord sweep) {
+    return sweep.voidFromRow() != null && row.row() >= sweep.voidFromRow();
+  }
+
+  private static String tone(SweepRecord.Row row, SweepRecord sweep) {
+    return switch (isVoid(row, sweep) ? "void" : row.status()) {
+      case "won" -> "good";
+      case "failed", "changed" -> "bad";
+      case "ineligible" -> "odd";
+      case "void" -> "void";
+      default -> "plain";
+    };
+  }
+
+  private static String caption(SweepRecord sweep, boolean hasStart) {
+    List<String> sentences = new ArrayList<>();
+    sentences.add(sweep.metric().higherIsBetter() ? "Longer is better." : "Shorter is better.");
+    if (hasStart) {
+      sentences.add("The dashed line is the start.");
+    }
+    if (sweep.rows().stream().anyMatch(row -> row.role().equals("control"))) {
+      sentences.add("A hollow bar is a control: the incumbent, measured again.");
+    }
+    if (sweep.rows().stream().anyMatch(row -> row.status().equals("tied"))) {
+      sentences.add("A tie rests on paired runs, so its bars may differ by the machine's noise.");
+    }
+    if (sweep.voidFromRow() != null) {
+      sentences.add("The machine changed, so all from row " + sweep.voidFromRow() + " is void.");
+    }
+    if (sweep.rows().size() > MOST_ROWS) {
+      sentences.add("These are the first " + MOST_ROWS + " of " + sweep.rows().size() + " rows.");
+    }
+    return String.join(" ", sentences);
+  }
+}

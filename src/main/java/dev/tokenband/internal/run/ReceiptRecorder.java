@@ -1,0 +1,234 @@
+package dev.tokenband.internal.run;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.internal.core.judge.SetupJudge;
+import dev.tokenband.internal.core.plan.Expectations;
+import dev.tokenband.internal.core.plan.OpenAiPlan;
+import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Load;
+import dev.tokenband.internal.core.result.Machine;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.ResultFile;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.host.telemetry.Machines;
+import dev.tokenband.internal.measure.RawRow;
+import dev.tokenband.internal.measure.RunLog;
+import dev.tokenband.internal.measure.TimedRuns;
+import dev.tokenband.internal.results.read.RegistryRecord;
+import dev.tokenband.internal.results.read.ResultFiles;
+import dev.tokenband.internal.results.read.SweepFile;
+import dev.tokenband.internal.run.compare.PairRow;
+import dev.tokenband.internal.server.launch.RunningServer;
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.Secrets;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that one test has found so far. Each change of phase, and each run, replaces receipt.json.
+ */
+final class ReceiptRecorder implements RunLog {
+  static final String SERVER_LOG = "server.log";
+  private static final Set<String> RESULTS =
+      Set.of(
+          TestReceipt.FILE_NAME, RegistryRecord.FILE_NAME, SweepFile.FILE_NAME, PairRow.FILE_NAME);
+
+  private static final Pattern OWN_LOG =
+      Pattern.compile("(server-\\d+|comparison-\\w+|download)\\.log");
+
+  private static final String CPU_RECEIPT =
+      "CPU time at each run's start and end is in memory-receipts.jsonl; telemetry-1hz.csv and each run's usage split it at the first token";
+
+  final List<Verdict> verdicts = new ArrayList<>();
+  final Set<String> warnings = new LinkedHashSet<>();
+  final List<Load> loads = new ArrayList<>();
+  final FenceTally fences = new FenceTally();
+  List<Series> series = List.of();
+  @Nullable Comparison comparison;
+  @Nullable SweepRecord sweep;
+
+  private final TestIdentity identity;
+  private final @Nullable TestPlan plan;
+  private final Secrets secrets;
+  private final String started = now();
+  private final List<Run> runs = new ArrayList<>();
+  private @Nullable Machine machine;
+  private @Nullable ServerProcess process;
+  private @Nullable Setup setup;
+  private @Nullable Double loadSeconds;
+  private String readyAt = "";
+  private String phase = "planned";
+  private @Nullable Outcome outcome;
+  private @Nullable String error;
+
+  /**
+   * Clears away an earlier run's files. The plan is null for a test whose annotations are wrong.
+   */
+  ReceiptRecorder(TestIdentity identity, @Nullable TestPlan plan) {
+    this.identity = identity;
+    this.plan = plan;
+    secrets = plan == null ? Secrets.NONE : plan.expectations().secretsWith(plan.server());
+    Disk.createFolder(identity.folder());
+    for (String name : requireNonNullElse(identity.folder().toFile().list(), new String[0])) {
+      if (RESULTS.contains(name) || OWN_LOG.matcher(name).matches()) {
+        Disk.deleteTree(file(name));
+      }
+    }
+    Disk.replace(file(SERVER_LOG), "");
+    Disk.replace(file(RawRow.FILE_NAME), "");
+  }
+
+  Path file(String name) {
+    return identity.folder().resolve(name);
+  }
+
+  Machine machine() {
+    if (machine == null) {
+      machine = Machines.describe();
+    }
+    return machine;
+  }
+
+  void phase(String name) {
+    enter(name);
+    write();
+  }
+
+  /** A phase whose receipt is written a moment later, by {@link #started}. */
+  void enter(String name) {
+    phase = name;
+  }
+
+  /** Writes while the server loads, since a JVM's first receipt takes a while. */
+  void started(ServerProcess server) {
+    process = server;
+    write();
+  }
+
+  void ready(RunningServer server) {
+    setup = server.setup();
+    loadSeconds = server.loadSeconds();
+    readyAt = now();
+    warnings.addAll(server.warnings());
+    SetupJudge.unusedCpuFeatures(setup.facts(), machine()).ifPresent(warnings::add);
+    fences.add(server.fences());
+  }
+
+  @Override
+  public void raw(RawRow row) {
+    Disk.append(file(RawRow.FILE_NAME), Json.line(row) + "\n");
+  }
+
+  @Override
+  public void ran(Run run) {
+    runs.add(run);
+    write();
+  }
+
+  @Override
+  public void summed(List<Series> measured) {
+    series = measured;
+  }
+
+  List<Run> runs() {
+    return List.copyOf(runs);
+  }
+
+  /** Closes the books; {@link #write} then saves them. */
+  void end(Outcome ending, @Nullable String message) {
+    outcome = ending;
+    error = message == null ? null : secrets.mask(message);
+  }
+
+  void write() {
+    Disk.replace(file(TestReceipt.FILE_NAME), Json.pretty(receipt()));
+  }
+
+  ResultFile result() {
+    return ResultFiles.of(file(TestReceipt.FILE_NAME), receipt());
+  }
+
+  TestReceipt receipt() {
+    Expectations expected = plan == null ? Expectations.NONE : plan.expectations();
+    String rowId = rowId();
+    SetupNotes notes = new SetupNotes(setup, expected, readyAt);
+    long identical = runs.stream().filter(run -> run.identity().equals(TimedRuns.OK)).count();
+    // A window counts a request once its identity is confirmed, and ends at the first that fails.
+    long streamed = loads.stream().mapToLong(Load::requests).sum();
+    long doubted =
+        loads.stream()
+            .filter(load -> String.valueOf(load.withheld()).contains("(IDENTITY-"))
+            .count();
+    Instant written = Instant.now();
+    return new TestReceipt(
+        TestReceipt.SCHEMA_VERSION,
+        plan != null && plan.server() instanceof OpenAiPlan ? "openai-server" : "llama-server",
+        plan == null || plan.server().label().isEmpty() ? rowId : plan.server().label(),
+        rowId,
+        identity.name(),
+        identity.repeatCommand(),
+        outcome,
+        error,
+        outcome == null ? "running" : "ended",
+        phase,
+        outcome == null
+            ? null
+            : new TestReceipt.EndStatus(
+                phase, runs.size(), written.toEpochMilli() / 1000.0, utc(written)),
+        started,
+        utc(written),
+        List.copyOf(verdicts),
+        warnings.stream().map(secrets::mask).toList(),
+        notes.band(),
+        notes.buildArch(),
+        notes.draftHead(),
+        notes.placement(),
+        fences.held(),
+        fences.missed(),
+        (identical + streamed) + "/" + (runs.size() + streamed + doubted),
+        CPU_RECEIPT,
+        setup == null ? List.of() : setup.flags(),
+        process == null ? null : process.pid(),
+        process == null || !process.onExit().isDone() ? null : process.onExit().join(),
+        loadSeconds,
+        machine(),
+        setup,
+        series,
+        runs(),
+        List.copyOf(loads),
+        comparison,
+        sweep);
+  }
+
+  private String rowId() {
+    String name = identity.name().substring(identity.name().lastIndexOf('.') + 1);
+    String invocation = identity.invocation().isEmpty() ? "" : "-" + identity.invocation();
+    return (name + invocation).replaceAll("[^\\p{L}\\p{N}]+", "-").toLowerCase(Locale.ROOT);
+  }
+
+  private static String now() {
+    return utc(Instant.now());
+  }
+
+  private static String utc(Instant instant) {
+    return instant.truncatedTo(ChronoUnit.MILLIS).toString();
+  }
+}

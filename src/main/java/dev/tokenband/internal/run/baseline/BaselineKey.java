@@ -1,0 +1,122 @@
+package dev.tokenband.internal.run.baseline;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.core.plan.ConcurrencyPlan;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.Machine;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.results.read.BaselineFile;
+import dev.tokenband.internal.support.Hashes;
+import dev.tokenband.internal.support.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a run must share with a recording to be held against it. Build and flags are no part of it:
+ * their changes are what a baseline catches.
+ *
+ * @param contextSize the server's context per slot, where it is known
+ * @param machine the kind of machine
+ */
+public record BaselineKey(
+    String test,
+    String invocation,
+    String model,
+    String workload,
+    @Nullable Integer contextSize,
+    String machine) {
+
+  public static BaselineKey of(TestPlan plan, Setup setup, Machine machine) {
+    return of(plan.identity().name(), plan.identity().invocation(), workload(plan), setup, machine);
+  }
+
+  static BaselineKey of(BaselineFile.Entry entry) {
+    return of(entry.test(), entry.invocation(), entry.workload(), entry.setup(), entry.machine());
+  }
+
+  private static BaselineKey of(
+      String test, String invocation, String workload, Setup setup, Machine machine) {
+    return new BaselineKey(
+        test,
+        invocation,
+        setup.model().name(),
+        workload,
+        setup.facts().contextPerSlot(),
+        machine.kind());
+  }
+
+  /** Stored in users' files: a change in this wording orphans their entries. */
+  private static String workload(TestPlan plan) {
+    WorkloadPlan workload = plan.workload();
+    List<String> parts = new ArrayList<>();
+    parts.add("context " + sorted(workload.contexts()));
+    parts.add("tokens " + workload.tokens());
+    parts.add("repeats " + workload.repeats());
+    parts.add("warmups " + workload.warmups());
+    if (workload.prefillTokens() > 0) {
+      parts.add("prefill " + workload.prefillTokens());
+    }
+    if (workload.prefillOnce()) {
+      parts.add("prefill once");
+    }
+    if (workload.chat()) {
+      parts.add("chat");
+    }
+    if (workload.corpus() != null) {
+      parts.add("corpus " + Hashes.sha256(workload.corpus()).substring(0, 8));
+    }
+    if (!workload.requestFields().isEmpty()) {
+      parts.add("request " + requestHash(workload));
+    }
+    ConcurrencyPlan concurrency = plan.concurrency();
+    if (concurrency != null) {
+      parts.add("streams " + sorted(concurrency.streams()));
+      parts.add("window " + concurrency.window().toSeconds() + " s");
+    }
+    if (!plan.fences().cpus().isEmpty()) {
+      parts.add("cpus " + plan.fences().cpus());
+    }
+    return String.join(", ", parts);
+  }
+
+  private static String sorted(List<Integer> values) {
+    return values.stream().sorted().map(String::valueOf).collect(joining(" "));
+  }
+
+  /** A hash, since a request can hold a key. The order of its fields does not count. */
+  private static String requestHash(WorkloadPlan workload) {
+    Map<String, JsonNode> fields = new TreeMap<>();
+    workload
+        .requestFields()
+        .properties()
+        .forEach(field -> fields.put(field.getKey(), field.getValue()));
+    return Hashes.sha256(Json.line(fields)).substring(0, 8);
+  }
+
+  /** Why an entry of the same test does not fit this run. */
+  List<String> unlike(BaselineKey recorded) {
+    List<String> parts = new ArrayList<>();
+    addIfUnlike(parts, "machine", recorded.machine, machine);
+    addIfUnlike(parts, "model", recorded.model, model);
+    addIfUnlike(parts, "workload", recorded.workload, workload);
+    addIfUnlike(parts, "context size", recorded.contextSize, contextSize);
+    return parts;
+  }
+
+  private static void addIfUnlike(
+      List<String> parts, String name, @Nullable Object recorded, @Nullable Object now) {
+    if (!Objects.equals(recorded, now)) {
+      parts.add(
+          "%s \"%s\" (now \"%s\")"
+              .formatted(
+                  name, Objects.toString(recorded, "unknown"), Objects.toString(now, "unknown")));
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.tokenband.internal.run.baseline;
+
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.support.Samples;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.List;
+import org.apache.commons.statistics.descriptive.Mean;
+import org.apache.commons.statistics.descriptive.StandardDeviation;
+import org.apache.commons.statistics.distribution.TDistribution;
+
+/**
+ * The bands that one cell's figures support. Noise scales a speed rather than adding to it, so the
+ * interval is taken over logarithms; its lower edge then stays above 0, and it can always fail.
+ */
+record Spread(Cell cell, List<Double> starts) {
+  private static final double COVERAGE = 0.99;
+  private static final double POWER = 0.95;
+  private static final int EDGE_DIGITS = 4;
+
+  /** The median give or take {@code tolerance}, or for NaN the 99% prediction interval. */
+  Band band(double tolerance) {
+    double min;
+    double max;
+    if (Double.isNaN(tolerance)) {
+      double reach =
+          quantile((1 + COVERAGE) / 2) * deviation() * Math.sqrt(1 + 1.0 / starts.size());
+      min = centre() * Math.exp(-reach);
+      max = centre() * Math.exp(reach);
+    } else {
+      min = Samples.median(starts) * (1 - tolerance);
+      max = Samples.median(starts) * (1 + tolerance);
+    }
+    return new Band(
+        cell.metric(),
+        50,
+        cell.context(),
+        cell.concurrency(),
+        Double.NaN,
+        rounded(min, RoundingMode.FLOOR),
+        rounded(max, RoundingMode.CEILING),
+        Double.NaN,
+        false);
+  }
+
+  /** The change for the worse that reaches the band's edge, and so is caught half the time. */
+  double slowdownAtEdge(Band band) {
+    return slowdown(band, 0);
+  }
+
+  /** The change for the worse that is caught 95 times in 100. */
+  double slowdownCaught(Band band) {
+    return slowdown(band, quantile(POWER) * deviation());
+  }
+
+  private double slowdown(Band band, double margin) {
+    return cell.metric().higherIsBetter()
+        ? 1 - band.min() * Math.exp(-margin) / centre()
+        : band.max() * Math.exp(margin) / centre() - 1;
+  }
+
+  private double centre() {
+    return Math.exp(Mean.of(logarithms()).getAsDouble());
+  }
+
+  private double deviation() {
+    return StandardDeviation.of(logarithms()).getAsDouble();
+  }
+
+  private double[] logarithms() {
+    return starts.stream().mapToDouble(Math::log).toArray();
+  }
+
+  private double quantile(double probability) {
+    return TDistribution.of(starts.size() - 1).inverseCumulativeProbability(probability);
+  }
+
+  /** Outward, once the arithmetic's own error is off: 50 x 1.1 is 55, and not 55.01. */
+  private static double rounded(double edge, RoundingMode outward) {
+    return BigDecimal.valueOf(edge)
+        .round(new MathContext(12))
+        .round(new MathContext(EDGE_DIGITS, outward))
+        .doubleValue();
+  }
+}

@@ -1,0 +1,35 @@
+package dev.tokenband.internal.run.sweep;
+
+import dev.tokenband.internal.support.Numbers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A paired comparison, from the challenger's side.
+ *
+ * @param gain how much faster it is, as a fraction, with its interval {@code low} to {@code high}
+ * @param failure why there are no figures
+ */
+public record CandidateComparison(
+    RowStatus status,
+    double gain,
+    double low,
+    double high,
+    @Nullable String failure,
+    double seconds) {
+
+  public static CandidateComparison failed(String cause, double seconds) {
+    return new CandidateComparison(RowStatus.FAILED, 0, 0, 0, cause, seconds);
+  }
+
+  /** Such as "+6.1% (+3.0% to +9.4%)". */
+  String describe() {
+    if (status == RowStatus.DROPPED) {
+      return signed(gain) + " in the first paired starts";
+    }
+    return signed(gain) + " (" + signed(low) + " to " + signed(high) + ")";
+  }
+
+  private static String signed(double fraction) {
+    return (fraction < 0 ? "" : "+") + Numbers.percent(fraction, 1);
+  }
+}

@@ -1,0 +1,112 @@
+package dev.tokenband.internal.run.sweep;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.stats.Estimate;
+import dev.tokenband.internal.core.stats.PairedEvidence;
+import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.run.compare.ComparisonResult;
+import dev.tokenband.internal.run.compare.ComparisonSetup;
+import dev.tokenband.internal.run.compare.PairedComparison;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.Samples;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** What a sweep asks of a paired comparison, and how it reads the answer. */
+public final class CandidateComparisons {
+  /** A gain of this size is found, and one of under half of it is a tie. */
+  private static final double DETECT = 0.04;
+
+  /** Twice the largest bias that a single server start has shown. */
+  private static final double CLEAR_LOSS = -0.15;
+
+  /** One start may be an odd one. */
+  private static final int STARTS_BEFORE_A_DROP = 2;
+
+  /** On a crowded machine, two starts can both look poor while their bursts go either way. */
+  private static final double SHARE_OF_BURSTS_LOST = 0.9;
+
+  /** What this many pairs of starts cannot tell apart is a tie. */
+  private static final int MOST_STARTS = 30;
+
+  private CandidateComparisons() {}
+
+  /**
+   * Each supplier starts a fresh server.
+   *
+   * @param workload with the one context that the sweep measures
+   * @throws TokenbandException if a server does not start, crashes or hangs
+   */
+  public static CandidateComparison run(
+      Supplier<ServerHandle> challenger,
+      Supplier<ServerHandle> incumbent,
+      WorkloadPlan workload,
+      Metric metric,
+      boolean mayDrop,
+      Progress progress) {
+
+    Question question = Question.whichIsFaster(DETECT);
+    ComparisonSetup contest =
+        new ComparisonSetup(
+            challenger,
+            incumbent,
+            "the incumbent",
+            workload,
+            List.of(metric),
+            question,
+            0,
+            ComparisonSetup.Style.FINEST);
+    ComparisonResult result =
+        PairedComparison.run(
+            contest,
+            progress,
+            cell ->
+                cell.standing().perStart().size() >= MOST_STARTS
+                    || (mayDrop && isClearLoser(cell)));
+    double seconds = result.comparison().seconds();
+    return result.cells().isEmpty()
+        ? CandidateComparison.failed(result.verdicts().get(0).message(), seconds)
+        : read(result.cells().get(0), seconds);
+  }
+
+  private static boolean isClearLoser(ComparisonResult.Measured cell) {
+    PairedEvidence.Standing standing = cell.standing();
+    List<Double> logRatios = cell.logRatios().stream().flatMap(List::stream).toList();
+    return standing.perStart().size() >= STARTS_BEFORE_A_DROP
+        && logRatios.stream().filter(ratio -> ratio > 0).count()
+            >= SHARE_OF_BURSTS_LOST * logRatios.size()
+        && standing.perStart().stream().allMatch(slowdown -> gain(standing, slowdown) < CLEAR_LOSS);
+  }
+
+  static CandidateComparison read(ComparisonResult.Measured cell, double seconds) {
+    PairedEvidence.Standing standing = cell.standing();
+    Estimate estimate = standing.estimate();
+    if (estimate == null) {
+      double gain = gain(standing, Samples.median(standing.perStart()));
+      return isClearLoser(cell)
+          ? new CandidateComparison(RowStatus.DROPPED, gain, gain, gain, null, seconds)
+          : CandidateComparison.failed(
+              "the comparison ran out of time before it had enough starts", seconds);
+    }
+    RowStatus status =
+        switch (standing.finding()) {
+          case FASTER -> RowStatus.WON;
+          case SLOWER -> RowStatus.LOST;
+          case LEVEL, UNDECIDED -> RowStatus.TIED;
+        };
+    return new CandidateComparison(
+        status,
+        gain(standing, estimate.slowdown()),
+        gain(standing, estimate.high()),
+        gain(standing, estimate.low()),
+        null,
+        seconds);
+  }
+
+  /** A slowdown is the fall of a rate or the rise of a time; a gain is the rise of a speed. */
+  private static double gain(PairedEvidence.Standing standing, double slowdown) {
+    return standing.cell().metric().higherIsBetter() ? -slowdown : 1 / (1 + slowdown) - 1;
+  }
+}

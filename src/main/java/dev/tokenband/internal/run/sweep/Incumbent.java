@@ -1,0 +1,12 @@
+package dev.tokenband.internal.run.sweep;
+
+import dev.tokenband.internal.core.result.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The best flags so far.
+ *
+ * @param row the row that measured them
+ * @param miss the expectation that bars them from winning, which only a start can have
+ */
+record Incumbent(FlagSet entrant, int row, SpeedRange level, @Nullable Verdict miss) {}

@@ -1,0 +1,94 @@
+package dev.tokenband.internal.run.sweep;
+
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.core.result.Verdict;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a search ended.
+ *
+ * @param winner the flags to run the test with, secrets included; null unless the verdict passed
+ */
+public record SweepResult(SweepRecord record, Verdict verdict, @Nullable List<String> winner) {
+  private static final String SUBJECT = "sweep";
+
+  /** {@code confirmation} is null where the start did not run. */
+  static SweepResult won(
+      SweepTable rows, Incumbent best, @Nullable CandidateComparison confirmation) {
+    if (confirmation == null) {
+      return passed(rows, best, null, "wins, and the start did not run", null);
+    }
+    String warning =
+        confirmation.status() == RowStatus.TIED
+            ? "Fresh runs did not confirm the winner's gain: it ties with the start."
+            : null;
+    String how = "wins, at " + confirmation.describe() + " against the start in fresh runs";
+    return passed(rows, best, confirmation, how, warning);
+  }
+
+  static SweepResult unbeaten(SweepTable rows, Incumbent start, @Nullable String warning) {
+    CandidateComparison itself = new CandidateComparison(RowStatus.TIED, 0, 0, 0, null, 0);
+    return passed(rows, start, itself, "wins: no candidate beat the start", warning);
+  }
+
+  static SweepResult voided(SweepTable rows, int fromRow, String change) {
+    String detail =
+        "the machine changed at row "
+            + fromRow
+            + " and did not stay as it was: "
+            + change
+            + ". Stop what else uses it, then run the sweep again.";
+    return new SweepResult(
+        rows.unfinished(fromRow), Verdict.of(Outcome.VOID, SUBJECT, detail), null);
+  }
+
+  static SweepResult unconfirmed(SweepTable rows, int row) {
+    String detail =
+        "the winner did not hold up in row " + row + ": " + rows.all().get(row - 1).note();
+    return new SweepResult(rows.unfinished(null), Verdict.of(Outcome.VOID, SUBJECT, detail), null);
+  }
+
+  /** No flags can win, and {@code miss} is why the start cannot. */
+  static SweepResult barred(SweepTable rows, Verdict miss, String remark) {
+    return new SweepResult(rows.unfinished(null), miss.followedBy(List.of(remark)), null);
+  }
+
+  private static SweepResult passed(
+      SweepTable rows,
+      Incumbent best,
+      @Nullable CandidateComparison gain,
+      String how,
+      @Nullable String warning) {
+    List<String> flags = best.entrant().flags();
+    String pasted = rows.shown(flags);
+    SweepRecord record =
+        new SweepRecord(
+            best.level().metric(),
+            rows.all(),
+            pasted,
+            gain == null ? null : gain.gain(),
+            gain == null ? null : gain.low(),
+            gain == null ? null : gain.high(),
+            null);
+    List<String> detail = new ArrayList<>(List.of("Flags: " + (flags.isEmpty() ? "none" : pasted)));
+    ties(rows, best).ifPresent(detail::add);
+    Verdict verdict =
+        Verdict.of(Outcome.PASS, SUBJECT, "row " + best.row() + " " + how).followedBy(detail);
+    return new SweepResult(record, warning == null ? verdict : verdict.warnedBy(warning), flags);
+  }
+
+  /** Every candidate after the winner's row was compared with the winner. */
+  private static Optional<String> ties(SweepTable rows, Incumbent best) {
+    String winner = rows.shown(best.entrant().flags());
+    return rows.all().stream()
+        .skip(best.row())
+        .filter(row -> row.status().equals(RowStatus.TIED.label()) && !row.flags().equals(winner))
+        .map(row -> row.label() + " (row " + row.row() + ")")
+        .reduce((some, next) -> some + ", " + next)
+        .map(labels -> "Tied with it: " + labels);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.tokenband.internal.run.sweep;
+
+import dev.tokenband.internal.core.result.Verdict;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one server start gave.
+ *
+ * @param samples the metric in each verified run; empty after a failure, or a miss at ready
+ * @param failure why the server gave no verified runs
+ * @param miss the first expectation that bars these flags from winning
+ * @param notes such as flags that had no effect
+ * @param disturbance the evidence, if any, that something else slowed a run
+ */
+public record Trial(
+    List<Double> samples,
+    @Nullable Double rssMib,
+    @Nullable Double vramMib,
+    @Nullable String failure,
+    @Nullable Verdict miss,
+    List<String> notes,
+    @Nullable String disturbance,
+    double seconds) {
+
+  public static Trial failed(String cause, double seconds) {
+    return new Trial(List.of(), null, null, cause, null, List.of(), null, seconds);
+  }
+
+  public static Trial missedAtReady(Verdict miss, double seconds) {
+    return new Trial(List.of(), null, null, null, miss, List.of(), null, seconds);
+  }
+
+  @Nullable Double mean() {
+    return samples.isEmpty() ? null : samples.stream().mapToDouble(x -> x).average().orElseThrow();
+  }
+}

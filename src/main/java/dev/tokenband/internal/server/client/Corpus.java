@@ -1,0 +1,75 @@
+package dev.tokenband.internal.server.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tokenband.internal.support.TokenbandException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/** The text that prompts are cut from. The same serial gives the same text every day. */
+public final class Corpus {
+  private static final long MAX_FILE_BYTES = 256L << 20;
+  // Steps of the golden ratio spread any number of starting points evenly over a file.
+  private static final double STEP = 0.6180339887498949;
+
+  private final String userText;
+
+  private Corpus(String userText) {
+    this.userText = userText;
+  }
+
+  /** The user's text file, or the built-in prose for null. */
+  public static Corpus of(@Nullable Path file) {
+    if (file == null) {
+      return new Corpus("");
+    }
+    try {
+      if (Files.size(file) > MAX_FILE_BYTES) {
+        throw new TokenbandException(
+            "The corpus " + file + " is larger than 256 MiB. Give an excerpt of it.");
+      }
+      String text = decode(Files.readAllBytes(file)).replaceAll("\r\n?", "\n").strip();
+      if (text.isEmpty() || text.indexOf('\0') >= 0) {
+        String what = text.isEmpty() ? "no text" : "a NUL character";
+        throw new TokenbandException(
+            "The corpus " + file + " holds " + what + ". Give a text file in UTF-8.");
+      }
+      return new Corpus(text + "\n\n");
+    } catch (CharacterCodingException e) {
+      throw new TokenbandException(
+          "The corpus " + file + " is not valid UTF-8. Save it as UTF-8.", e);
+    } catch (IOException e) {
+      throw TokenbandException.cannot("read the corpus " + file, e);
+    }
+  }
+
+  private static String decode(byte[] bytes) throws CharacterCodingException {
+    boolean utf16 = bytes.length > 1 && (bytes[0] & 0xfe) == 0xfe && (bytes[1] & 0xfe) == 0xfe;
+    Charset charset = utf16 ? StandardCharsets.UTF_16 : UTF_8;
+    String text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    return text.startsWith("\uFEFF") ? text.substring(1) : text;
+  }
+
+  /** That many characters, or one fewer. Each serial opens with another word. */
+  public String text(int serial, int characters) {
+    StringBuilder text = new StringBuilder(Prose.opener(serial)).append(' ');
+    if (userText.isEmpty()) {
+      Prose.write(text, new Random(serial * 0x9E3779B97F4A7C15L), characters);
+    } else {
+      int from = (int) (Math.abs(serial * STEP) % 1 * userText.length());
+      from += Character.isLowSurrogate(userText.charAt(from)) ? 1 : 0;
+      for (; text.length() < characters; from = 0) {
+        text.append(userText, from, Math.min(userText.length(), from + characters));
+      }
+    }
+    boolean splitsPair = characters > 0 && Character.isHighSurrogate(text.charAt(characters - 1));
+    return text.substring(0, splitsPair ? characters - 1 : characters);
+  }
+}

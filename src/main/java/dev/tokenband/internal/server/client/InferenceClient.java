@@ -1,0 +1,65 @@
+package dev.tokenband.internal.server.client;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** One server's dialect: how to build a prompt for it, time a request and verify the answer. */
+public interface InferenceClient {
+  /**
+   * A prompt of varied text with that many tokens, exactly where the server allows. The same
+   * arguments give the same prompt every day; each serial starts with another token. Thread-safe.
+   */
+  Prompt prompt(int tokens, int serial);
+
+  /**
+   * Streams one greedy completion and stamps each chunk as it arrives. Thread-safe. An interrupt
+   * ends the request at once.
+   *
+   * @throws TokenbandException if the request fails or stalls; it is never retried
+   */
+  Response generate(Request request, StreamObserver observer);
+
+  /**
+   * Checks identity, count and clock. It may send untimed requests, and leaves the prompt cached.
+   */
+  Verification verify(Request request, Response response);
+
+  /** A prompt for one of many streams: quick to make, also where the server is far away. */
+  default Prompt promptUnderLoad(int tokens, int serial) {
+    return prompt(tokens, serial);
+  }
+
+  /** The checks that need no request, for an answer that ends while other streams run. */
+  default Verification checkUnderLoad(Request request, Response response) {
+    return new Verification(
+        ResponseChecks.identity(request, response.report()),
+        ResponseChecks.count(request, response),
+        ResponseChecks.clock(request, response, false),
+        response.ids().size() == request.tokens() ? null : "the stream lacks some token ids");
+  }
+
+  /** How many requests wait in the server's queue now, if it tells. */
+  default OptionalInt queuedRequests() {
+    return OptionalInt.empty();
+  }
+
+  /** What token counts rest on, as a registry record names it. */
+  default String countSource() {
+    return "streamed_token_ids";
+  }
+
+  /** Tokenizes an output's text again, as support for its count. This can take a second. */
+  Optional<Recount> recount(Response response);
+
+  /** Saves the cached prompt for later starts of this set-up, if the server can do that. */
+  default void saveContext(Prompt prompt) {}
+
+  /** Puts a saved prompt back into the cache, and returns whether there was one. */
+  default boolean restoreContext(Prompt prompt) {
+    return false;
+  }
+
+  /** The kinds of verification that this server allows, for the receipt. */
+  List<String> checks();
+}

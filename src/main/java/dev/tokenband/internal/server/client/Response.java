@@ -1,0 +1,67 @@
+package dev.tokenband.internal.server.client;
+
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * One streamed answer, before verification. Times are {@link System#nanoTime} values.
+ *
+ * @param chunks how many chunks carried real output; with none, the other times mean nothing
+ * @param bursts how many groups those chunks arrived in
+ * @param firstTokens the tokens produced up to the first such chunk, like {@code lastTokens}
+ * @param ids the token ids received, where the server sends them
+ */
+public record Response(
+    long sentNanos,
+    long firstNanos,
+    long lastNanos,
+    int chunks,
+    int bursts,
+    int firstTokens,
+    int lastTokens,
+    String text,
+    List<Integer> ids,
+    ServerReport report) {
+
+  /** Chunks less than this apart were sent or read together: no model decodes that fast. */
+  public static final long BURST_NANOS = 100_000;
+
+  /** For a server with a clock of its own, which shows buffering better than bursts do. */
+  public Response(
+      long sentNanos,
+      long firstNanos,
+      long lastNanos,
+      int chunks,
+      int firstTokens,
+      int lastTokens,
+      String text,
+      List<Integer> ids,
+      ServerReport report) {
+    this(
+        sentNanos,
+        firstNanos,
+        lastNanos,
+        chunks,
+        chunks,
+        firstTokens,
+        lastTokens,
+        text,
+        ids,
+        report);
+  }
+
+  public double ttftMs() {
+    return (firstNanos - sentNanos) / 1e6;
+  }
+
+  public double decodeMs() {
+    return (lastNanos - firstNanos) / 1e6;
+  }
+
+  /** The tokens between the first and the last timed chunk, over the time between them. */
+  public OptionalDouble decodeRate() {
+    return lastTokens > firstTokens && lastNanos > firstNanos
+        ? OptionalDouble.of((lastTokens - firstTokens) * 1000 / decodeMs())
+        : OptionalDouble.empty();
+  }
+}

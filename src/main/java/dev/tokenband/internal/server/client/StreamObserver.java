@@ -1,0 +1,13 @@
+package dev.tokenband.internal.server.client;
+
+/** Hears a stream on the thread that stamps it, so it must return at once. */
+@FunctionalInterface
+public interface StreamObserver {
+  StreamObserver NONE = (nanos, tokensSoFar) -> {};
+
+  /** A chunk of real output arrived at that {@link System#nanoTime}. */
+  void tokens(long nanos, int tokensSoFar);
+
+  /** The server reported how much of the prompt it has evaluated. */
+  default void prefilled(int tokens, int total) {}
+}

@@ -1,0 +1,74 @@
+package dev.tokenband.internal.server.launch;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.server.log.LogExcerpt;
+import dev.tokenband.internal.server.log.LogReader;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Words a server's end: how it ended, what to do, and the log lines that matter. */
+public final class ExitDiagnosis {
+  // A broken connection is noticed a moment before the exit that caused it.
+  private static final long EXIT_GRACE_MILLIS = 500;
+  private static final Map<Integer, String> SIGNALS =
+      Map.of(4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM");
+
+  private ExitDiagnosis() {}
+
+  /** A failed request in terms of its cause. */
+  public static TokenbandException explain(
+      ServerProcess process, Path log, TokenbandException failure) {
+    try {
+      process.onExit().get(EXIT_GRACE_MILLIS, TimeUnit.MILLISECONDS);
+      return exited(process, log, "during the test");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return failure;
+    } catch (ExecutionException | TimeoutException stillRunning) {
+      return withLog(String.valueOf(failure.getMessage()), log);
+    }
+  }
+
+  static TokenbandException exited(ServerProcess process, Path log, String when) {
+    if (process.killedForMemory()) {
+      return withLog(
+          "The server ran out of memory and was killed "
+              + when
+              + ". Raise @Fenced memory, or use a smaller model or context.",
+          log);
+    }
+    int code = process.onExit().join();
+    String signal = SIGNALS.get(code - 128);
+    String how = signal == null ? "exited with code " + code : "was ended by " + signal;
+    String cause = LogReader.read(log).failure();
+    String advice =
+        "SIGILL".equals(signal)
+            ? "It was built for instructions that this CPU lacks: rebuild it here."
+            : "Check its flags, model and build against the log.";
+    return withLog(
+        "The server "
+            + how
+            + " "
+            + when
+            + (cause == null ? "" : " (" + cause + ")")
+            + ". "
+            + advice,
+        log);
+  }
+
+  static TokenbandException withLog(String message, Path log) {
+    List<String> lines = LogExcerpt.of(log);
+    return new TokenbandException(
+        message
+            + (lines.isEmpty() ? "\nIts log is empty." : "\nFrom " + UserPaths.shown(log) + ":")
+            + lines.stream().map(line -> "\n  " + line).collect(joining()));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.tokenband.internal.server.launch;
+
+import dev.tokenband.internal.support.TokenbandException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a test needs of a launched llama-server.
+ *
+ * @param contextFolder where it may save filled contexts, or null
+ */
+public record ServerNeeds(int longestPrompt, int tokens, int slots, @Nullable Path contextFolder) {
+  private static final int SERVER_PADDING = 256;
+  private static final int SPARE_TOKENS = 8;
+
+  /** The value for -c. Without a unified cache, each slot gets an equal share of it. */
+  public long contextSize(int slotsInUse) {
+    long perSlot = (long) longestPrompt + tokens + SPARE_TOKENS;
+    return (perSlot + SERVER_PADDING - 1) / SERVER_PADDING * SERVER_PADDING * slotsInUse;
+  }
+
+  /** The server stops early unless one cell stays free after the last token. */
+  public void requireFit(long cellsPerSlot, String limitedBy, String otherFix) {
+    long largest = cellsPerSlot - tokens - 1;
+    if (longestPrompt > largest) {
+      throw new TokenbandException(
+          "A context of "
+              + longestPrompt
+              + " with "
+              + tokens
+              + " output tokens does not fit: "
+              + limitedBy
+              + " allows "
+              + cellsPerSlot
+              + " tokens a request. "
+              + (largest > 1
+                  ? "The largest context that fits is " + largest + ". Lower @Context, or "
+                  : "Lower @Workload tokens, or ")
+              + otherFix
+              + ".");
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.tokenband.internal.server.llama;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.support.Json;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The flags that one binary accepts, read from its --help. Build numbers cannot be trusted. */
+public final class FlagTable {
+  private static final Pattern ENTRY =
+      Pattern.compile("^ {0,4}((?:-{1,2}[A-Za-z][\\w.-]*, +)*-{1,2}[A-Za-z][\\w.-]*)( \\S)?");
+  private static final Pattern VARIABLE = Pattern.compile("\\(env: (\\w+)\\)");
+
+  private final Map<String, Flag> byAlias = new HashMap<>();
+  private final List<Flag> flags;
+  private final boolean listsTrace;
+
+  /**
+   * One line of the help. A switch and its negation may share a line, and then share the aliases.
+   *
+   * @param variable the environment variable that sets it too, or empty
+   */
+  public record Flag(List<String> aliases, boolean takesValue, String variable) {}
+
+  public FlagTable(String help) {
+    this(flagsIn(help), help.contains("4: trace"));
+  }
+
+  private FlagTable(List<Flag> flags, boolean listsTrace) {
+    this.flags = flags;
+    this.listsTrace = listsTrace;
+    for (Flag flag : flags) {
+      for (String alias : flag.aliases()) {
+        byAlias.putIfAbsent(alias, flag);
+      }
+    }
+  }
+
+  private static List<Flag> flagsIn(String help) {
+    List<Flag> flags = new ArrayList<>();
+    for (String paragraph : Pattern.compile("\\R(?= {0,4}-)").split(help, -1)) {
+      Matcher entry = ENTRY.matcher(paragraph);
+      if (entry.find() && !paragraph.contains("has been removed")) {
+        Matcher variable = VARIABLE.matcher(paragraph);
+        flags.add(
+            new Flag(
+                List.of(entry.group(1).split(", +", -1)),
+                entry.group(2) != null,
+                variable.find() ? variable.group(1) : ""));
+      }
+    }
+    return flags;
+  }
+
+  /** For the cache. A line for each flag reads much faster than the help, or than an object. */
+  ObjectNode toJson() {
+    StringBuilder lines = new StringBuilder();
+    for (Flag flag : flags) {
+      lines.append(
+          flag.takesValue()
+              + " "
+              + flag.variable()
+              + " "
+              + String.join(" ", flag.aliases())
+              + "\n");
+    }
+    return Json.object().put("lists_trace", listsTrace).put("flags", lines.toString());
+  }
+
+  /** From {@link #toJson}; without flags if it is anything else. */
+  static FlagTable from(JsonNode json) {
+    List<Flag> flags = new ArrayList<>();
+    for (String line : json.path("flags").asText().split("\n", -1)) {
+      List<String> words = List.of(line.split(" ", -1));
+      if (words.size() > 2) {
+        flags.add(
+            new Flag(words.subList(2, words.size()), words.get(0).equals("true"), words.get(1)));
+      }
+    }
+    return new FlagTable(flags, json.path("lists_trace").asBoolean());
+  }
+
+  public boolean has(String alias) {
+    return find(alias).isPresent();
+  }
+
+  public Optional<Flag> find(String alias) {
+    // The server reads --n_gpu_layers as --n-gpu-layers.
+    return Optional.ofNullable(
+        byAlias.get(alias.startsWith("--") ? alias.replace('_', '-') : alias));
+  }
+
+  /** Whether two spellings name the same flag. */
+  public boolean same(String alias, String other) {
+    return alias.equals(other) || (has(alias) && aliases(alias).equals(aliases(other)));
+  }
+
+  private List<String> aliases(String alias) {
+    return find(alias).map(Flag::aliases).orElse(List.of());
+  }
+
+  /**
+   * Whether -lv 4 is the trace level, which shows the proof lines. On older builds it is debug,
+   * which floods the log. The first builds with a trace level still call it debug in their help,
+   * but they are also the first whose log prefix can be switched off.
+   */
+  boolean hasTraceLevel() {
+    return has("-lv") && (listsTrace || has("--no-log-prefix"));
+  }
+}

@@ -1,0 +1,58 @@
+package dev.tokenband.internal.server.llama;
+
+import dev.tokenband.internal.server.launch.ServerNeeds;
+import dev.tokenband.internal.support.Disk;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The user's flags, plus what the measurement needs wherever the user has not chosen. */
+final class LlamaCommand {
+  private final Flags flags;
+  private final List<String> words = new ArrayList<>();
+
+  LlamaCommand(Path executable, Flags flags) {
+    this.flags = flags;
+    words.add(executable.toString());
+  }
+
+  static int slots(Flags flags, ServerNeeds needs) {
+    return flags.positive("--parallel").orElse(needs.slots());
+  }
+
+  /** Adds a flag, unless this build lacks it or the user gave it. */
+  void offer(String flag, Object... values) {
+    if (flags.table().has(flag) && !flags.has(flag)) {
+      words.add(flag);
+      Arrays.stream(values).map(String::valueOf).forEach(words::add);
+    }
+  }
+
+  void offerMeasurementFlags(ServerNeeds needs) {
+    offer("--ctx-size", needs.contextSize(slots(flags, needs)));
+    offer("--parallel", needs.slots());
+    // In ik_llama.cpp, --fit is a bare switch that turns fitting on.
+    if (flags.table().find("--fit").filter(FlagTable.Flag::takesValue).isPresent()) {
+      offer("--fit", "off");
+    }
+    offer("--cache-ram", 0);
+    if (!flags.has("--no-slots")) {
+      offer("--slots");
+    }
+    if (flags.table().hasTraceLevel() && !flags.has("--verbose")) {
+      offer("-lv", 4);
+    }
+    Path contextFolder = needs.contextFolder();
+    if (contextFolder != null) {
+      offer("--slot-save-path", Disk.createFolder(contextFolder) + File.separator);
+    }
+  }
+
+  /** The user's words go last, so that a flag without its value cannot swallow one of ours. */
+  List<String> with(List<String> userWords) {
+    return Stream.concat(words.stream(), userWords.stream()).toList();
+  }
+}

@@ -1,0 +1,92 @@
+package dev.tokenband.internal.server.llama;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.server.llama.install.ServerBinary;
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Programs;
+import dev.tokenband.internal.support.Secrets;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The server's environment: nothing from outside the test may change the run unseen. */
+final class LlamaEnvironment {
+  private static final Pattern SETS_A_FLAG =
+      Pattern.compile("LLAMA_ARG_.*|LLAMA_LOG_.*|LLAMA_API_KEY|AIP_(MODE|HTTP_PORT)");
+  private static final Pattern CHANGES_SPEED =
+      Pattern.compile("(GGML|LLAMA|OMP|MKL|OPENBLAS)_.*|.*_VISIBLE_DEVICES|HSA_OVERRIDE_.*");
+  private static final String CONFIG_HOME = Programs.onWindows() ? "APPDATA" : "XDG_CONFIG_HOME";
+
+  private LlamaEnvironment() {}
+
+  static Map<String, String> of(ServerBinary binary, LlamaPlan plan) {
+    Map<String, String> env = new HashMap<>(System.getenv());
+    env.keySet().removeIf(SETS_A_FLAG.asMatchPredicate());
+    // The binary's folder stands in for the user's config folder, since it holds no such file.
+    userConfig()
+        .ifPresent(file -> env.put(CONFIG_HOME, Disk.folderOf(binary.executable()).toString()));
+    env.putAll(binary.env());
+    env.putAll(plan.env());
+    return env;
+  }
+
+  /** For the receipt: the user's variables, and inherited ones that are known to change speed. */
+  static Map<String, String> recorded(Map<String, String> env, LlamaPlan plan) {
+    Secrets secrets = plan.secrets();
+    Map<String, String> recorded = new TreeMap<>();
+    env.forEach(
+        (name, value) -> {
+          if (plan.env().containsKey(name) || CHANGES_SPEED.matcher(name).matches()) {
+            recorded.put(name, Secrets.namesSecret(name) ? Secrets.MASK : secrets.mask(value));
+          }
+        });
+    return recorded;
+  }
+
+  /** What was kept from the server. */
+  static List<String> warnings(LlamaPlan plan) {
+    List<String> warnings = new ArrayList<>();
+    List<String> dropped =
+        System.getenv().keySet().stream()
+            .filter(SETS_A_FLAG.asMatchPredicate())
+            .filter(name -> !plan.env().containsKey(name))
+            .sorted()
+            .toList();
+    if (!dropped.isEmpty()) {
+      warnings.add(
+          "Kept from the server: "
+              + String.join(", ", dropped)
+              + ". Put in env what it should see.");
+    }
+    userConfig()
+        .filter(file -> !plan.env().containsKey(CONFIG_HOME))
+        .ifPresent(
+            file -> warnings.add("Kept from the server: " + file + ". Put its flags in args."));
+    existing(Programs.onWindows() ? System.getenv("PROGRAMDATA") : "/etc")
+        .ifPresent(
+            file -> warnings.add("Newer builds read " + file + ", which may change this run."));
+    return warnings;
+  }
+
+  private static Optional<Path> userConfig() {
+    return existing(
+        requireNonNullElse(
+            System.getenv(CONFIG_HOME), System.getProperty("user.home") + "/.config"));
+  }
+
+  private static Optional<Path> existing(@Nullable String configFolder) {
+    return Optional.ofNullable(configFolder)
+        .map(folder -> new File(folder, "llama.cpp/config.ini"))
+        .filter(File::isFile)
+        .map(File::toPath);
+  }
+}

@@ -1,0 +1,211 @@
+package dev.tokenband.internal.server.llama;
+
+import dev.tokenband.Fence;
+import dev.tokenband.internal.core.judge.FenceJudge;
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.host.fence.FenceReport;
+import dev.tokenband.internal.host.fence.FencedLaunch;
+import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.server.launch.Readiness;
+import dev.tokenband.internal.server.launch.ServerNeeds;
+import dev.tokenband.internal.server.llama.gguf.ModelFile;
+import dev.tokenband.internal.server.llama.install.Binaries;
+import dev.tokenband.internal.server.llama.install.BuildIdentity;
+import dev.tokenband.internal.server.llama.install.BuildMemo;
+import dev.tokenband.internal.server.llama.install.ServerBinary;
+import dev.tokenband.internal.support.Hashes;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.Secrets;
+import dev.tokenband.internal.support.UserPaths;
+import dev.tokenband.internal.support.http.Endpoint;
+import dev.tokenband.internal.support.http.Http;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One start of a llama-server: all that can be checked before it, then the start itself. */
+public final class LlamaLauncher {
+  private static final Duration PROBE_LIMIT = Duration.ofSeconds(5);
+  private static final Duration DOWNLOAD_LIMIT = Duration.ofHours(12);
+
+  private final LlamaPlan plan;
+  private final ServerNeeds needs;
+  private final Settings settings;
+  private final Progress progress;
+  private final ServerBinary binary;
+  private final BuildMemo memo;
+  private final Flags flags;
+  private final @Nullable ModelFile localModel;
+
+  /** Finds or installs the binary and the model, and refuses what cannot work. */
+  public LlamaLauncher(LlamaPlan plan, ServerNeeds needs, Settings settings, Progress progress) {
+    this.plan = plan;
+    this.needs = needs;
+    this.settings = settings;
+    this.progress = progress;
+    binary =
+        Binaries.locate(
+            plan.binary(), plan.release(), settings.cache(), settings.offline(), progress);
+    memo = new BuildMemo(binary.with(plan.env()), settings.cache());
+    flags = new Flags(LlamaHelp.of(binary, plan, memo), plan.args(), plan.env());
+    FlagAdvice.requireMeasurable(flags, needs);
+    localModel = ModelChoice.local(plan, flags, settings.cache()).orElse(null);
+    if (localModel != null) {
+      ModelChoice.requireFit(localModel, flags, needs);
+    }
+  }
+
+  /** Changes with the content of the build, and of a model that is a local file. */
+  public String fingerprint() {
+    Setup.Build build = BuildIdentity.of(memo);
+    return build.sha256()
+        + build.version()
+        + new TreeMap<>(build.libraries())
+        + (localModel == null ? "" : localModel.fingerprint());
+  }
+
+  public LlamaPlan plan() {
+    return plan;
+  }
+
+  public FlagTable flagTable() {
+    return flags.table();
+  }
+
+  /**
+   * Fetches what flags such as -hf name, by starting the server once outside the fence. Only the
+   * server knows its own cache layout.
+   */
+  public void download(Path log) {
+    if (ModelChoice.downloads(flags) && !settings.offline()) {
+      progress.say("Fetching the model before the fence goes up; see " + UserPaths.shown(log));
+      launch(FencePlan.NONE, log, true, process -> {}).close();
+    }
+  }
+
+  /**
+   * Starts the server and waits until it is ready.
+   *
+   * @param started hears of the process as soon as it exists
+   */
+  public RunningLlama start(FencePlan fences, Path log, Consumer<ServerProcess> started) {
+    return launch(fences, log, false, started);
+  }
+
+  private RunningLlama launch(
+      FencePlan fences, Path log, boolean downloading, Consumer<ServerProcess> started) {
+    Optional<String> networked = ListenAddress.needsNetwork(flags);
+    FencedLaunch launch =
+        FencedLaunch.prepare(fences, networked.isEmpty() && !downloading, settings.cache());
+    ServerProcess process = null;
+    try {
+      FenceJudge.requireAvailable(fences.required(), missed(launch.unavailable(), networked));
+      Map<String, String> env = LlamaEnvironment.of(binary, plan);
+      Map<String, String> recordedEnv = LlamaEnvironment.recorded(env, plan);
+      LlamaCommand command = command(downloading);
+      Endpoint endpoint = ListenAddress.choose(flags, launch.socket(), command, env);
+      // A name that no other server has, which every reply must carry.
+      String alias = "tokenband-" + Hashes.uniqueName();
+      command.offer("--alias", alias);
+      Secrets secrets = plan.secrets().and(endpoint.apiKey());
+      List<String> words = command.with(plan.args());
+
+      long startedAt = System.nanoTime();
+      process = launch.start(words, env, log, secrets, List.of());
+      started.accept(process);
+      if (localModel != null) {
+        // A real vocabulary takes a while to sift, and the server is loading anyway.
+        var unused = localModel.unprintableTokens();
+      }
+      Http http = new Http(endpoint);
+      Readiness.await(
+          process,
+          log,
+          downloading ? DOWNLOAD_LIMIT : plan.startup(),
+          () -> http.get("/health", PROBE_LIMIT).status() == 200,
+          progress);
+      double loadSeconds = Numbers.secondsSince(startedAt);
+
+      LlamaState state = LlamaState.read(http, log, plan.args());
+      ModelFile model = localModel != null ? localModel : ModelFile.read(state.modelPath());
+      state
+          .cellsPerSlot()
+          .ifPresent(
+              cells ->
+                  needs.requireFit(cells, "the server", "change the flags that limit its context"));
+      Setup setup =
+          new Setup(
+              null,
+              BuildIdentity.of(memo),
+              ModelChoice.identity(plan, flags, model),
+              secrets.mask(plan.args()),
+              secrets.mask(words),
+              recordedEnv,
+              state.facts(),
+              state.slotsSpeculate(),
+              RunningLlama.CHECKS);
+      return new RunningLlama(
+          endpoint,
+          setup,
+          process,
+          fenceReport(process, networked),
+          warnings(endpoint, state),
+          loadSeconds,
+          log,
+          launch,
+          model,
+          binary,
+          flags.has("--alias") ? "" : alias,
+          state.modelPath());
+    } catch (RuntimeException e) {
+      if (process != null) {
+        process.close();
+      }
+      launch.close();
+      throw e;
+    }
+  }
+
+  private LlamaCommand command(boolean downloading) {
+    LlamaCommand command = new LlamaCommand(binary.executable(), flags);
+    if (localModel != null) {
+      command.offer("--model", localModel.path());
+    }
+    if (ModelChoice.downloads(flags) && !downloading) {
+      command.offer("--offline");
+    }
+    command.offerMeasurementFlags(needs);
+    return command;
+  }
+
+  private static FenceReport fenceReport(ServerProcess process, Optional<String> networked) {
+    FenceReport checked = process.fences();
+    return new FenceReport(checked.held(), missed(checked.missed(), networked));
+  }
+
+  private static Map<Fence, String> missed(Map<Fence, String> byHost, Optional<String> networked) {
+    Map<Fence, String> missed = new TreeMap<>(byHost);
+    networked.ifPresent(why -> missed.put(Fence.NETNS, why));
+    return missed;
+  }
+
+  private List<String> warnings(Endpoint endpoint, LlamaState state) {
+    List<String> warnings = new ArrayList<>(LlamaEnvironment.warnings(plan));
+    warnings.addAll(FlagAdvice.warnings(flags, needs, endpoint.socket() != null));
+    if (!plan.model().isEmpty() && ModelChoice.overridden(flags)) {
+      warnings.add("args or env names a model, so model = " + plan.model() + " has no effect.");
+    }
+    warnings.addAll(state.facts().warnings());
+    return warnings;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.tokenband.internal.server.llama.install;
+
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.PathLock;
+import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.TokenbandException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * The place of one release in the cache. A conda environment cannot be moved, so it is built in
+ * place, and counts as installed only once a marker file is written.
+ */
+final class InstallFolder {
+  private static final String MARKER = "tokenband-installed";
+
+  private final Release release;
+  private final Path folder;
+
+  InstallFolder(Path cache, Release release) {
+    this.release = release;
+    String name = release.number() + "-" + release.backend().word();
+    this.folder = cache.toAbsolutePath().resolve("servers").resolve(name);
+  }
+
+  Optional<ServerBinary> installed() {
+    return Files.exists(folder.resolve(MARKER)) ? server() : Optional.empty();
+  }
+
+  /** Installs the release, unless another thread or process does so first. */
+  @SuppressWarnings("try") // The lock is held, not used.
+  ServerBinary install(Source source, Progress progress) {
+    Progress waiting = progress.atMostEvery(Duration.ofSeconds(10));
+    Path lockFile = folder.resolveSibling(folder.getFileName() + ".lock");
+    try (PathLock lock =
+        PathLock.acquire(
+            lockFile, () -> waiting.say("Waiting for another install of llama.cpp " + release))) {
+      return installed().orElseGet(() -> installAfresh(source, progress));
+    }
+  }
+
+  private ServerBinary installAfresh(Source source, Progress progress) {
+    long start = System.nanoTime();
+    progress.say(
+        "Installing llama.cpp "
+            + release
+            + " from "
+            + source.name()
+            + " into "
+            + folder
+            + " (once)");
+    Disk.deleteTree(folder.resolve(MARKER));
+    Disk.deleteTree(folder);
+    try {
+      source.install(release, folder, progress);
+      ServerBinary server =
+          server()
+              .orElseThrow(
+                  () ->
+                      new TokenbandException(
+                          "llama.cpp "
+                              + release
+                              + " from "
+                              + source.name()
+                              + " holds no llama-server. Choose a later release, or set tokenband.binary."));
+      Disk.replace(folder.resolve(MARKER), source.name() + "\n");
+      progress.say(
+          "Installed llama.cpp "
+              + release
+              + " in "
+              + Numbers.duration(Numbers.secondsSince(start)));
+      return server;
+    } catch (TokenbandException e) {
+      Disk.deleteTree(folder);
+      throw e;
+    }
+  }
+
+  private Optional<ServerBinary> server() {
+    return ServerBinary.within(folder)
+        .map(file -> new ServerBinary(file, "release " + release, environmentFor(file)));
+  }
+
+  /** Older Linux archives carry no search path for the libraries beside the program. */
+  private Map<String, String> environmentFor(Path executable) {
+    Path beside = Disk.folderOf(executable);
+    if (!Files.exists(beside.resolve("libllama.so"))) {
+      return Map.of();
+    }
+    String inherited = Objects.requireNonNullElse(System.getenv("LD_LIBRARY_PATH"), "");
+    return Map.of("LD_LIBRARY_PATH", beside + (inherited.isEmpty() ? "" : ":" + inherited));
+  }
+}

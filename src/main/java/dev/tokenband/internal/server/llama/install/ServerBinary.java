@@ -1,0 +1,56 @@
+package dev.tokenband.internal.server.llama.install;
+
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Programs;
+import dev.tokenband.internal.support.TokenbandException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A llama-server, or a wrapper script that starts one.
+ *
+ * @param origin how it was found, such as "PATH" or "release 9222"
+ * @param env the variables that it needs in order to start
+ */
+public record ServerBinary(Path executable, String origin, Map<String, String> env) {
+  static final String NAME = "llama-server";
+
+  /** The same binary, started with these variables too. They win over its own. */
+  public ServerBinary with(Map<String, String> variables) {
+    Map<String, String> merged = new HashMap<>(env);
+    merged.putAll(variables);
+    return new ServerBinary(executable, origin, Map.copyOf(merged));
+  }
+
+  /** Another program of the same build, such as llama-tokenize. */
+  public Optional<Path> sibling(String name) {
+    return firstProgram(name, Stream.of(realFile(), executable).map(Disk::folderOf));
+  }
+
+  /** The server in an unpacked archive, a conda environment (Unix or Windows) or a source tree. */
+  static Optional<Path> within(Path folder) {
+    return firstProgram(
+        NAME, Stream.of("", "bin", "Library/bin", "build/bin").map(folder::resolve));
+  }
+
+  private static Optional<Path> firstProgram(String name, Stream<Path> folders) {
+    return folders
+        .map(folder -> folder.resolve(Programs.onWindows() ? name + ".exe" : name))
+        .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+        .findFirst();
+  }
+
+  /** The file behind any links. */
+  Path realFile() {
+    try {
+      return executable.toRealPath();
+    } catch (IOException e) {
+      throw TokenbandException.cannot("read the server binary " + executable, e);
+    }
+  }
+}

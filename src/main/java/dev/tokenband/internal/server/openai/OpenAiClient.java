@@ -1,0 +1,166 @@
+package dev.tokenband.internal.server.openai;
+
+import dev.tokenband.internal.core.plan.OpenAiPlan;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.client.Prompt;
+import dev.tokenband.internal.server.client.Recount;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.Response;
+import dev.tokenband.internal.server.client.ResponseChecks;
+import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.client.Verification;
+import dev.tokenband.internal.support.TextTable;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.http.Http;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Measures through the OpenAI routes, with as much verification as the server allows. */
+final class OpenAiClient implements InferenceClient {
+  static final String USAGE_ALONE = "the token count rests on the server's usage alone";
+  private static final int PROBE_TOKENS = 8;
+  private static final Duration METRICS_LIMIT = Duration.ofSeconds(2);
+
+  private final Http http;
+  private final ServedModel model;
+  private final Completions completions;
+  private final Optional<Tokenizer> tokenizer;
+  private final TextPrompts prompts;
+  private final boolean exactLengths;
+  private final Response probe;
+  private final boolean continuous;
+  private final boolean reportsQueue;
+
+  /**
+   * Learns what the server offers from a few short requests.
+   *
+   * @param firstHead the number that opens the prompt with serial 0
+   */
+  OpenAiClient(Http http, OpenAiPlan plan, WorkloadPlan workload, int firstHead) {
+    this.http = http;
+    model = ServedModel.find(http, plan.model());
+    completions = Completions.negotiate(http, model, workload, plan.startup());
+    StreamReader reader = new StreamReader(PROBE_TOKENS, StreamObserver.NONE);
+    probe =
+        completions.generate(new Request(Prompt.ofText("Once", 1), PROBE_TOKENS, false), reader);
+    continuous = reader.continuous();
+    tokenizer = Tokenizer.find(http, model.name());
+    prompts = new TextPrompts(completions, tokenizer, workload, firstHead);
+    exactLengths = tokenizer.isPresent() && !workload.chat();
+    reportsQueue = readQueue().isPresent();
+  }
+
+  boolean isLlamaCpp() {
+    return model.dialect() == Dialect.LLAMA_CPP;
+  }
+
+  String modelName() {
+    return model.name();
+  }
+
+  @Override
+  public Prompt prompt(int tokens, int serial) {
+    return prompts.of(tokens, serial);
+  }
+
+  @Override
+  public Prompt promptUnderLoad(int tokens, int serial) {
+    return prompts.recycled(tokens, serial);
+  }
+
+  @Override
+  public Response generate(Request request, StreamObserver observer) {
+    return completions.generate(request, new StreamReader(request.tokens(), observer));
+  }
+
+  @Override
+  public Verification checkUnderLoad(Request request, Response response) {
+    return new Verification(
+        identity(request, response.report()),
+        StreamChecks.count(request, response),
+        StreamChecks.clock(request, response),
+        StreamChecks.seenOneByOne(request, response) ? null : USAGE_ALONE);
+  }
+
+  @Override
+  public Verification verify(Request request, Response response) {
+    Verification checked = checkUnderLoad(request, response);
+    String identity = checked.identityDoubt();
+    Integer seen = response.report().promptTokens();
+    if (identity == null
+        && exactLengths
+        && seen != null
+        && seen != request.prompt().tokens()
+        && seen != prompts.tokensIn(request.prompt())) {
+      identity = ResponseChecks.identity(request, response.report());
+    }
+    if (checked.caveat() == null || checked.countDoubt() != null || tokenizer.isEmpty()) {
+      return new Verification(
+          identity, checked.countDoubt(), checked.clockDoubt(), checked.caveat());
+    }
+    String count = StreamChecks.recount(request, tokenizer.get().count(response.text()));
+    return new Verification(identity, count, checked.clockDoubt(), null);
+  }
+
+  private @Nullable String identity(Request request, ServerReport report) {
+    // A gateway may rename the model, but must not fall back to another between requests.
+    String expected = probe.report().model();
+    if (!Objects.equals(report.model(), expected)) {
+      return "the model "
+          + TextTable.oneLine(String.valueOf(report.model()))
+          + " answered in place of "
+          + TextTable.oneLine(String.valueOf(expected));
+    }
+    int slack = 3 + request.prompt().tokens() / 500;
+    return StreamChecks.identity(request, report, slack, prompts.bareTokens());
+  }
+
+  @Override
+  public Optional<Recount> recount(Response response) {
+    return tokenizer.map(route -> new Recount(route.count(response.text()), "/tokenize"));
+  }
+
+  @Override
+  public OptionalInt queuedRequests() {
+    return reportsQueue ? readQueue() : OptionalInt.empty();
+  }
+
+  private OptionalInt readQueue() {
+    String gauge = completions.dialect().queueGauge();
+    try {
+      return gauge.isEmpty()
+          ? OptionalInt.empty()
+          : Gauges.sum(http.get("/metrics", METRICS_LIMIT).text(), gauge);
+    } catch (TokenbandException unavailable) {
+      return OptionalInt.empty();
+    }
+  }
+
+  @Override
+  public String countSource() {
+    return continuous ? "openai_continuous_usage" : "openai_final_usage";
+  }
+
+  @Override
+  public List<String> checks() {
+    List<String> checks = new ArrayList<>(List.of(continuous ? "continuous usage" : "final usage"));
+    Map<String, Boolean> offered = new LinkedHashMap<>();
+    offered.put("model list", model.listed());
+    offered.put("tokenizer", tokenizer.isPresent());
+    offered.put("token ids", !probe.ids().isEmpty());
+    offered.put("cached tokens", probe.report().evaluatedTokens() != null);
+    offered.put("server clock", probe.report().decodeMs() != null);
+    offered.put("queue length", reportsQueue);
+    offered.keySet().stream().filter(offered::get).forEach(checks::add);
+    return checks;
+  }
+}

@@ -1,0 +1,202 @@
+package dev.tokenband.internal.server.openai;
+
+import dev.tokenband.Fence;
+import dev.tokenband.internal.core.judge.FenceJudge;
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.OpenAiPlan;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.ServerFacts;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.host.fence.FencedLaunch;
+import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.server.launch.ExitDiagnosis;
+import dev.tokenband.internal.server.launch.Readiness;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.server.llama.ListenAddress;
+import dev.tokenband.internal.server.log.LogReader;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.Secrets;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.http.Endpoint;
+import dev.tokenband.internal.support.http.Http;
+import dev.tokenband.internal.support.http.UnreachableException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Attaches to an OpenAI-compatible server, or starts one by its command. */
+public final class OpenAiLauncher {
+  private static final String PORT = "{port}";
+  private static final Duration PROBE_LIMIT = Duration.ofSeconds(5);
+
+  private final OpenAiPlan plan;
+  private final WorkloadPlan workload;
+  private final int testSeed;
+  private final Map<String, String> environment;
+  private final String key;
+  private final Secrets secrets;
+
+  /**
+   * Refuses what cannot work, before anything starts.
+   *
+   * @param testSeed differs from test to test, since an attached server may hold an earlier one's
+   *     prompts; servers with the same seed get the same prompts
+   */
+  public OpenAiLauncher(OpenAiPlan plan, WorkloadPlan workload, int testSeed) {
+    this(plan, workload, testSeed, System.getenv());
+  }
+
+  OpenAiLauncher(
+      OpenAiPlan plan, WorkloadPlan workload, int testSeed, Map<String, String> environment) {
+    this.testSeed = testSeed;
+    this.plan = plan;
+    this.workload = workload;
+    this.environment = environment;
+    key = key();
+    secrets = plan.secrets().and(key);
+    root(1);
+    if (plan.command().isEmpty() && plan.url().contains(PORT)) {
+      throw new TokenbandException(
+          "@OpenAiServer url holds {port}, but no command is given to listen there. Give the command, or the real port.");
+    }
+    if (!plan.command().isEmpty()
+        && takesPort() != (plan.url().isEmpty() || plan.url().contains(PORT))) {
+      throw new TokenbandException(
+          "@OpenAiServer cannot tell where its command will listen. Put {port} in command, and in"
+              + " url if you give one; or leave it out of both, and give the fixed port in url.");
+    }
+  }
+
+  private String key() {
+    String value = environment.getOrDefault(plan.apiKeyEnv(), "").strip();
+    if (!plan.apiKeyEnv().isEmpty() && value.isEmpty()) {
+      // What does not look like a variable's name may be the key itself.
+      boolean isName = plan.apiKeyEnv().matches("[A-Z_][A-Z0-9_]*");
+      throw new TokenbandException(
+          "The variable that apiKeyEnv names"
+              + (isName ? ", " + plan.apiKeyEnv() + "," : "")
+              + " is not set. Give the name of an environment variable that holds the key.");
+    }
+    return value;
+  }
+
+  private boolean takesPort() {
+    return plan.command().stream().anyMatch(word -> word.contains(PORT));
+  }
+
+  private URI root(int port) {
+    String url =
+        plan.url().isEmpty() && !plan.command().isEmpty() ? "http://127.0.0.1:" + PORT : plan.url();
+    return ApiAddress.root(url.replace(PORT, Integer.toString(port)));
+  }
+
+  /**
+   * Returns once the server has answered a completion.
+   *
+   * @param log takes a started server's output
+   * @param started hears of the server's process, if there is one that can be metered
+   */
+  public ServerHandle start(
+      FencePlan fences, Path cache, Path log, Consumer<ServerProcess> started, Progress progress) {
+    return plan.command().isEmpty() ? attach() : launch(fences, cache, log, started, progress);
+  }
+
+  private ServerHandle attach() {
+    Endpoint endpoint = new Endpoint(root(0), null, key);
+    OpenAiClient client = connect(new Http(endpoint), testSeed);
+    Setup setup = setup(endpoint.base().toString(), client, List.of(), ServerFacts.UNKNOWN);
+    return new ServerHandle(new AttachedServer(endpoint, setup, secrets), client);
+  }
+
+  private ServerHandle launch(
+      FencePlan fences, Path cache, Path log, Consumer<ServerProcess> started, Progress progress) {
+    int port = takesPort() ? ListenAddress.freeLoopbackPort() : 0;
+    Endpoint endpoint = new Endpoint(root(port), null, key);
+    Http http = new Http(endpoint);
+    if (!takesPort()) {
+      requireSilence(http, endpoint);
+    }
+    List<String> command = withPort(plan.command(), port);
+    boolean contained = !plan.stopCommand().isEmpty();
+    long startedAt = System.nanoTime();
+    FencedLaunch launch = FencedLaunch.prepare(fences, false, cache);
+    try {
+      if (fences.required().contains(Fence.CGROUP)) {
+        FenceJudge.requireAvailable(Set.of(Fence.CGROUP), launch.unavailable());
+      }
+      ServerProcess process =
+          launch.start(command, environment, log, secrets, withPort(plan.stopCommand(), port));
+      if (!contained) {
+        started.accept(process);
+      }
+      Readiness.await(process, log, plan.startup(), () -> ready(http), progress);
+      OpenAiClient client;
+      try {
+        client = connect(http, 0);
+      } catch (TokenbandException e) {
+        throw ExitDiagnosis.explain(process, log, e);
+      }
+      double loadSeconds = Numbers.secondsSince(startedAt);
+      ServerFacts facts = client.isLlamaCpp() ? LogReader.read(log, command) : ServerFacts.UNKNOWN;
+      // The port differs at each start, and is no difference between two set-ups.
+      Setup setup = setup(null, client, secrets.mask(plan.command()), facts);
+      return new ServerHandle(
+          CommandServer.of(endpoint, setup, process, contained, loadSeconds, log), client);
+    } catch (RuntimeException e) {
+      launch.close();
+      throw e;
+    }
+  }
+
+  private OpenAiClient connect(Http http, int firstHead) {
+    try {
+      return new OpenAiClient(http, plan, workload, firstHead);
+    } catch (TokenbandException e) {
+      throw AttachedServer.masked(e, secrets);
+    }
+  }
+
+  /** A server left over on a fixed port would be measured in place of ours. */
+  private static void requireSilence(Http http, Endpoint endpoint) {
+    try {
+      http.get("/v1/models", PROBE_LIMIT);
+    } catch (UnreachableException nobody) {
+      return;
+    }
+    throw new TokenbandException(
+        "Something already answers at "
+            + endpoint
+            + ", where command is to listen. Stop it, use"
+            + " {port}, or leave out command to attach to it.");
+  }
+
+  /** llama-server and SGLang list their model while they load, and say so only in /health. */
+  private static boolean ready(Http http) {
+    return http.get("/health", PROBE_LIMIT).status() != 503
+        && http.get("/v1/models", PROBE_LIMIT).status() < 500;
+  }
+
+  private static List<String> withPort(List<String> words, int port) {
+    return words.stream().map(word -> word.replace(PORT, Integer.toString(port))).toList();
+  }
+
+  private Setup setup(
+      @Nullable String url, OpenAiClient client, List<String> command, ServerFacts facts) {
+    return new Setup(
+        url,
+        null,
+        new Setup.Model(secrets.mask(client.modelName()), null, null, null, null),
+        command.isEmpty() ? command : command.subList(1, command.size()),
+        command,
+        Map.of(),
+        facts,
+        null,
+        client.checks());
+  }
+}

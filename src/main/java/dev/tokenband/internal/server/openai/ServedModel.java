@@ -1,0 +1,62 @@
+package dev.tokenband.internal.server.openai;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.support.TextTable;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.http.Http;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The model to ask for.
+ *
+ * @param listed whether the server's model list confirms it
+ */
+record ServedModel(String name, Dialect dialect, boolean listed) {
+  private static final Duration LIMIT = Duration.ofSeconds(30);
+  private static final int NAMES_SHOWN = 10;
+
+  /** The named model, or the server's only one. llama-server would answer to any name. */
+  static ServedModel find(Http http, String wanted) {
+    Http.Reply reply = http.get("/v1/models", LIMIT);
+    if (!wanted.isEmpty() && Set.of(404, 405, 501).contains(reply.status())) {
+      return new ServedModel(wanted, Dialect.OTHER, false);
+    }
+    List<JsonNode> models = reply.json().path("data").valueStream().toList();
+    List<JsonNode> matches =
+        models.stream().filter(model -> wanted.isEmpty() || answersTo(model, wanted)).toList();
+    if (matches.isEmpty() || (wanted.isEmpty() && matches.size() > 1)) {
+      throw new TokenbandException(
+          (wanted.isEmpty() ? "No model is named" : "The server has no model \"" + wanted + "\"")
+              + (models.isEmpty()
+                  ? ", and its /v1/models lists none. Check the URL, and load a model."
+                  : ". Set model to one that it lists: " + names(models) + "."));
+    }
+    JsonNode model =
+        matches.stream().filter(m -> id(m).equals(wanted)).findFirst().orElse(matches.get(0));
+    return new ServedModel(id(model), Dialect.ofOwner(model.path("owned_by").asText()), true);
+  }
+
+  private static boolean answersTo(JsonNode model, String wanted) {
+    String id = id(model);
+    return id.equals(wanted)
+        || id.equals(wanted + ":latest")
+        || (id.endsWith(".gguf") && (id.endsWith("/" + wanted) || wanted.endsWith("/" + id)))
+        || model.path("aliases").valueStream().anyMatch(alias -> alias.asText().equals(wanted));
+  }
+
+  private static String id(JsonNode model) {
+    return model.path("id").asText();
+  }
+
+  private static String names(List<JsonNode> models) {
+    return models.stream()
+            .limit(NAMES_SHOWN)
+            .map(m -> TextTable.oneLine(id(m)))
+            .collect(joining(", "))
+        + (models.size() > NAMES_SHOWN ? " and " + (models.size() - NAMES_SHOWN) + " more" : "");
+  }
+}

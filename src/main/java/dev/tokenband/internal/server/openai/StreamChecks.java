@@ -1,0 +1,109 @@
+package dev.tokenband.internal.server.openai;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tokenband.internal.server.client.Prompt;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.Response;
+import dev.tokenband.internal.server.client.ResponseChecks;
+import dev.tokenband.internal.server.client.ServerReport;
+import org.jspecify.annotations.Nullable;
+
+/** What one streamed answer proves by itself. Each method returns its doubt, or null. */
+final class StreamChecks {
+  private static final double SEEN_SHARE = 0.95;
+  private static final int CHUNKS_PER_BURST = 10;
+
+  private StreamChecks() {}
+
+  /**
+   * The server evaluated the prompt that was sent.
+   *
+   * @param slack how far its length may be off, where it could not be counted beforehand
+   * @param sharedTokens the opening that every prompt has in common, which a cache may hold
+   */
+  static @Nullable String identity(
+      Request request, ServerReport report, int slack, int sharedTokens) {
+    Integer seen = report.promptTokens();
+    if (seen == null) {
+      return "the server did not say how long the prompt was";
+    }
+    if (Math.abs(seen - request.prompt().tokens()) > slack) {
+      return ResponseChecks.identity(request, report);
+    }
+    Integer evaluated = report.evaluatedTokens();
+    if (!request.cached()
+        && evaluated != null
+        && seen - evaluated < sharedTokens
+        && evaluated <= seen) {
+      return null;
+    }
+    Prompt prompt = request.prompt();
+    Prompt asSeen = new Prompt(prompt.ids(), prompt.text(), seen, prompt.sha256());
+    return ResponseChecks.identity(new Request(asSeen, request.tokens(), request.cached()), report);
+  }
+
+  static @Nullable String count(Request request, Response response) {
+    ServerReport report = response.report();
+    Integer produced = report.outputTokens();
+    if (produced != null && produced < request.tokens() && "stop".equals(report.stopReason())) {
+      return "the model ended its text after "
+          + produced
+          + " of "
+          + request.tokens()
+          + " tokens, and the server does not honour ignore_eos; lower @Workload tokens, or give a"
+          + " corpus that it keeps writing on";
+    }
+    String doubt = ResponseChecks.count(request, response);
+    if (doubt != null) {
+      return doubt;
+    }
+    int ids = response.ids().size();
+    if (ids > request.tokens() || (ids > 0 && ids < SEEN_SHARE * request.tokens())) {
+      return "the server reported " + request.tokens() + " tokens, but sent the ids of " + ids;
+    }
+    // No token is shorter than a byte; a few, such as a thought's marks, may be kept back.
+    int bytes = response.text().getBytes(UTF_8).length;
+    return seenOneByOne(request, response) || bytes + 8 >= request.tokens()
+        ? null
+        : "the server reported "
+            + request.tokens()
+            + " tokens, but sent only "
+            + bytes
+            + " bytes of text";
+  }
+
+  /** Whether ids or chunks confirm the count, so that it does not rest on the server's usage. */
+  static boolean seenOneByOne(Request request, Response response) {
+    return Math.max(response.ids().size(), response.chunks()) >= SEEN_SHARE * request.tokens();
+  }
+
+  /** Text tokenizes to as many tokens as it came from, or more; seldom to a few less. */
+  static @Nullable String recount(Request request, int recounted) {
+    return recounted + 1 >= SEEN_SHARE * request.tokens()
+        ? null
+        : "the server reported "
+            + request.tokens()
+            + " tokens, but its tokenizer finds "
+            + recounted
+            + " in the text";
+  }
+
+  /** Two clocks where the server has one; otherwise only the stream's shape can show a buffer. */
+  static @Nullable String clock(Request request, Response response) {
+    boolean hasClock = response.report().decodeMs() != null;
+    // The two tokens of a prefill run, and a short burst on a cached prompt, may well share a read.
+    boolean atOnce =
+        request.tokens() > 2 && response.bursts() == 1 && !(hasClock && request.cached());
+    if (atOnce
+        || (!hasClock && response.chunks() >= CHUNKS_PER_BURST * Math.max(1, response.bursts()))) {
+      return request.tokens()
+          + " tokens arrived in "
+          + response.bursts()
+          + (response.bursts() == 1 ? " burst" : " bursts")
+          + ", so a proxy buffers the stream or the client fell behind";
+    }
+    // Network and template time are part of what a remote user waits for, and no fault.
+    return ResponseChecks.clock(request, response, false);
+  }
+}

@@ -1,7 +1,0 @@
-/** The statistics of paired comparisons. No I/O, no clock. */
-@API(status = API.Status.INTERNAL, since = "0.1.0")
-@NullMarked
-package dev.tokenband.internal.stats;
-
-import org.apiguardian.api.API;
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/** Describes the machine, meters a server's processes, and notices other load. */
-@API(status = API.Status.INTERNAL, since = "0.1.0")
-@NullMarked
-package dev.tokenband.internal.telemetry;
-
-import org.apiguardian.api.API;
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.tokenband.internal.host.telemetry;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tokenband.internal.core.result.Machine;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MachinesTest {
+  @Test
+  void describesThisMachine() {
+    Machine machine = Machines.describe();
+
+    assertThat(machine.cores()).isEqualTo(Runtime.getRuntime().availableProcessors());
+    assertThat(machine.kind()).contains(machine.cores() + " core", " GiB");
+    assertThat(machine.cpuFeatures()).containsAnyOf("SSE3", "NEON");
+    assertThat(Machines.availableMemoryMib()).isBetween(1L, machine.memoryMib());
+  }
+
+  /** Baselines are keyed by these, so the two ways must agree. */
+  @Test
+  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
+  void theKernelSaysWhatOshiSays() {
+    Inventory oshi = Inventory.fromOshi();
+    Inventory kernel = Inventory.fromKernel().orElseThrow();
+
+    assertThat(kernel).usingRecursiveComparison().ignoringFields("os").isEqualTo(oshi);
+    assertThat(kernel.os())
+        .startsWith(Oshi.os().getFamily())
+        .endsWith(System.getProperty("os.version"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {62_000, 64_217, 65_536})
+  void theKindIgnoresWhatFirmwareKeeps(long memoryMib) {
+    List<String> gpus = List.of("RTX 3090", "A10", "RTX 3090");
+
+    assertThat(Machines.kind("Linux", "AMD Ryzen 9 5950X 16-Core Processor", 32, memoryMib, gpus))
+        .isEqualTo("Linux, AMD Ryzen 9 5950X, 32 cores, 64 GiB, A10, 2x RTX 3090");
+  }
+
+  @Test
+  void theKindIgnoresTheSystemsRelease() {
+    assertThat(Machines.kind("Windows 11", "Intel(R) Xeon(R) CPU @ 2.20GHz", 1, 7900, List.of()))
+        .isEqualTo("Windows, Intel Xeon 2.20GHz, 1 core, 8 GiB");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "flags : fpu pni ssse3 avx avx2 fma sme avx512f | SSE3 SSSE3 AVX AVX2 FMA AVX512",
+        "Features : fp asimd asimddp sme | NEON ARM_FMA DOTPROD SME",
+        "hw.optional.neon: 1;hw.optional.arm.FEAT_I8MM: 0 | NEON ARM_FMA",
+        "PF_SSE3_INSTRUCTIONS_AVAILABLE;PF_AVX2_INSTRUCTIONS_AVAILABLE | SSE3 AVX2"
+      })
+  void namesCpuFeaturesAsLlamaCppDoes(String lines, String features) {
+    assertThat(String.join(" ", CpuFacts.features(List.of(lines.split(";", -1)))))
+        .isEqualTo(features);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.tokenband.internal.results.report;
+
+import static dev.tokenband.internal.results.report.Pages.findings;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.testing.ReceiptBuilder;
+import dev.tokenband.testing.SampleReceipts;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ExportsTest {
+  private static List<CSVRecord> csv(ReportContent findings) throws IOException {
+    try (CSVParser rows =
+        CSVParser.parse(Csv.of(findings), CSVFormat.DEFAULT.builder().setHeader().get())) {
+      return rows.getRecords();
+    }
+  }
+
+  @Test
+  void theSummaryLeadsWithWhatFailed() {
+    assertThat(Markdown.of(findings(SampleReceipts.pass(), SampleReceipts.regression())))
+        .containsSubsequence(
+            "Tokenband: 1 of 2 tests did not pass\n",
+            "REGRESSION | ` SpeedTest.decodeAt4K ` | ` decode at 4096: 24.10 tok/s, expected 31-59",
+            "PASS | ` SpeedTest.decodeHoldsAtDepth `",
+            "```text\nmvn test -Dtest='com.example.SpeedTest#decodeAt4K'\n```");
+  }
+
+  @Test
+  void hostileTextCannotLeaveItsCodeSpanOrBlock() {
+    String summary =
+        Markdown.of(findings(SampleReceipts.error().label("a`|\\|\n# b").error("```\n<img>")));
+
+    assertThat(summary)
+        .contains("| `` SpeedTest.largeModel a`\\|\\ \\| # b `` | ```` ``` ```` |\n")
+        .contains("````text\n```\n<img>\n````\n");
+  }
+
+  @Test
+  void theSummaryStaysUnderTheLimitOfGitHub() {
+    String large = "\uD83D\uDE00".repeat(10_000);
+    ReceiptBuilder[] tests =
+        IntStream.range(0, 250)
+            .mapToObj(i -> new ReceiptBuilder(large).machine(large + i).error(large))
+            .toArray(ReceiptBuilder[]::new);
+
+    String summary = Markdown.of(findings(tests));
+
+    assertThat(summary.getBytes(UTF_8).length).isLessThan(1 << 20);
+    assertThat(summary.contains("The HTML report has 150 more.")).isTrue();
+  }
+
+  @Test
+  void theCsvHasEachFigureAndLeavesAWithheldOneEmpty() throws IOException {
+    List<CSVRecord> rows =
+        csv(findings(SampleReceipts.regression(), SampleReceipts.voided(), SampleReceipts.error()));
+
+    assertThat(rows).allMatch(CSVRecord::isConsistent);
+    assertThat(rows)
+        .extracting(
+            r -> r.get("outcome"), r -> r.get("metric"), r -> r.get("value"), r -> r.get("max"))
+        .contains(
+            tuple("REGRESSION", "DECODE", "24.100", "24.600"),
+            tuple("VOID", "DECODE", "", ""),
+            tuple("ERROR", "", "", ""));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"=1+1", "+1", "-ngl 99", "@SUM(A1)", "\t=1", " =a;=b,\"c\""})
+  void aSpreadsheetRunsNoCell(String text) throws IOException {
+    CSVRecord row = csv(findings(Pages.hostile(text))).get(0);
+
+    assertThat(List.of(row.get("label"), row.get("machine"), row.get("model")))
+        .containsOnly("'" + text.replace('\t', ' '));
+  }
+
+  @Test
+  void actionBenchmarkGetsEachDirectionApart() throws IOException {
+    ReportContent findings = findings(SampleReceipts.regression());
+
+    JsonNode bigger = JsonBinding.MAPPER.readTree(Trackers.actionBenchmark(findings, true));
+    JsonNode smaller = JsonBinding.MAPPER.readTree(Trackers.actionBenchmark(findings, false));
+
+    assertThat(bigger.get(0).toString())
+        .startsWith(
+            "{\"name\":\"com.example.SpeedTest#decodeAt4K: decode at 4096\",\"unit\":\"tok/s\",\"value\":24.1,\"range\":\"± 0.35\"");
+    assertThat(bigger.findValuesAsText("unit")).containsOnly("tok/s");
+    assertThat(smaller.findValuesAsText("name"))
+        .containsExactly("com.example.SpeedTest#decodeAt4K: TTFT at 4096");
+  }
+
+  @Test
+  void bencherGetsAMeasureForEachMetric() throws IOException {
+    JsonNode benchmark =
+        JsonBinding.MAPPER
+            .readTree(Trackers.bencher(findings(SampleReceipts.regression())))
+            .get("com.example.SpeedTest#decodeAt4K at 4096");
+
+    assertThat(benchmark.fieldNames()).toIterable().containsExactly("decode", "prefill", "ttft-ms");
+    assertThat(benchmark.get("decode"))
+        .hasToString("{\"value\":24.1,\"lower_value\":23.9,\"upper_value\":24.6}");
+  }
+
+  @Test
+  void trackersGetNothingThatIsInDoubt() throws IOException {
+    ReportContent findings =
+        findings(
+            SampleReceipts.pass().verdict(Verdict.of(Outcome.VOID, "fence", "NETNS did not hold")),
+            SampleReceipts.regression().verdict(Verdict.of(Outcome.VOID, "prefill", "impossible")),
+            SampleReceipts.concurrency().unfinished());
+
+    assertThat(JsonBinding.MAPPER.readTree(Trackers.bencher(findings))).isEmpty();
+    assertThat(JsonBinding.MAPPER.readTree(Trackers.actionBenchmark(findings, true))).isEmpty();
+  }
+}

@@ -1,0 +1,89 @@
+package dev.tokenband.internal.results.report;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.ServerFacts;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.testing.ReceiptBuilder;
+import dev.tokenband.testing.SampleReceipts;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reports on made-up receipts, for the tests of this package. */
+final class Pages {
+  /** Breaks out of HTML, an attribute, a template, Markdown and a spreadsheet cell. */
+  static final String HOSTILE =
+      "=1+1 </title></style><img src=x onerror=alert(1)>\"'&amp; {{id}} `` \\| [a](b) @all";
+
+  private Pages() {}
+
+  static ReportContent findings(ReceiptBuilder... receipts) {
+    List<ReportedTest> tests =
+        Stream.of(receipts).map(r -> ReportedTest.of(Path.of("receipt.json"), r.build())).toList();
+    return new ReportContent(tests, List.of(), List.of(), List.of(), List.of());
+  }
+
+  static String html(ReportContent findings, Path folder) throws IOException {
+    Page.write(findings, folder.resolve("page.html"));
+    return Files.readString(folder.resolve("page.html"));
+  }
+
+  /** A failed test with the text in every place that a user or a server can fill. */
+  static ReceiptBuilder hostile(String text) {
+    Setup usual = ReceiptBuilder.setup(9222);
+    ObjectNode facts = JsonBinding.MAPPER.valueToTree(usual.facts());
+    facts.putObject("proof").putArray(text).add(text);
+    Setup setup =
+        new Setup(
+            text,
+            new Setup.Build(text, text, text, text, Map.of(text, text)),
+            new Setup.Model(text, text, 1L, text, text),
+            List.of(text),
+            List.of(text),
+            Map.of(text, text),
+            JsonBinding.MAPPER.convertValue(facts, ServerFacts.class),
+            false,
+            List.of(text));
+    Comparison.Change change =
+        new Comparison.Change(SampleReceipts.DECODE_4K, Outcome.PASS, 0, -0.1, 0.1, List.of());
+    SweepRecord.Row row =
+        new SweepRecord.Row(1, 1, text, text, text, text, 1.0, List.of(), null, null, text);
+    return SampleReceipts.regression()
+        .method(text)
+        .label(text)
+        .machine(text)
+        .setup(setup)
+        .warning(text)
+        .error(text + "\n" + text)
+        .withheld(512, text)
+        .verdict(Verdict.of(Outcome.VOID, text, text).warnedBy(text).followedBy(List.of(text)))
+        .comparison(
+            new Comparison(text, setup, text, 0.05, 1, 1, 1, List.of(change), 1, List.of(text)))
+        .sweep(new SweepRecord(Metric.DECODE, List.of(row), text, null, null, null, null));
+  }
+
+  /** A nightly run of one test, whose band is 31-59. */
+  static ReceiptBuilder nightly(int day, int build, double rate) {
+    Outcome outcome = rate < 31 ? Outcome.REGRESSION : Outcome.PASS;
+    Cell cell = SampleReceipts.DECODE_4K;
+    return new ReceiptBuilder("nightly")
+        .started(Instant.parse("2026-03-01T02:00:00Z").plus(Duration.ofDays(day)))
+        .serverBuild(build)
+        .decode(4096, rate)
+        .verdict(
+            Verdict.of(outcome, cell.describe(), rate + " tok/s")
+                .with(new Verdict.BandFigures(cell, 50, rate, null, 31.0, 59.0, null)));
+  }
+}

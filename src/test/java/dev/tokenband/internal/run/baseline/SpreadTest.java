@@ -1,0 +1,65 @@
+package dev.tokenband.internal.run.baseline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.result.Cell;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class SpreadTest {
+  private static final Cell DECODE = new Cell(Metric.DECODE, 512, 1);
+  private static final Cell TTFT = new Cell(Metric.TTFT_MS, 512, 1);
+
+  /** The edges were worked out apart from this code, with t from a table: 3.4995 and 3.2498. */
+  @Test
+  void matchesKnownPredictionIntervals() {
+    Spread eight = new Spread(DECODE, List.of(44.1, 45.3, 43.8, 46.0, 44.9, 45.5, 44.4, 45.1));
+    Spread ten =
+        new Spread(TTFT, List.of(310., 295., 330., 305., 320., 298., 315., 340., 301., 312.));
+
+    assertThat(eight.band(Double.NaN).edges()).isEqualTo("42.2-47.74");
+    assertThat(ten.band(Double.NaN).edges()).isEqualTo("267.7-364.3");
+    assertThat(eight.slowdownAtEdge(eight.band(Double.NaN))).isCloseTo(0.0597, within(0.0003));
+    assertThat(eight.slowdownCaught(eight.band(Double.NaN))).isCloseTo(0.0887, within(0.0003));
+    assertThat(ten.slowdownAtEdge(ten.band(Double.NaN))).isCloseTo(0.1664, within(0.0004));
+  }
+
+  @Test
+  void aToleranceLiesAroundTheMedian() {
+    assertThat(new Spread(DECODE, List.of(10., 50., 51.)).band(0.1).edges()).isEqualTo("45-55");
+  }
+
+  @Test
+  void evenANoisyBandCanFail() {
+    assertThat(
+            new Spread(DECODE, List.of(20., 90., 35., 70., 25., 80., 50., 60.))
+                .band(Double.NaN)
+                .min())
+        .isPositive();
+  }
+
+  @Test
+  void keepsBothPromisesInSimulation() {
+    Random random = new Random(7);
+    int trials = 10_000;
+    int inside = 0;
+    int caught = 0;
+    for (int trial = 0; trial < trials; trial++) {
+      List<Double> starts =
+          Stream.generate(() -> 100 + 3 * random.nextGaussian()).limit(Baselines.STARTS).toList();
+      Spread spread = new Spread(DECODE, starts);
+      Band band = spread.band(Double.NaN);
+      double next = 100 + 3 * random.nextGaussian();
+      inside += band.contains(next) ? 1 : 0;
+      caught += next * (1 - spread.slowdownCaught(band)) < band.min() ? 1 : 0;
+    }
+
+    assertThat(inside).isBetween(9_860, 9_940);
+    assertThat(caught).isBetween(9_430, 9_570);
+  }
+}

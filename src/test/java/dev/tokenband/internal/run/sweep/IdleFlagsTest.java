@@ -1,0 +1,44 @@
+package dev.tokenband.internal.run.sweep;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.Placement;
+import dev.tokenband.internal.core.result.ServerFacts;
+import dev.tokenband.internal.server.llama.Flags;
+import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Words;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class IdleFlagsTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          --n-gpu-layers 99 -t 4 | CPU    | true  | --n-gpu-layers 99 has no effect: all weights are on the CPU
+          -ngl 0 --prio 0        | CPU    | true  |
+          --prio 2               | GPU    | true  | --prio 2 has no effect: the server's threads kept their priority
+          -ngl 99 -cmoe          | HYBRID | true  |
+          -cmoe                  | GPU    | false | -cmoe has no effect: the model has no experts
+          -cmoe -ncmoe 20        | HYBRID | true  | -ncmoe 20 has no effect: --cpu-moe already covers every layer
+          -ub 1024 -b 512        | GPU    | true  | -ub 1024 has no effect: the server cuts it to -b 512
+          -ub 512 -b 512 -fa off | GPU    | true  |
+          -fa on                 | GPU    | true  | -fa on has no effect: the server turned flash attention off
+          """)
+  void marksOnlyWhatDidNothing(
+      String words, Placement placement, boolean hasExperts, @Nullable String note) {
+    ObjectNode facts = JsonBinding.MAPPER.valueToTree(ServerFacts.UNKNOWN);
+    facts.put("placement", placement.name()).put("flash_attention", false);
+    Flags flags = new Flags(HelpTexts.CURRENT, Words.split(words), Map.of());
+
+    assertThat(
+            IdleFlags.in(
+                flags, JsonBinding.MAPPER.convertValue(facts, ServerFacts.class), hasExperts, true))
+        .isEqualTo(Stream.ofNullable(note).toList());
+  }
+}

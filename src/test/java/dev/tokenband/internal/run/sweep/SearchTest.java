@@ -1,0 +1,193 @@
+package dev.tokenband.internal.run.sweep;
+
+import static dev.tokenband.internal.run.sweep.SimulatedTrials.outcomes;
+import static dev.tokenband.internal.run.sweep.SimulatedTrials.speeds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.SweepPlan;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.support.Words;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SearchTest {
+  private static final Verdict TOO_BIG =
+      Verdict.of(Outcome.REGRESSION, "peak VRAM", "over the band");
+
+  @ParameterizedTest
+  @EnumSource(
+      value = Metric.class,
+      names = {"DECODE", "TTFT_MS"})
+  void eachStageCarriesOnItsWinner(Metric metric) {
+    SimulatedTrials lab =
+        new SimulatedTrials(
+            speeds("-t 4 -b 64", 150, "-t 4", 120, "-t 5", 121, "-t 1", 30, "-t 8", 90));
+    lab.metric = metric;
+
+    SweepResult result = lab.sweep("-t 2", "-t 1|-t 8|-t 4|-t 5", "-b 64|-b 32");
+
+    assertThat(outcomes(result))
+        .containsExactly(
+            "start measured",
+            "-t 1 dropped",
+            "-t 8 lost",
+            "-t 4 won",
+            "-t 5 tied",
+            "-b 64 won",
+            "-b 32 lost",
+            "confirmation won");
+    assertThat(result.winner()).containsExactly("-t", "4", "-b", "64");
+    assertThat(result.record().gain()).isEqualTo(0.5);
+    assertThat(result.verdict().message())
+        .isEqualTo(
+            """
+            PASS sweep: row 10 wins, at +50.0% (+48.0% to +52.0%) against the start in fresh runs
+              Flags: -t 4 -b 64""");
+    assertThat(lab.duels).doesNotContain("-t 1");
+    assertThat(result.record().rows().get(1).samples()).hasSize(1);
+  }
+
+  @Test
+  void aStagesCandidatesDoNotAddUp() {
+    SimulatedTrials lab = new SimulatedTrials(speeds("-b 64", 150, "-ub 32", 120));
+
+    assertThat(lab.sweep("-t 2", "-ub 32|-b 64").record().winner()).isEqualTo("-t 2 -b 64");
+  }
+
+  @Test
+  void aTieKeepsTheIncumbentAndIsNamed() {
+    SweepResult result =
+        new SimulatedTrials(speeds("-t 4", 101)).sweep("-t 2", "-t 4|--threads 2|!--cpu-meo");
+
+    assertThat(result.record().winner()).isEqualTo("-t 2");
+    assertThat(result.record().gain()).isZero();
+    assertThat(result.verdict().message())
+        .contains("no candidate beat the start")
+        .endsWith("Tied with it: -t 4 (row 2)");
+    assertThat(result.record().rows().get(5))
+        .extracting("label", "note")
+        .containsExactly("!--cpu-meo", "no effect: the same flags as row 1");
+  }
+
+  @Test
+  void aLuckyTrialWinsNothingAndADisturbedOneIsNotDropped() {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    lab.disturbance = "other processes used 1.0 of 2 CPUs";
+    lab.speed =
+        flags -> lab.nowS == 20 ? 160 : lab.nowS == 50 ? 10 : flags.contains("-t 8") ? 110 : 100;
+
+    assertThat(outcomes(lab.sweep("-t 2", "-t 4|-t 8"))).contains("-t 4 tied", "-t 8 won");
+  }
+
+  @Test
+  void failuresAndMemoryMissesAreRowsThatCannotWin() {
+    SimulatedTrials lab =
+        new SimulatedTrials(speeds("-ub 4096", 0, "-ub 2048", 200, "-ub 1024", 110));
+    lab.miss = flags -> flags.contains("2048") ? TOO_BIG : null;
+
+    SweepResult result = lab.sweep("-ub 512", "-ub 4096|-ub 2048|-ub 1024");
+
+    assertThat(result.record().winner()).isEqualTo("-ub 1024");
+    assertThat(result.record().rows())
+        .extracting("status", "value", "note")
+        .contains(
+            tuple("failed", null, "out of memory"), tuple("ineligible", 200.0, TOO_BIG.message()));
+  }
+
+  @Test
+  void aSlowerCandidateReplacesAStartThatMissesABand() {
+    SimulatedTrials lab = new SimulatedTrials(speeds("-cmoe", 40));
+    lab.miss = flags -> flags.contains("-cmoe") ? null : TOO_BIG;
+
+    SweepResult result = lab.sweep("-ngl 99", "-cmoe");
+
+    assertThat(result.record().winner()).isEqualTo("-ngl 99 -cmoe");
+    assertThat(result.record().gain()).isEqualTo(-0.6);
+  }
+
+  @Test
+  void aStartThatCrashesLeavesNoGain() {
+    SweepResult result =
+        new SimulatedTrials(speeds("-ncmoe 30", 40, "-ncmoe 20", 50, "-ngl", 0))
+            .sweep("-ngl 99", "-ncmoe 10|-ncmoe 30|-ncmoe 20");
+
+    assertThat(result.record().winner()).isEqualTo("-ngl 99 -ncmoe 20");
+    assertThat(result.record().gain()).isNull();
+  }
+
+  @Test
+  void neverPassesWithoutAWinner() {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    lab.miss = flags -> TOO_BIG;
+    SweepResult result = lab.sweep("-t 2", "-t 4");
+
+    assertThat(result.verdict().message()).startsWith(TOO_BIG.message());
+    assertThat(result.winner()).isNull();
+    assertThatThrownBy(() -> new SimulatedTrials(flags -> 0).sweep("-t 2", "-t 4"))
+        .hasMessageEndingWith("could be measured. The start: out of memory");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"t 4", "!cpu-moe", "!-t 4"})
+  void refusesAValueWhereAFlagBelongs(String candidate) {
+    assertThatThrownBy(() -> new SweepPlan.Candidate(Words.split(candidate)))
+        .hasMessageContaining("has a value where a flag belongs");
+  }
+
+  @Test
+  void aBandThatCannotBeJudgedEndsTheSweepAtItsStart() {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    lab.miss = flags -> Verdict.of(Outcome.VOID, "peak VRAM", "no sensor");
+
+    assertThat(lab.sweep("-t 2", "-t 4").verdict().outcome()).isEqualTo(Outcome.VOID);
+    assertThat(lab.starts).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "100, PASS, -t 4, did not confirm",
+    "90, PASS, -t 2, lost to the start",
+    "0, VOID, ,"
+  })
+  void freshRunsHaveTheLastWord(
+      double later, Outcome outcome, @Nullable String winner, @Nullable String warning) {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    // Row 4, the confirmation, is measured from 50 s to 60 s on this clock.
+    lab.speed =
+        flags ->
+            flags.equals("-t 2")
+                ? 100
+                : lab.nowS == 50 || (lab.nowS == 60 && later > 0) ? later : 110;
+
+    SweepResult result = lab.sweep("-t 2", "-t 4");
+
+    assertThat(result.verdict().outcome()).isEqualTo(outcome);
+    assertThat(result.record().winner()).isEqualTo(winner);
+    assertThat(String.valueOf(result.verdict().warning())).contains(String.valueOf(warning));
+  }
+
+  @Test
+  void reportsEachRowAndTheTimeLeft() {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+
+    lab.sweep("--api-key hunter2", "-t 3|-t 4", "-b 64");
+
+    assertThat(lab.written)
+        .extracting(table -> table.rows().size())
+        .containsExactly(1, 2, 3, 4, 5, 6, 7);
+    assertThat(lab.said)
+        .contains(
+            "Sweep stage 1 of 2, candidate 2 of 3, about 90 s left: -t 4",
+            "Sweep row 4 (-t 4): 100.00 tok/s, tied: +0.0% (-2.0% to +2.0%) against row 1",
+            "Sweep stage 2 of 2, candidate 3 of 3, about 60 s left: -b 64");
+    assertThat(lab.written.toString()).doesNotContain("hunter2");
+  }
+}

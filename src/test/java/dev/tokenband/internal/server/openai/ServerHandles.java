@@ -1,0 +1,41 @@
+package dev.tokenband.internal.server.openai;
+
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.OpenAiPlan;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Progress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+
+/** Reaches a server without the layers above this package. */
+public final class ServerHandles {
+  private ServerHandles() {}
+
+  public static WorkloadPlan workload(int tokens, boolean chat) {
+    return new WorkloadPlan(List.of(64), tokens, 1, 0, 0, null, "{}", chat, false);
+  }
+
+  static OpenAiPlan plan(String url, String model, String keyVariable, int startupSeconds) {
+    return new OpenAiPlan(
+        url, model, "", keyVariable, List.of(), List.of(), Duration.ofSeconds(startupSeconds));
+  }
+
+  public static ServerHandle attach(String url, WorkloadPlan workload) {
+    return start(new OpenAiLauncher(plan(url, "", "", 60), workload, 0));
+  }
+
+  /** Starts a real server, for tests that then attach to it. */
+  public static ServerHandle launch(List<String> command, Path log) {
+    OpenAiPlan plan = new OpenAiPlan("", "", "", "", command, List.of(), Duration.ofMinutes(2));
+    return new OpenAiLauncher(plan, workload(16, false), 0)
+        .start(FencePlan.NONE, Disk.folderOf(log), log, process -> {}, Progress.SILENT);
+  }
+
+  static ServerHandle start(OpenAiLauncher servers) {
+    return servers.start(
+        FencePlan.NONE, Path.of("unused"), Path.of("unused"), process -> {}, Progress.SILENT);
+  }
+}
