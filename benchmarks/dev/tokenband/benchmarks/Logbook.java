@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.TextTable;
@@ -33,7 +32,7 @@ final class Logbook {
     Disk.createFolder(Setting.FOLDER);
     try {
       for (String line : Files.exists(FILE) ? Files.readAllLines(FILE) : List.<String>of()) {
-        trials.add(JsonBinding.MAPPER.readValue(line, Trial.class));
+        trials.add(Json.MAPPER.readValue(line, Trial.class));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(

@@ -8,7 +8,6 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.testing.OtherJvm;
@@ -63,7 +62,7 @@ class ObserverEffectBenchmark {
     assertThat(run.succeeded()).as(run.output()).isTrue();
     List<String> lines = run.output().lines().toList();
     lines.subList(0, lines.size() - 1).forEach(System.out::println);
-    return JsonBinding.MAPPER.readValue(lines.get(lines.size() - 1), Comparison.Change.class);
+    return Json.MAPPER.readValue(lines.get(lines.size() - 1), Comparison.Change.class);
   }
 
   /** One pairing. Its last line is the result. */

@@ -8,7 +8,7 @@ import dev.tokenband.DraftHead;
 import dev.tokenband.ExpectBand;
 import dev.tokenband.ExpectDraftHead;
 import dev.tokenband.LlamaServer;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Samples;
@@ -170,7 +170,7 @@ class OverheadBenchmark {
             .orElseThrow();
     double seconds = 60 * Integer.parseInt(ready.group(1)) + Double.parseDouble(ready.group(2));
     for (String line : Files.readAllLines(folder.resolve("inner-rows.jsonl"))) {
-      JsonNode timings = JsonBinding.MAPPER.readTree(line).get("server");
+      JsonNode timings = Json.MAPPER.readTree(line).get("server");
       seconds +=
           (timings.get("prefill_ms").asDouble() + timings.get("decode_ms").asDouble()) / 1000;
     }

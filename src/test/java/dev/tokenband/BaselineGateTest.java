@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.Gate;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,7 +76,7 @@ class BaselineGateTest {
   void aRegressionSaysWhatDiffers() throws IOException {
     Gate.Result recording = gate().set("tokenband.record", true).run("byInterval").passed();
     assertThat(recording.printed()).contains("@ExpectBand(", "start 8 of 8");
-    JsonNode entries = JsonBinding.MAPPER.readTree(file().toFile());
+    JsonNode entries = Json.MAPPER.readTree(file().toFile());
     ArrayNode starts = (ArrayNode) entries.findValue("starts");
     assertThat(starts).hasSize(8);
     IntStream.range(0, 8).forEach(i -> starts.set(i, 1e9 + i));

@@ -8,7 +8,7 @@ import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.results.read.RegistryRecord;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.openai.ServerHandles;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;
@@ -82,7 +82,7 @@ class ConcurrencyTest {
     Load load = result.receipt().loads().get(0);
     assertThat(load.effectiveConcurrency()).isBetween(2.94, 3.0);
     assertThat(load.errors()).isZero();
-    JsonNode record = JsonBinding.MAPPER.readTree(result.file(RegistryRecord.FILE_NAME));
+    JsonNode record = Json.MAPPER.readTree(result.file(RegistryRecord.FILE_NAME));
     assertThat(record.path("recipe_id").asText()).isEqualTo("three-slots");
     assertThat(record.path("rows")).hasSize(1);
     assertThat(record.at("/rows/0/prefill_prompt_tokens_per_stream").asInt()).isEqualTo(200);

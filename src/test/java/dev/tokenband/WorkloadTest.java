@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.host.telemetry.Machines;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.RealVocabularies;
@@ -84,7 +84,7 @@ class WorkloadTest {
   }
 
   private static List<JsonNode> rawRows(Gate.Result result) throws IOException {
-    return JsonBinding.MAPPER
+    return Json.MAPPER
         .readerFor(JsonNode.class)
         .<JsonNode>readValues(result.file("inner-rows.jsonl"))
         .readAll();

@@ -3,7 +3,7 @@ package dev.tokenband.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -109,7 +109,7 @@ public final class Loopback implements AutoCloseable {
         headers.put(parts[0], parts[1]);
       }
       int length = Integer.parseInt(headers.getOrDefault("Content-Length", "0"));
-      json = JsonBinding.MAPPER.readTree(in.readNBytes(length));
+      json = Json.MAPPER.readTree(in.readNBytes(length));
     }
 
     private String line() throws IOException {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.internal.support.http.Endpoint;
@@ -115,7 +115,7 @@ public final class LyingRelay {
     Matcher length = Pattern.compile("(?i)content-length: (\\d+)").matcher(head);
     JsonNode body =
         length.find()
-            ? JsonBinding.MAPPER.readTree(in.readNBytes(Integer.parseInt(length.group(1))))
+            ? Json.MAPPER.readTree(in.readNBytes(Integer.parseInt(length.group(1))))
             : null;
     if (body != null && body.path("stream").asBoolean()) {
       stream(
@@ -200,7 +200,7 @@ public final class LyingRelay {
         () -> LIMIT,
         (nanos, data, offset, length) -> {
           try {
-            events.add((ObjectNode) JsonBinding.MAPPER.readTree(data, offset, length));
+            events.add((ObjectNode) Json.MAPPER.readTree(data, offset, length));
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }

@@ -113,7 +113,7 @@ final class Steps {
     List<Band> bands = new ArrayList<>(plan.expectations().bands());
     baseline.ifPresent(job -> bands.addAll(job.bands()));
     WorkloadRuns runs = new WorkloadRuns(session.runs(), plan.workload(), bands, session.progress);
-    Preload.beside(runs::warmUp);
+    runs.warmUp();
     return runs.measure(
         context ->
             BandwidthCeiling.at(

@@ -10,11 +10,13 @@ import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.security.SecureRandom;
 import java.util.HexFormat;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** SHA-256 as lower-case hex. */
 public final class Hashes {
+  private static final SecureRandom RANDOM = new SecureRandom();
+
   private Hashes() {}
 
   public static String sha256(String text) {
@@ -35,9 +37,9 @@ public final class Hashes {
     return HexFormat.of().formatHex(digest.digest());
   }
 
-  /** Sixteen hex digits that nothing else has. They are no secret: SecureRandom is slow to load. */
+  /** Sixteen random hex digits, for the name of a temporary file or a cgroup. */
   public static String uniqueName() {
-    return HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    return HexFormat.of().toHexDigits(RANDOM.nextLong());
   }
 
   public static MessageDigest newDigest() {

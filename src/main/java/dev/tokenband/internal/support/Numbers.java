@@ -1,22 +1,15 @@
 package dev.tokenband.internal.support;
 
 import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.util.Locale;
 
 /** Numbers as text, the same in every locale. */
 public final class Numbers {
   private Numbers() {}
 
   public static String fixed(double value, int decimals) {
-    if (!Double.isFinite(value)) {
-      return String.valueOf(value);
-    }
-    // As String.format rounds, without the locale data that it loads.
-    String size =
-        BigDecimal.valueOf(Math.abs(value))
-            .setScale(decimals, RoundingMode.HALF_UP)
-            .toPlainString();
-    return value < 0 ? "-" + size : size;
+    // Adding 0.0 turns -0.0 into 0.0.
+    return String.format(Locale.ROOT, "%." + decimals + "f", value + 0.0);
   }
 
   /** As a user would have typed it: 31, 127.8. */

@@ -4,51 +4,67 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.Metric;
-import dev.tokenband.testing.SampleReceipts;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Jackson's mapper is the reference: stored hashes rest on its exact text. */
 class JsonTest {
   private record Odd(
-      Path decodeTokSPerStream,
+      String decodeTokSPerStream,
       Map<Metric, List<Double>> byMetric,
       float f,
       Object ids,
       Object any) {}
 
+  private record Optionals(
+      @Nullable Double old, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double newRate) {
+    public boolean isEmpty() {
+      return old == null && newRate == null;
+    }
+  }
+
+  /** Stored hashes rest on this text, which is that of release 0.1.0. */
   @Test
-  void writesWhatTheMapperWrites() throws IOException {
-    List<Object> values = new ArrayList<>(SampleReceipts.all());
-    values.add(
+  void writesTheReleasedText() {
+    Odd odd =
         new Odd(
-            Path.of("/a b"),
+            "a b",
             Map.of(Metric.TTFT_MS, Arrays.asList(1e-7, null, Double.NaN, 1e21, -0.0)),
             0.1f,
             new long[] {1L << 40},
-            null));
-    values.add(
+            null);
+    JsonNode tree =
         Json.object()
             .put("\"\n\u0001é", "\uD83D\uDE00\\")
             .put("big", new BigDecimal("1.50"))
             .putNull("none")
-            .putPOJO("cell", SampleReceipts.DECODE_4K));
+            .putPOJO("metric", Metric.DECODE);
 
-    for (Object value : values) {
-      assertThat(Json.line(value)).isEqualTo(JsonBinding.MAPPER.writeValueAsString(value));
-    }
+    assertThat(Json.line(odd))
+        .isEqualTo(
+            "{\"decode_tok_s_per_stream\":\"a b\",\"by_metric\":{\"TTFT_MS\":[1.0E-7,null,\"NaN\",1.0E21,-0.0]},\"f\":0.1,\"ids\":[1099511627776],\"any\":null}");
+    assertThat(Json.line(tree))
+        .isEqualTo(
+            "{\"\\\"\\n\\u0001é\":\"\uD83D\uDE00\\\\\",\"big\":1.50,\"none\":null,\"metric\":\"DECODE\"}");
+  }
+
+  @Test
+  void leavesOutAMarkedNullAndHelperMethods() throws IOException {
+    Optionals empty = Json.MAPPER.readValue("{}", Optionals.class);
+
+    assertThat(empty.isEmpty()).isTrue();
+    assertThat(Json.line(empty)).isEqualTo("{\"old\":null}");
+    assertThat(Json.line(new Optionals(1.0, 2.0))).isEqualTo("{\"old\":1.0,\"new_rate\":2.0}");
   }
 
   @Test
@@ -56,19 +72,10 @@ class JsonTest {
     assertThat(Json.pretty(Map.of("a", List.of(1, 2)))).isEqualTo("{\n  \"a\": [ 1, 2 ]\n}\n");
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "",
-        " null ",
-        "{\"a\":1,\"a\":[[],{},true,false,null,\"\\u00e9\"]} more",
-        "[1,4294967296,123456789012345678901234567890,1.0,-0.0,1e400]"
-      })
-  void readsWhatTheMapperReads(String text) throws IOException {
-    byte[] padded = ("x" + text).getBytes(UTF_8);
-
-    assertThat(Json.parse(text)).isEqualTo(JsonBinding.MAPPER.readTree(text));
-    assertThat(Json.parse(padded, 1, padded.length - 1)).isEqualTo(Json.parse(text));
+  @Test
+  void readsBlankTextAsTheMissingNode() throws IOException {
+    assertThat(Json.parse(" ").isMissingNode()).isTrue();
+    assertThat(Json.parse("x ".getBytes(UTF_8), 1, 1).isMissingNode()).isTrue();
   }
 
   @Test

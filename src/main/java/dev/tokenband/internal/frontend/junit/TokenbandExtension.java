@@ -6,7 +6,6 @@ import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.results.report.Publisher;
-import dev.tokenband.internal.run.Preload;
 import dev.tokenband.internal.run.Runner;
 import dev.tokenband.internal.run.TestParameters;
 import dev.tokenband.internal.support.Secrets;
@@ -88,7 +87,6 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
   }
 
   private static void gate(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
-    Preload.start();
     TestPlan plan = plan(context);
     // By test first, because a new JVM takes 0.1 s to hash a plan.
     Map<TestPlan, Throwable> failures = FAILED.get(context.getUniqueId());

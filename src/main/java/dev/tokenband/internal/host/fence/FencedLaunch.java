@@ -40,11 +40,6 @@ public final class FencedLaunch implements AutoCloseable {
     return new FencedLaunch(new Enclosure(HostTools.CURRENT, plan, wantNetns, parents));
   }
 
-  /** Finds out ahead of the first launch what the host offers, which takes a process. */
-  public static void probeHost() {
-    HostTools.CURRENT.netns();
-  }
-
   /** Where the server must listen if it gets a network namespace; otherwise use a loopback port. */
   public Optional<Path> socket() {
     return enclosure.netns.available() ? Optional.of(enclosure.socket()) : Optional.empty();

@@ -18,7 +18,7 @@ import oshi.hardware.CentralProcessor.ProcessorCache;
 
 /** What a CPU offers to llama.cpp. */
 final class CpuFacts {
-  static final Path CPU_FOLDERS = Path.of("/sys/devices/system/cpu");
+  private static final Path CPU_FOLDERS = Path.of("/sys/devices/system/cpu");
 
   private static final Pattern SEPARATORS = Pattern.compile("[^a-z0-9_]+");
 

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import oshi.hardware.CentralProcessor;
 
 /** What this machine is, and what it has free. */
 public final class Machines {
@@ -66,10 +67,6 @@ public final class Machines {
   }
 
   static @Nullable Double loadAverage() {
-    if (KernelFiles.ON_LINUX) {
-      String load = KernelFiles.value(KernelFiles.read(Path.of("/proc/loadavg")), "");
-      return load.isEmpty() ? null : Double.valueOf(load);
-    }
     double load = ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage();
     return load < 0 ? null : load;
   }
@@ -88,17 +85,19 @@ public final class Machines {
   }
 
   private static Machine inspect() {
-    Inventory found = Inventory.take();
+    CentralProcessor processor = Oshi.hardware().getProcessor();
+    String cpu = processor.getProcessorIdentifier().getName().strip();
+    long memoryMib = Oshi.hardware().getMemory().getTotal() >> 20;
     int cores = Runtime.getRuntime().availableProcessors();
     List<String> gpus = gpus().names();
     return new Machine(
-        kind(System.getProperty("os.name", ""), found.cpu(), cores, found.memoryMib(), gpus),
-        found.os(),
-        found.cpu(),
+        kind(System.getProperty("os.name", ""), cpu, cores, memoryMib, gpus),
+        Oshi.os().getFamily() + " " + Oshi.os().getVersionInfo(),
+        cpu,
         cores,
-        found.cpuFeatures(),
-        found.cpuCacheBytes(),
-        found.memoryMib(),
+        CpuFacts.features(processor.getFeatureFlags()),
+        CpuFacts.lastLevelCacheBytes(processor),
+        memoryMib,
         gpus,
         null);
   }

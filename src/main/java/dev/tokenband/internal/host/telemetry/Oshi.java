@@ -22,7 +22,7 @@ final class Oshi {
 
   private static SystemInfoProvider start() {
     bindLoggingSilently();
-    // Unpacking JNA's native library doubles the start-up time, and Linux can do without it.
+    // Linux needs no native library, which JNA cannot unpack where /tmp is mounted noexec.
     return KernelFiles.ON_LINUX ? new oshi.nativefree.SystemInfo() : new oshi.SystemInfo();
   }
 

@@ -50,12 +50,6 @@ public final class Telemetry implements AutoCloseable {
     return telemetry;
   }
 
-  /** Reads the counters once, so that their classes are loaded before a span needs them. */
-  public static void rehearse() {
-    Counters now = Counters.read(0, "", 0.0, null);
-    var unused = Disturbance.between(now, now);
-  }
-
   /** The server to meter from the next span on. Null is none, or one that was attached to. */
   public void watch(@Nullable ServerProcess process) {
     synchronized (lock) {

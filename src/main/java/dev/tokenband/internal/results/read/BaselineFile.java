@@ -8,7 +8,6 @@ import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
@@ -109,7 +108,7 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
   /** Writes atomically and in a fixed order, so that a diff shows only what was recorded. */
   public static void write(Path file, List<Entry> entries) {
     JsonNode tree =
-        JsonBinding.MAPPER.valueToTree(
+        Json.MAPPER.valueToTree(
             new BaselineFile(VERSION, KIND, entries.stream().sorted(ORDER).toList()));
     dropNulls(tree);
     Disk.replace(file, Json.pretty(tree));

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -97,7 +97,7 @@ final class JsonValues {
 
   private int parseFrom(int start) {
     try (JsonParser parser = PARSERS.createParser(chars, start, chars.length - start)) {
-      JsonNode value = JsonBinding.MAPPER.readTree(parser);
+      JsonNode value = Json.MAPPER.readTree(parser);
       tokens += parser.currentTokenCount();
       if (tokens > FileLimits.JSON_TOKENS) {
         throw tooLarge(start);

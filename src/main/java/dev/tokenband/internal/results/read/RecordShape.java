@@ -2,7 +2,6 @@ package dev.tokenband.internal.results.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.JsonBinding;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.ParameterizedType;
@@ -39,7 +38,7 @@ final class RecordShape {
   static <T extends Record> T bind(JsonNode node, Class<T> type, String prefix) {
     checkKeys(node, type, prefix);
     try {
-      return JsonBinding.MAPPER.convertValue(node, type);
+      return Json.MAPPER.convertValue(node, type);
     } catch (IllegalArgumentException e) {
       throw new BadFile(
           "a value does not fit (%s). Write the file again."

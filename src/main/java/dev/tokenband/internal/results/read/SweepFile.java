@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.JsonBinding;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,7 @@ public record SweepFile(SweepRecord sweep, int contextTokens, @Nullable Double v
     json.put("schema_version", SCHEMA_VERSION);
     json.put("metric", sweep.metric().name());
     json.put("context_tokens", contextTokens);
-    json.setAll(JsonBinding.MAPPER.<ObjectNode>valueToTree(row));
+    json.setAll(Json.MAPPER.<ObjectNode>valueToTree(row));
     json.put("winner", sweep.winner());
     json.put("gain", sweep.gain());
     json.put("gain_low", sweep.gainLow());

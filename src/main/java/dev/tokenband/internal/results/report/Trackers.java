@@ -6,7 +6,6 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.JsonBinding;
 import java.util.Collections;
 import java.util.Locale;
 
@@ -16,7 +15,7 @@ final class Trackers {
 
   /** For github-action-benchmark, which takes one direction at a time. */
   static String actionBenchmark(ReportContent findings, boolean biggerIsBetter) {
-    ArrayNode benchmarks = JsonBinding.MAPPER.createArrayNode();
+    ArrayNode benchmarks = Json.MAPPER.createArrayNode();
     for (ReportedTest test : findings.tests()) {
       for (Series series : test.soundSeries()) {
         Metric metric = series.cell().metric();

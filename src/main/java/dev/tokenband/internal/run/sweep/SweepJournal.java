@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
@@ -118,7 +117,7 @@ public final class SweepJournal implements TrialRunner {
   /** Empty for an answer that was damaged, or written in another shape. */
   private static <T extends Record> Optional<T> checked(JsonNode entry, Class<T> type) {
     try {
-      return Optional.ofNullable(JsonBinding.MAPPER.treeToValue(entry.path("answer"), type))
+      return Optional.ofNullable(Json.MAPPER.treeToValue(entry.path("answer"), type))
           .filter(answer -> Hashes.sha256(Json.line(answer)).equals(entry.path("check").asText()));
     } catch (JsonProcessingException | IllegalArgumentException damaged) {
       return Optional.empty();

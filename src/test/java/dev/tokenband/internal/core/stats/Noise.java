@@ -1,7 +1,7 @@
 package dev.tokenband.internal.core.stats;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -70,7 +70,7 @@ enum Noise {
   Noise(String recording) {
     try {
       for (String line : Files.readAllLines(Path.of("fixtures", "noise", recording + ".jsonl"))) {
-        JsonNode logRatios = JsonBinding.MAPPER.readTree(line).path("log_ratios");
+        JsonNode logRatios = Json.MAPPER.readTree(line).path("log_ratios");
         Start start = new Start(logRatios.valueStream().map(JsonNode::asDouble).toList());
         starts.add(start);
         starts.add(new Start(-start.estimate(), start.standardError()));

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.support.Disk;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
 import java.io.IOException;
@@ -37,7 +37,7 @@ class FileCommandsTest {
   @Test
   void showPrintsJsonWithNullForTheUnknown() throws IOException {
     JsonNode json =
-        JsonBinding.MAPPER.readTree(
+        Json.MAPPER.readTree(
             CommandRun.of(new ShowCommand(), RECORDS + "registry-sweep.json", "--json").out());
 
     assertThat(json.get("kind").asText()).isEqualTo("registry-sweep");

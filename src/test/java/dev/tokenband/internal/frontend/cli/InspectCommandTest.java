@@ -3,7 +3,7 @@ package dev.tokenband.internal.frontend.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -26,8 +26,7 @@ class InspectCommandTest {
   @Test
   void jsonHasEveryKeyEvenWhereNothingIsShown() throws IOException {
     JsonNode facts =
-        JsonBinding.MAPPER.readTree(
-            inspect("fixtures/logs/9222-warnings-only.log", "--json").out());
+        Json.MAPPER.readTree(inspect("fixtures/logs/9222-warnings-only.log", "--json").out());
 
     assertThat(
             List.of(

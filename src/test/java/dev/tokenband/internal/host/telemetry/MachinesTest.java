@@ -1,8 +1,11 @@
 package dev.tokenband.internal.host.telemetry;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.core.result.Machine;
+import dev.tokenband.internal.support.KernelFiles;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -22,17 +25,18 @@ class MachinesTest {
     assertThat(Machines.availableMemoryMib()).isBetween(1L, machine.memoryMib());
   }
 
-  /** Baselines are keyed by these, so the two ways must agree. */
+  /** Release 0.1.0 took these from the kernel's files, and its baselines are keyed by them. */
   @Test
   @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
-  void theKernelSaysWhatOshiSays() {
-    Inventory oshi = Inventory.fromOshi();
-    Inventory kernel = Inventory.fromKernel().orElseThrow();
+  void oshiSaysWhatTheKernelSays() {
+    String cpuInfo = KernelFiles.read(Path.of("/proc/cpuinfo"));
+    Long memoryKib = KernelFiles.number(KernelFiles.read(Path.of("/proc/meminfo")), "MemTotal:");
+    Machine machine = Machines.describe();
 
-    assertThat(kernel).usingRecursiveComparison().ignoringFields("os").isEqualTo(oshi);
-    assertThat(kernel.os())
-        .startsWith(Oshi.os().getFamily())
-        .endsWith(System.getProperty("os.version"));
+    assertThat(machine.cpu()).isEqualTo(KernelFiles.rest(cpuInfo, "model name\t: "));
+    assertThat(machine.cpuFeatures())
+        .isEqualTo(CpuFacts.features(List.of(KernelFiles.rest(cpuInfo, "flags\t\t: "))));
+    assertThat(machine.memoryMib()).isEqualTo(requireNonNull(memoryKib) >> 10);
   }
 
   @ParameterizedTest

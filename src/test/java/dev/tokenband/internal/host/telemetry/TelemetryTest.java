@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.core.result.Usage;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,8 +76,8 @@ class TelemetryTest {
 
     List<String> lines = Files.readAllLines(folder.resolve("memory-receipts.jsonl"));
     assertThat(lines).hasSize(2);
-    JsonNode start = JsonBinding.MAPPER.readTree(lines.get(0));
-    JsonNode end = JsonBinding.MAPPER.readTree(lines.get(1));
+    JsonNode start = Json.MAPPER.readTree(lines.get(0));
+    JsonNode end = Json.MAPPER.readTree(lines.get(1));
     assertThat(start.get("event").asText()).isEqualTo("start");
     assertThat(end.get("processes").asInt()).isEqualTo(2);
     assertThat(end.get("server_cpu_s").asDouble() - start.get("server_cpu_s").asDouble())

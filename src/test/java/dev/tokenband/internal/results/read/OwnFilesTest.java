@@ -8,7 +8,6 @@ import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.JsonBinding;
 import dev.tokenband.testing.SampleReceipts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -55,7 +54,7 @@ class OwnFilesTest {
 
   /** Keys that were added since may stand beside the old ones. */
   private static void assertHolds(String written, String stored) throws IOException {
-    assertHolds(JsonBinding.MAPPER.readTree(written), JsonBinding.MAPPER.readTree(stored), "");
+    assertHolds(Json.MAPPER.readTree(written), Json.MAPPER.readTree(stored), "");
   }
 
   private static void assertHolds(JsonNode written, JsonNode stored, String place) {
@@ -112,15 +111,14 @@ class OwnFilesTest {
   void millisecondsAreNoTokensASecond() throws IOException {
     Path file = write(finished(Metric.TTFT_MS, null));
 
-    assertThat(JsonBinding.MAPPER.readTree(file.toFile()).at("/0/avg_tps").isNull()).isTrue();
+    assertThat(Json.MAPPER.readTree(file.toFile()).at("/0/avg_tps").isNull()).isTrue();
     assertThat(Records.figures(ResultFiles.read(file))).startsWith("512 1 - - - 30");
   }
 
   @Test
   void aSweepHasTheKeysOfATuningSweep() throws IOException {
-    JsonNode ours =
-        JsonBinding.MAPPER.readTree(write(finished(Metric.DECODE, null)).toFile()).get(1);
-    JsonNode theirs = JsonBinding.MAPPER.readTree(Records.text("tuning-sweep.json")).get(0);
+    JsonNode ours = Json.MAPPER.readTree(write(finished(Metric.DECODE, null)).toFile()).get(1);
+    JsonNode theirs = Json.MAPPER.readTree(Records.text("tuning-sweep.json")).get(0);
 
     assertThat(theirs.fieldNames()).toIterable().allMatch(ours::has);
     assertThat(

@@ -9,7 +9,7 @@ import dev.tokenband.Placement;
 import dev.tokenband.Results;
 import dev.tokenband.TokenbandAssertions;
 import dev.tokenband.internal.core.result.ResultFile;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.testing.Shared;
 import java.io.IOException;
@@ -32,7 +32,7 @@ class PublicRecordsTest {
 
   @TestFactory
   Stream<DynamicTest> everyIndexedFileGivesItsFigures() throws IOException {
-    JsonNode index = JsonBinding.MAPPER.readTree(Shared.file("records/index.json").toFile());
+    JsonNode index = Json.MAPPER.readTree(Shared.file("records/index.json").toFile());
     return index.properties().stream()
         .filter(file -> !file.getKey().startsWith("registry-schema/"))
         .map(

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
 import java.io.IOException;
@@ -91,8 +91,8 @@ class ExportsTest {
   void actionBenchmarkGetsEachDirectionApart() throws IOException {
     ReportContent findings = findings(SampleReceipts.regression());
 
-    JsonNode bigger = JsonBinding.MAPPER.readTree(Trackers.actionBenchmark(findings, true));
-    JsonNode smaller = JsonBinding.MAPPER.readTree(Trackers.actionBenchmark(findings, false));
+    JsonNode bigger = Json.MAPPER.readTree(Trackers.actionBenchmark(findings, true));
+    JsonNode smaller = Json.MAPPER.readTree(Trackers.actionBenchmark(findings, false));
 
     assertThat(bigger.get(0).toString())
         .startsWith(
@@ -105,7 +105,7 @@ class ExportsTest {
   @Test
   void bencherGetsAMeasureForEachMetric() throws IOException {
     JsonNode benchmark =
-        JsonBinding.MAPPER
+        Json.MAPPER
             .readTree(Trackers.bencher(findings(SampleReceipts.regression())))
             .get("com.example.SpeedTest#decodeAt4K at 4096");
 
@@ -122,7 +122,7 @@ class ExportsTest {
             SampleReceipts.regression().verdict(Verdict.of(Outcome.VOID, "prefill", "impossible")),
             SampleReceipts.concurrency().unfinished());
 
-    assertThat(JsonBinding.MAPPER.readTree(Trackers.bencher(findings))).isEmpty();
-    assertThat(JsonBinding.MAPPER.readTree(Trackers.actionBenchmark(findings, true))).isEmpty();
+    assertThat(Json.MAPPER.readTree(Trackers.bencher(findings))).isEmpty();
+    assertThat(Json.MAPPER.readTree(Trackers.actionBenchmark(findings, true))).isEmpty();
   }
 }

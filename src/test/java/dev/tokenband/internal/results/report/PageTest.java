@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.TestReceipt;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
@@ -57,7 +57,7 @@ class PageTest {
   void theMessageThatDecidedTheOutcomeLeads() {
     ReportedTest hung =
         findings(SampleReceipts.regression().error("the server hung")).tests().get(0);
-    ObjectNode alsoAsserted = JsonBinding.MAPPER.valueToTree(SampleReceipts.regression().build());
+    ObjectNode alsoAsserted = Json.MAPPER.valueToTree(SampleReceipts.regression().build());
     ReportedTest slow = entry(alsoAsserted.put("error", "expected 3"));
 
     assertThat(hung.headline()).isEqualTo("the server hung");
@@ -70,7 +70,7 @@ class PageTest {
   @Test
   void aTestIsNamedByItsMethodAndInvocation() {
     ObjectNode receipt =
-        JsonBinding.MAPPER.valueToTree(SampleReceipts.pass().label("Q4 on the 3090").build());
+        Json.MAPPER.valueToTree(SampleReceipts.pass().label("Q4 on the 3090").build());
     ReportedTest entry =
         entry(receipt.put("test", "a.b.Speed$Deep#at_4").put("row_id", "speed-deep-at-4-2"));
 
@@ -81,8 +81,7 @@ class PageTest {
 
   private ReportedTest entry(ObjectNode receipt) {
     return ReportedTest.of(
-        folder.resolve("receipt.json"),
-        JsonBinding.MAPPER.convertValue(receipt, TestReceipt.class));
+        folder.resolve("receipt.json"), Json.MAPPER.convertValue(receipt, TestReceipt.class));
   }
 
   @Test

@@ -9,7 +9,7 @@ import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
 import java.io.IOException;
@@ -43,7 +43,7 @@ final class Pages {
   /** A failed test with the text in every place that a user or a server can fill. */
   static ReceiptBuilder hostile(String text) {
     Setup usual = ReceiptBuilder.setup(9222);
-    ObjectNode facts = JsonBinding.MAPPER.valueToTree(usual.facts());
+    ObjectNode facts = Json.MAPPER.valueToTree(usual.facts());
     facts.putObject("proof").putArray(text).add(text);
     Setup setup =
         new Setup(
@@ -53,7 +53,7 @@ final class Pages {
             List.of(text),
             List.of(text),
             Map.of(text, text),
-            JsonBinding.MAPPER.convertValue(facts, ServerFacts.class),
+            Json.MAPPER.convertValue(facts, ServerFacts.class),
             false,
             List.of(text));
     Comparison.Change change =

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.server.llama.Flags;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Words;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -32,13 +32,13 @@ class IdleFlagsTest {
           """)
   void marksOnlyWhatDidNothing(
       String words, Placement placement, boolean hasExperts, @Nullable String note) {
-    ObjectNode facts = JsonBinding.MAPPER.valueToTree(ServerFacts.UNKNOWN);
+    ObjectNode facts = Json.MAPPER.valueToTree(ServerFacts.UNKNOWN);
     facts.put("placement", placement.name()).put("flash_attention", false);
     Flags flags = new Flags(HelpTexts.CURRENT, Words.split(words), Map.of());
 
     assertThat(
             IdleFlags.in(
-                flags, JsonBinding.MAPPER.convertValue(facts, ServerFacts.class), hasExperts, true))
+                flags, Json.MAPPER.convertValue(facts, ServerFacts.class), hasExperts, true))
         .isEqualTo(Stream.ofNullable(note).toList());
   }
 }

@@ -3,7 +3,7 @@ package dev.tokenband.internal.server.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -15,7 +15,7 @@ final class ExpectedFacts {
   private ExpectedFacts() {}
 
   static Stream<DynamicTest> tests(Path folder) throws IOException {
-    JsonNode logs = JsonBinding.MAPPER.readTree(folder.resolve("expected.json").toFile());
+    JsonNode logs = Json.MAPPER.readTree(folder.resolve("expected.json").toFile());
     assertThat(logs).isNotEmpty();
     return logs.properties().stream()
         .map(
@@ -26,7 +26,7 @@ final class ExpectedFacts {
   }
 
   private static void check(Path log, JsonNode expected) {
-    JsonNode read = JsonBinding.MAPPER.valueToTree(LogReader.read(log));
+    JsonNode read = Json.MAPPER.valueToTree(LogReader.read(log));
     for (Map.Entry<String, JsonNode> fact : expected.properties()) {
       JsonNode found = read.get(fact.getKey());
       if (fact.getKey().equals("failure")) {

@@ -3,7 +3,7 @@ package dev.tokenband.internal.server.llama.install;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Hashes;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
@@ -81,8 +81,7 @@ final class GitHubReleases implements Source {
     URI listing = tags.resolve("b" + release.number());
     Map<String, JsonNode> assets = new HashMap<>();
     try (InputStream in = open(listing, token)) {
-      for (JsonNode asset :
-          JsonBinding.MAPPER.readTree(in.readNBytes(MAX_LISTING_BYTES)).path("assets")) {
+      for (JsonNode asset : Json.MAPPER.readTree(in.readNBytes(MAX_LISTING_BYTES)).path("assets")) {
         assets.put(asset.path("name").asText(), asset);
       }
     } catch (IOException e) {

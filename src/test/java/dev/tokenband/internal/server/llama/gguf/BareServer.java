@@ -3,7 +3,7 @@ package dev.tokenband.internal.server.llama.gguf;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
 import dev.tokenband.internal.support.Disk;
-import dev.tokenband.internal.support.JsonBinding;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.internal.support.http.Endpoint;
@@ -67,7 +67,7 @@ final class BareServer implements AutoCloseable {
   }
 
   JsonNode post(String path, Map<String, Object> body) {
-    return http.post(path, JsonBinding.MAPPER.valueToTree(body), LIMIT).json();
+    return http.post(path, Json.MAPPER.valueToTree(body), LIMIT).json();
   }
 
   /** Twenty-four greedy tokens. */
