@@ -6,7 +6,7 @@
 
   <groupId>dev.tokenband</groupId>
   <artifactId>tokenband</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
 
   <name>Tokenband</name>
   <description>A JUnit 5 extension that turns benchmark expectations for LLM servers into test assertions.</description>
@@ -25,8 +25,14 @@
     <skipTests>false</skipTests>
     <lint.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tokenband</lint.main>
     <lint.tests>-Xplugin:ErrorProne -Xep:NullAway:OFF</lint.tests>
-    <!-- Tests tagged compat need the servers that ci/install-servers provides. -->
-    <excluded.tags>compat</excluded.tags>
+    <!-- `mvn test` leaves these tags to `mvn verify`. Every gated test has the tag tokenband. -->
+    <verify.tags>server | tokenband | slow | compat | zoo</verify.tags>
+    <!-- These need what ci/install-servers provides: more servers, and for zoo a C compiler. -->
+    <excluded.tags>compat | zoo</excluded.tags>
+    <!-- Profiles that choose their own tests run them in one tier, and change these three. -->
+    <quick.excluded.tags>${verify.tags}</quick.excluded.tags>
+    <tiered>true</tiered>
+    <server.tier.phase>integration-test</server.tier.phase>
   </properties>
 
   <dependencyManagement>
@@ -235,8 +241,6 @@
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
                 <arg>${lint.main}</arg>
-                <!-- Spares a JVM's first test the linking of every string concatenation. -->
-                <arg>-XDstringConcat=inline</arg>
               </compilerArgs>
             </configuration>
           </execution>
@@ -256,12 +260,35 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
-          <excludedGroups>${excluded.tags}</excludedGroups>
           <!-- The failures that our tests plant must not reach a CI job's summary. -->
           <excludedEnvironmentVariables>
             <variable>GITHUB_STEP_SUMMARY</variable>
           </excludedEnvironmentVariables>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>${quick.excluded.tags}</excludedGroups>
+              <systemPropertyVariables>
+                <quick.tier>${tiered}</quick.tier>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+          <execution>
+            <id>server-tier</id>
+            <phase>${server.tier.phase}</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>${verify.tags}</groups>
+              <excludedGroups>${excluded.tags}</excludedGroups>
+              <!-- A class may have tests in both tiers; keep both of its reports. -->
+              <reportNameSuffix>server-tier</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -415,6 +442,9 @@
       <!-- The linters take most of a build's time, so this profile and the next leave them out. -->
       <id>benchmarks</id>
       <properties>
+        <quick.excluded.tags>${excluded.tags}</quick.excluded.tags>
+        <tiered>false</tiered>
+        <server.tier.phase>none</server.tier.phase>
         <lint.main>-proc:none</lint.main>
         <lint.tests>-proc:none</lint.tests>
       </properties>
@@ -441,6 +471,20 @@
       <properties>
         <lint.main>-proc:none</lint.main>
         <lint.tests>-proc:none</lint.tests>
+      </properties>
+    </profile>
+    <profile>
+      <!-- -Dtest=NAME runs that test, whatever its tier. -->
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
+        <quick.excluded.tags>${excluded.tags}</quick.excluded.tags>
+        <tiered>false</tiered>
+        <server.tier.phase>none</server.tier.phase>
       </properties>
     </profile>
     <profile>

@@ -42,9 +42,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>@surefire.version@</version>
-        <configuration>
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
-        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What overrides what, and the kinds of test that JUnit has. */
+@NeedsServer
 class AnnotationLookupTest {
   @TempDir Path output;
 

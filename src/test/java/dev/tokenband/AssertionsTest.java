@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.BeforeAll;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The AssertJ assertions, on one real receipt that is read back from its file. */
+@NeedsServer
 class AssertionsTest {
   @TempDir static Path output;
   private static Receipt receipt;

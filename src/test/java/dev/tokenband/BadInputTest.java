@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.DynamicTest;
@@ -20,6 +21,7 @@ import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 /**
  * Each mistake is an error that names the cause and the fix. None is a pass, a failure or a skip.
  */
+@NeedsServer
 class BadInputTest {
   @TempDir Path folder;
 

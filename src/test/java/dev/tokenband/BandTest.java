@@ -7,12 +7,14 @@ import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.run.compare.PairRow;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Bands against the real server, so wide or so far off that its speed cannot matter. */
+@NeedsServer
 class BandTest {
   @TempDir Path output;
 

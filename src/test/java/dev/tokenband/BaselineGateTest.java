@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Recording and judging on the real server. The planted slowdown is far beyond any noise. */
+@NeedsServer
 class BaselineGateTest {
   @TempDir Path folder;
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.testing.CompatServers;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealVocabularies;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** The same gate on the other real builds that ci/install-servers provides. */
 @Tag("compat")
+@NeedsServer
 class CompatibilityTest {
   private static final String CUDA_ARCHS = "800,860,890,1200,1210";
 

@@ -11,6 +11,7 @@ import dev.tokenband.internal.server.openai.ServerHandles;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Three streams on a real llama-server: launched, attached through the OpenAI routes, and by
  * command.
  */
+@NeedsServer
 class ConcurrencyTest {
   private static final String COMMAND =
       "${binary} -m ${gguf} --port {port} -t 1 -np 3 -c 3072 --metrics";

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The real server fetches a model from a stand-in for the hub, on loopback. */
+@NeedsServer
 class DownloadTest {
   private static final String COMMIT = "0123456789abcdef0123456789abcdef01234567";
 

@@ -8,6 +8,7 @@ import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.OtherJvm;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Scripts;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Faults around the real server: each ends in bounded time, with its cause and a valid receipt. */
+@NeedsServer
 class FaultTest {
   private static final String KEY = "sk-test-4f9a1c77d2";
 

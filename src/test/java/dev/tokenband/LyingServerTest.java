@@ -8,6 +8,7 @@ import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.LyingRelay;
 import dev.tokenband.testing.LyingRelay.Lie;
+import dev.tokenband.testing.NeedsServer;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The real server behind a relay that lies or breaks from the second run on. */
+@NeedsServer
 class LyingServerTest {
   @TempDir Path folder;
 

@@ -15,6 +15,7 @@ import dev.tokenband.internal.support.http.Endpoint;
 import dev.tokenband.internal.support.http.Http;
 import dev.tokenband.testing.CompatServers;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.net.URI;
 import java.nio.file.Files;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real Ollama on a loopback port, with an embedded model. */
 @Tag("compat")
+@NeedsServer
 class OllamaTest {
   private static ServerProcess ollama;
   private static String url;

@@ -9,6 +9,7 @@ import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.results.read.RegistryRecord;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.SelfSigned;
 import dev.tokenband.testing.StandIn;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** {@code @OpenAiServer} as users write it; vLLM and SGLang are played by a stand-in. */
+@NeedsServer
 class OpenAiServerTest {
   // A test cannot set a variable, so one that is always there plays the key.
   private static final String KEY_VARIABLE = "PATH";

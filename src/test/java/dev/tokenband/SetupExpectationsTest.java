@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.internal.support.http.Endpoint;
 import dev.tokenband.internal.support.http.Http;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Build arch, draft head, placement and fences, on the real CPU build. */
+@NeedsServer
 class SetupExpectationsTest {
   private static final String MTP = "-t 1 --spec-type draft-mtp --spec-draft-p-min 0";
   private static final String SELF_DRAFT =

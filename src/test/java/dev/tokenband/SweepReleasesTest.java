@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.testing.CompatServers;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 /** The same sweep on releases that spell its flags differently. */
 @Tag("compat")
+@NeedsServer
 class SweepReleasesTest {
   @LlamaServer(
       model = "synthetic:moe",

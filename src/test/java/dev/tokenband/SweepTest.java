@@ -8,6 +8,7 @@ import dev.tokenband.internal.host.fence.HostFences;
 import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.testing.ChildJvm;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.io.File;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Sweeps on the real server. The candidates are models of very different sizes. */
 @EnabledOnOs(OS.LINUX)
+@NeedsServer
 class SweepTest {
   private static final String SLOW = "synthetic:dense,layers=8";
   private static final String FAST = "synthetic:dense,layers=1";

@@ -10,6 +10,7 @@ import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.RealVocabularies;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An honest server is never voided, and every run is what the workload declares. */
+@NeedsServer
 class WorkloadTest {
   // Byte tokens for the two halves of é, which the grammar then alternates.
   private static final String MULTI_BYTE =

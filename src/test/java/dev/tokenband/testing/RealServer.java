@@ -17,6 +17,12 @@ public final class RealServer {
 
   /** The default release, installed on first use. PATH is ignored: tests know this release. */
   public static ServerBinary binary() {
+    // The pom sets this property for the tests that `mvn test` runs.
+    if (Boolean.getBoolean("quick.tier")) {
+      throw new IllegalStateException(
+          "This test uses a real server, but `mvn test` runs only tests that need none."
+              + " Put @NeedsServer on it or on its class.");
+    }
     return Binaries.locate("", Binaries.DEFAULT_RELEASE, cache(), false, System.out::println);
   }
 

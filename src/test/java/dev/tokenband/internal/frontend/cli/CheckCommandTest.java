@@ -8,6 +8,7 @@ import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.server.llama.gguf.SyntheticModels;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Words;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.OtherJvm;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.SlowToStart;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 
+@NeedsServer
 class CheckCommandTest {
   private static final String FAST = "synthetic:dense,width=64,layers=1";
   private static final String SLOW = "synthetic:dense,width=64,layers=24";

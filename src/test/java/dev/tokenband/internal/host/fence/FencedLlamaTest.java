@@ -17,6 +17,7 @@ import dev.tokenband.internal.support.http.Endpoint;
 import dev.tokenband.internal.support.http.Http;
 import dev.tokenband.internal.support.http.UnreachableException;
 import dev.tokenband.testing.ChildJvm;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The real llama-server inside the fences. */
 @EnabledOnOs(OS.LINUX)
+@NeedsServer
 class FencedLlamaTest {
   private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final String KEY = "sk-fenced-1234";

@@ -6,6 +6,7 @@ import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.server.llama.install.BuildMemo;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
 import dev.tokenband.internal.support.Disk;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Scripts;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@NeedsServer
 class LlamaHelpTest {
   private static final LlamaPlan PLAN =
       new LlamaPlan("", "", "", "", List.of(), Map.of(), Duration.ofMinutes(1));

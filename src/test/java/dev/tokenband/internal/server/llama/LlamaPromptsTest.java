@@ -11,6 +11,7 @@ import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.http.Endpoint;
 import dev.tokenband.internal.support.http.Http;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@NeedsServer
 class LlamaPromptsTest {
   @TempDir Path folder;
 

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.Words;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.RealVocabularies;
 import java.io.IOException;
@@ -123,6 +124,7 @@ class ModelFileTest {
         "TQ2_0",
         "MXFP4_MOE"
       })
+  @NeedsServer
   void sizesTheTensorsThatLlamaQuantizeWrites(String type) throws IOException {
     Path file = folder.resolve("m.gguf");
     runTool(
@@ -159,6 +161,7 @@ class ModelFileTest {
   }
 
   @Test
+  @NeedsServer
   void readsWhatLlamaGgufSplitWritesAndNamesAWrongOrMissingPart() throws IOException {
     ModelFile whole = ModelFile.read(RealServer.model("synthetic:moe"));
     runTool(

@@ -8,6 +8,7 @@ import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.CompatServers;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.RealVocabularies;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The embedded models in real servers. */
+@NeedsServer
 class ServedModelsTest {
   private static final String ENDING = " and the boats came home before the rain";
   private static final List<String> WORDS =

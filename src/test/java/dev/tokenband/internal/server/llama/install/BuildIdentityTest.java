@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Hashes;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Scripts;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@NeedsServer
 class BuildIdentityTest {
   @TempDir Path folder;
 
