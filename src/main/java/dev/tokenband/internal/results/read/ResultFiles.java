@@ -67,6 +67,9 @@ public final class ResultFiles {
 
   private static ParsedFile parse(String text) {
     List<String> warnings = new ArrayList<>();
+    if (text.indexOf('\uFFFD') >= 0) {
+      warnings.add("Some characters are not UTF-8, and were replaced. Save the file as UTF-8.");
+    }
     List<Fields> records = MarkdownTables.in(text, warnings);
     if (records.isEmpty()) {
       records = CsvTables.in(text, warnings);

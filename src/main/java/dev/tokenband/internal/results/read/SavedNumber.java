@@ -7,8 +7,9 @@ final class SavedNumber {
   private static final int LONGEST = 40;
   private static final Pattern PLAIN =
       Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
+  // U+FFFD is what is left of a no-break space that was saved in a Windows code page.
   private static final Pattern SPACE_IN_THOUSANDS =
-      Pattern.compile("(?<=\\d)[\\h'\u2019](?=\\d{3}(?!\\d))");
+      Pattern.compile("(?<=\\d)[\\h'\u2019\uFFFD](?=\\d{3}(?!\\d))");
   private static final Pattern COMMA_IN_THOUSANDS =
       Pattern.compile("[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?");
   private static final Pattern DOT_IN_THOUSANDS =

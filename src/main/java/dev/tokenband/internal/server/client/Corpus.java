@@ -1,13 +1,10 @@
 package dev.tokenband.internal.server.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.tokenband.internal.support.TextDecoding;
 import dev.tokenband.internal.support.TokenbandException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
+import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
@@ -35,7 +32,10 @@ public final class Corpus {
         throw new TokenbandException(
             "The corpus " + file + " is larger than 256 MiB. Give an excerpt of it.");
       }
-      String text = decode(Files.readAllBytes(file)).replaceAll("\r\n?", "\n").strip();
+      String text =
+          TextDecoding.text(Files.readAllBytes(file), CodingErrorAction.REPORT)
+              .replaceAll("\r\n?", "\n")
+              .strip();
       if (text.isEmpty() || text.indexOf('\0') >= 0) {
         String what = text.isEmpty() ? "no text" : "a NUL character";
         throw new TokenbandException(
@@ -48,13 +48,6 @@ public final class Corpus {
     } catch (IOException e) {
       throw TokenbandException.cannot("read the corpus " + file, e);
     }
-  }
-
-  private static String decode(byte[] bytes) throws CharacterCodingException {
-    boolean utf16 = bytes.length > 1 && (bytes[0] & 0xfe) == 0xfe && (bytes[1] & 0xfe) == 0xfe;
-    Charset charset = utf16 ? StandardCharsets.UTF_16 : UTF_8;
-    String text = charset.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
-    return text.startsWith("\uFEFF") ? text.substring(1) : text;
   }
 
   /** That many characters, or one fewer. Each serial opens with another word. */

@@ -2,13 +2,14 @@ package dev.tokenband.internal.server.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tokenband.internal.support.TextDecoding;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
+import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ final class LogFile {
       throw refusal(log, "it is a folder. Name the log in it, such as server.log.");
     }
     try (InputStream in = new BufferedInputStream(Files.newInputStream(log))) {
-      if (Files.size(log) > MAX_BYTES || !split(decode(log, in), lines)) {
+      if (Files.size(log) > MAX_BYTES || !split(textOf(log, in), lines)) {
         throw refusal(
             log,
             "it is larger than the limit of "
@@ -49,7 +50,7 @@ final class LogFile {
     }
   }
 
-  private static Reader decode(Path log, InputStream in) throws IOException {
+  private static Reader textOf(Path log, InputStream in) throws IOException {
     byte[] start = new byte[4];
     in.mark(start.length);
     int length = in.readNBytes(start, 0, start.length);
@@ -61,8 +62,7 @@ final class LogFile {
     if (magic.startsWith("\u001f\u008b") || magic.equals("PK\3\4")) {
       throw refusal(log, "it is compressed. Unpack it first.");
     }
-    boolean wide = magic.startsWith("\u00ff\u00fe") || magic.startsWith("\u00fe\u00ff");
-    return new InputStreamReader(in, wide ? StandardCharsets.UTF_16 : UTF_8);
+    return TextDecoding.reader(in, CodingErrorAction.REPLACE);
   }
 
   /** Returns false past the size limit, which a pipe shows only as it is read. */
@@ -93,8 +93,8 @@ final class LogFile {
   }
 
   /**
-   * Proof lines are ASCII, so dropping NULs also reads UTF-16 that has no mark or was appended to
-   * UTF-8. The mark of such a part decodes as U+FFFD.
+   * The lines that matter are ASCII, so dropping NULs also reads UTF-16 that was appended to UTF-8
+   * or has no byte order mark. An appended part's mark arrives as U+FFFD at the start of a line.
    */
   private static boolean isText(char c, int column) {
     return c != 0 && c != '\uFEFF' && (c != '\uFFFD' || column > 0);

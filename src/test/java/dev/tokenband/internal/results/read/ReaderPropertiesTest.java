@@ -1,5 +1,6 @@
 package dev.tokenband.internal.results.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -7,8 +8,10 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.TokenbandException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -21,6 +24,7 @@ import java.util.regex.Pattern;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -93,6 +97,27 @@ class ReaderPropertiesTest {
 
     assertThat(saved.rows()).isEqualTo(clean.rows());
     assertThat(saved.series()).isEqualTo(clean.series());
+  }
+
+  @Example
+  void aWindowsCodePageKeepsItsFiguresAndWarnsOfItsLetters() {
+    String csv = "model_type;n_prompt;n_gen;avg_ts\nCafé;4\u00a0096;0;1\u00a0234,5\n";
+
+    ResultFile saved =
+        ResultFiles.read(Records.save(folder, csv.getBytes(Charset.forName("windows-1252"))));
+
+    assertThat(Records.figures(saved)).containsExactly("4096 1 - - 1234.5 -");
+    assertThat(saved.warnings()).anyMatch(warning -> warning.contains("Save the file as UTF-8"));
+  }
+
+  @Example
+  void readsWhatPowerShellAppendedToAUtf8File() throws IOException {
+    String row = "{\"n_prompt\": 0, \"n_gen\": 8, \"avg_ts\": %d}\n";
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    bytes.write(row.formatted(10).getBytes(UTF_8));
+    bytes.write(("\uFEFF" + row.formatted(11)).getBytes(StandardCharsets.UTF_16LE));
+
+    assertThat(ResultFiles.read(Records.save(folder, bytes.toByteArray())).rows()).hasSize(2);
   }
 
   @Provide
