@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.core.result.Load;
 import dev.tokenband.internal.core.result.TestReceipt;
-import dev.tokenband.internal.results.read.RegistryRecord;
+import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.openai.ServerHandles;
 import dev.tokenband.internal.support.Json;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.core.result.TestReceipt;
-import dev.tokenband.internal.results.read.RegistryRecord;
+import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;

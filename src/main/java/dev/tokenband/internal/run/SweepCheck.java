@@ -6,7 +6,7 @@ import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.host.telemetry.Machines;
-import dev.tokenband.internal.results.read.SweepFile;
+import dev.tokenband.internal.results.write.SweepFile;
 import dev.tokenband.internal.run.sweep.FlagEditor;
 import dev.tokenband.internal.run.sweep.Search;
 import dev.tokenband.internal.run.sweep.SweepJournal;

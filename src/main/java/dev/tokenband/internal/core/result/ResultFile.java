@@ -1,8 +1,11 @@
 package dev.tokenband.internal.core.result;
 
+import dev.tokenband.Metric;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +31,29 @@ public record ResultFile(
     @Nullable TestReceipt receipt,
     @Nullable SweepRecord sweep) {
 
-  /** One row. Null is what the file does not know; {@code decodeTokS} sums all streams. */
+  /** One row. What the file does not know is null, or absent from {@code figures}. */
   public record Row(
       String label,
       @Nullable Integer contextTokens,
       @Nullable Integer concurrency,
-      @Nullable Double decodeTokS,
-      @Nullable Double decodeTokSPerStream,
-      @Nullable Double prefillTokS,
-      @Nullable Double ttftMs,
-      @Nullable String note) {}
+      Map<Metric, Double> figures,
+      @Nullable String note) {
+
+    public Row {
+      figures = Collections.unmodifiableMap(new TreeMap<>(figures));
+    }
+
+    public @Nullable Double figure(Metric metric) {
+      return figures.get(metric);
+    }
+
+    /** The columns of a table of these rows: each metric that any of them has, in order. */
+    public static List<Metric> metricsOf(List<Row> rows) {
+      return rows.stream()
+          .flatMap(row -> row.figures.keySet().stream())
+          .distinct()
+          .sorted()
+          .toList();
+    }
+  }
 }

@@ -2,6 +2,7 @@ package dev.tokenband.internal.frontend.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
@@ -13,6 +14,7 @@ import dev.tokenband.internal.support.UserPaths;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -46,16 +48,41 @@ final class ShowCommand implements Callable<Integer> {
   @Option(names = "--only", paramLabel = "TEXT", description = ONLY)
   private List<String> only = new ArrayList<>();
 
-  private record Shown(
-      String kind, String label, List<ResultFile.Row> rows, List<String> warnings) {}
+  private record Shown(String kind, String label, List<ShownRow> rows, List<String> warnings) {}
+
+  /** Scripts rely on the four figures that have keys of their own. */
+  private record ShownRow(
+      String label,
+      @Nullable Integer contextTokens,
+      @Nullable Integer concurrency,
+      @Nullable Double decodeTokS,
+      @Nullable Double decodeTokSPerStream,
+      @Nullable Double prefillTokS,
+      @Nullable Double ttftMs,
+      @Nullable String note,
+      Map<Metric, Double> figures) {
+
+    static ShownRow of(ResultFile.Row row) {
+      return new ShownRow(
+          row.label(),
+          row.contextTokens(),
+          row.concurrency(),
+          row.figure(Metric.AGGREGATE_DECODE),
+          row.figure(Metric.DECODE),
+          row.figure(Metric.PREFILL),
+          row.figure(Metric.TTFT_MS),
+          row.note(),
+          row.figures());
+    }
+  }
 
   @Override
   public Integer call() {
     ResultFile result = ResultFiles.read(UserPaths.of("FILE", file), only);
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
     if (json) {
-      out.print(
-          Json.pretty(new Shown(result.kind(), result.label(), result.rows(), result.warnings())));
+      List<ShownRow> rows = result.rows().stream().map(ShownRow::of).toList();
+      out.print(Json.pretty(new Shown(result.kind(), result.label(), rows, result.warnings())));
     } else {
       out.println(TextTable.oneLine(result.kind() + ": " + result.label()));
       out.print(result.rows().isEmpty() ? "" : table(result.rows()));
@@ -86,31 +113,22 @@ final class ShowCommand implements Callable<Integer> {
   }
 
   private String table(List<ResultFile.Row> rows) {
-    TextTable table =
-        new TextTable()
-            .row(
-                "#",
-                "label",
-                "context",
-                "streams",
-                "decode tok/s",
-                "per stream",
-                "prefill tok/s",
-                "TTFT ms",
-                "note");
+    List<Metric> metrics = ResultFile.Row.metricsOf(rows);
+    List<String> head = new ArrayList<>(List.of("#", "label", "context", "streams"));
+    metrics.forEach(metric -> head.add(metric.label() + " " + metric.unit()));
+    head.add("note");
+    TextTable table = new TextTable().row(head.toArray(String[]::new));
     // Numbers count the rows of the whole file, as in the audit, so a selection has none.
     int number = 0;
     for (ResultFile.Row row : rows) {
-      table.row(
-          only.isEmpty() ? String.valueOf(++number) : "-",
-          row.label(),
-          Objects.toString(row.contextTokens(), "-"),
-          Objects.toString(row.concurrency(), "-"),
-          figure(row.decodeTokS()),
-          figure(row.decodeTokSPerStream()),
-          figure(row.prefillTokS()),
-          figure(row.ttftMs()),
-          Objects.toString(row.note(), ""));
+      List<String> cells = new ArrayList<>();
+      cells.add(only.isEmpty() ? String.valueOf(++number) : "-");
+      cells.add(row.label());
+      cells.add(Objects.toString(row.contextTokens(), "-"));
+      cells.add(Objects.toString(row.concurrency(), "-"));
+      metrics.forEach(metric -> cells.add(figure(row.figure(metric))));
+      cells.add(Objects.toString(row.note(), ""));
+      table.row(cells.toArray(String[]::new));
     }
     return table.render("");
   }

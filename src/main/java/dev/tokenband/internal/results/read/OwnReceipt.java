@@ -1,22 +1,19 @@
 package dev.tokenband.internal.results.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.Metric;
-import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.receipt.ReceiptRows;
+import dev.tokenband.internal.results.receipt.VoidedPoints;
 import dev.tokenband.internal.support.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Tokenband's receipt.json. Its rows are the medians of its series. */
@@ -68,7 +65,7 @@ final class OwnReceipt {
         path,
         FileKind.OWN_RECEIPT.id,
         receipt.label(),
-        rows(series),
+        ReceiptRows.of(series),
         series,
         setup == null ? ServerFacts.UNKNOWN : setup.facts(),
         receipt.fencesHeld(),
@@ -76,46 +73,6 @@ final class OwnReceipt {
         warnings(receipt),
         receipt,
         receipt.sweep());
-  }
-
-  /** One row for each context and concurrency. */
-  private static List<ResultFile.Row> rows(List<Series> series) {
-    return points(series).values().stream().map(OwnReceipt::row).toList();
-  }
-
-  /** The series by context and concurrency. */
-  static Map<List<Integer>, List<Series>> points(List<Series> series) {
-    Map<List<Integer>, List<Series>> points = new LinkedHashMap<>();
-    for (Series one : series) {
-      List<Integer> point = List.of(one.cell().context(), one.cell().concurrency());
-      points.computeIfAbsent(point, key -> new ArrayList<>()).add(one);
-    }
-    return points;
-  }
-
-  static ResultFile.Row row(List<Series> point) {
-    Cell cell = point.get(0).cell();
-    Map<Metric, Double> medians = new EnumMap<>(Metric.class);
-    Set<String> notes = new LinkedHashSet<>();
-    for (Series series : point) {
-      series.median().ifPresent(median -> medians.put(series.cell().metric(), median));
-      if (series.withheld() != null) {
-        notes.add("withheld: " + series.withheld());
-      } else if (series.caveat() != null) {
-        notes.add(series.caveat());
-      }
-    }
-    Double perStream = medians.get(Metric.DECODE);
-    Double sum = medians.get(Metric.AGGREGATE_DECODE);
-    return new ResultFile.Row(
-        "median",
-        cell.context() > 0 ? cell.context() : null,
-        cell.concurrency() > 0 ? cell.concurrency() : null,
-        sum == null && cell.concurrency() == 1 ? perStream : sum,
-        perStream,
-        medians.get(Metric.PREFILL),
-        medians.get(Metric.TTFT_MS),
-        notes.isEmpty() ? null : String.join("; ", notes));
   }
 
   private static Map<String, String> settings(TestReceipt receipt) {

@@ -4,6 +4,7 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.results.write.SweepFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.tokenband.internal.results.read;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
-import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.ServerFacts;
@@ -119,10 +119,8 @@ final class ParsedFile {
         label,
         entry.context,
         entry.concurrency,
-        entry.value(Metric.AGGREGATE_DECODE),
-        entry.value(Metric.DECODE),
-        entry.value(Metric.PREFILL),
-        entry.value(Metric.TTFT_MS),
+        entry.figures.keySet().stream()
+            .collect(toMap(metric -> metric, metric -> requireNonNull(entry.value(metric)))),
         remarks.isEmpty() ? null : String.join("; ", remarks));
   }
 

@@ -5,16 +5,15 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.receipt.ReceiptProse;
+import dev.tokenband.internal.results.write.RegistryRecord;
+import dev.tokenband.internal.results.write.SweepFile;
 import dev.tokenband.internal.support.Numbers;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The audit of one of our receipts. A regression is a sound measurement, so it is no finding. */
 final class ReceiptAudit {
-  private static final Pattern LEADING_RATE = Pattern.compile("\\d{1,9}(\\.\\d+)?");
-
   private ReceiptAudit() {}
 
   static void add(TestReceipt receipt, ParsedFile sheet) {
@@ -63,15 +62,12 @@ final class ReceiptAudit {
 
   private static void addRun(Run run, ParsedFile sheet) {
     String name = "run " + run.run() + ": ";
-    Matcher text = LEADING_RATE.matcher(run.decode());
     Double rate = run.decodeTokS();
     if (run.status().equals("disturbed")) {
       sheet.notes.add(name + "disturbed, and not judged: " + run.disturbance());
     } else if (!run.status().equals("ok")) {
       sheet.findings.add(name + run.decode());
-    } else if (rate != null
-        && text.lookingAt()
-        && Math.abs(Double.parseDouble(text.group()) - rate) > 0.06) {
+    } else if (rate != null && Math.abs(ReceiptProse.statedRate(run).orElse(rate) - rate) > 0.06) {
       sheet.findings.add(
           name + "decode is " + run.decode() + ", but decode_tok_s is " + Numbers.fixed(rate, 2));
     }

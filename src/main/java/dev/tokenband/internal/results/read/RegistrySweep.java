@@ -1,6 +1,7 @@
 package dev.tokenband.internal.results.read;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.support.Numbers;
 import java.util.List;
 import java.util.Objects;

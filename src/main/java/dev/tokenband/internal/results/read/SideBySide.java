@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * @param warnings why the figures may not be like for like
  */
 public record SideBySide(List<Line> lines, List<String> differences, List<String> warnings) {
-  private static final List<Metric> METRICS =
-      List.of(Metric.DECODE, Metric.AGGREGATE_DECODE, Metric.PREFILL, Metric.TTFT_MS);
 
   /** One figure of one row, with that row's remark. */
   public record Side(String label, double value, @Nullable String note) {}
@@ -65,7 +63,8 @@ public record SideBySide(List<Line> lines, List<String> differences, List<String
     List<String> doubts = new ArrayList<>(file.warnings());
     List<String> withheld =
         file.series().stream()
-            .filter(series -> series.withheld() != null && METRICS.contains(series.cell().metric()))
+            .filter(
+                series -> series.withheld() != null && !Wording.isMemory(series.cell().metric()))
             .map(series -> series.cell().describe())
             .toList();
     if (!withheld.isEmpty()) {
@@ -79,25 +78,17 @@ public record SideBySide(List<Line> lines, List<String> differences, List<String
     for (ResultFile.Row row : file.rows()) {
       int context = Objects.requireNonNullElse(row.contextTokens(), 0);
       int streams = Objects.requireNonNullElse(row.concurrency(), 0);
-      for (Metric metric : METRICS) {
-        Double value = value(row, metric);
-        if (value != null) {
+      for (Map.Entry<Metric, Double> figure : row.figures().entrySet()) {
+        Metric metric = figure.getKey();
+        // The sum over one stream would only repeat its decode rate.
+        if (metric != Metric.AGGREGATE_DECODE || streams != 1) {
           figures
               .computeIfAbsent(new Cell(metric, context, streams), cell -> new ArrayList<>())
-              .add(new Side(row.label(), value, row.note()));
+              .add(new Side(row.label(), figure.getValue(), row.note()));
         }
       }
     }
     return figures;
-  }
-
-  private static @Nullable Double value(ResultFile.Row row, Metric metric) {
-    return switch (metric) {
-      case DECODE -> row.decodeTokSPerStream();
-      case AGGREGATE_DECODE -> Objects.equals(row.concurrency(), 1) ? null : row.decodeTokS();
-      case PREFILL -> row.prefillTokS();
-      default -> row.ttftMs();
-    };
   }
 
   /** Where a file has several rows for a cell, only rows with the same label face each other. */

@@ -2,6 +2,7 @@ package dev.tokenband.internal.results.read;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.results.write.TuningKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

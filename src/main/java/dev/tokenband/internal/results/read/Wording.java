@@ -57,7 +57,7 @@ final class Wording {
   }
 
   static boolean isMemory(Metric metric) {
-    return metric == Metric.PEAK_RSS_MIB || metric == Metric.PEAK_VRAM_MIB;
+    return metric.unit().equals(Metric.PEAK_RSS_MIB.unit());
   }
 
   /** How far the least value lies below the greatest, as a fraction. */

@@ -7,6 +7,7 @@ import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.results.receipt.ReceiptProse;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -118,7 +119,7 @@ record Card(
     String detail = message.lines().skip(1).collect(joining("\n")).stripTrailing().stripIndent();
     return new Finding(
         status,
-        ReportedTest.firstLine(message, status),
+        ReceiptProse.headline(message, status.label()),
         FigureText.shortened(detail, 20_000),
         warning,
         gauge);

@@ -2,7 +2,6 @@ package dev.tokenband.internal.results.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
@@ -11,9 +10,7 @@ import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.UserPaths;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
@@ -76,26 +73,22 @@ final class Csv {
 
   /** By row, since one cell of such a file may hold several set-ups. */
   private static List<List<Object>> figures(ResultFile.Row row) {
-    Map<Metric, Double> known = new EnumMap<>(Metric.class);
-    known.compute(Metric.DECODE, (metric, none) -> row.decodeTokSPerStream());
-    known.compute(Metric.AGGREGATE_DECODE, (metric, none) -> row.decodeTokS());
-    known.compute(Metric.PREFILL, (metric, none) -> row.prefillTokS());
-    known.compute(Metric.TTFT_MS, (metric, none) -> row.ttftMs());
     String note = requireNonNullElse(row.note(), "");
     List<List<Object>> figures = new ArrayList<>();
-    known.forEach(
-        (metric, value) ->
-            figures.add(
-                List.of(
-                    metric.name(),
-                    metric.unit(),
-                    Objects.<Object>requireNonNullElse(row.contextTokens(), ""),
-                    Objects.<Object>requireNonNullElse(row.concurrency(), ""),
-                    "",
-                    number(OptionalDouble.of(value)),
-                    "",
-                    "",
-                    note)));
+    row.figures()
+        .forEach(
+            (metric, value) ->
+                figures.add(
+                    List.of(
+                        metric.name(),
+                        metric.unit(),
+                        Objects.<Object>requireNonNullElse(row.contextTokens(), ""),
+                        Objects.<Object>requireNonNullElse(row.concurrency(), ""),
+                        "",
+                        number(OptionalDouble.of(value)),
+                        "",
+                        "",
+                        note)));
     return figures.isEmpty() ? List.of(onlyNote(note)) : figures;
   }
 

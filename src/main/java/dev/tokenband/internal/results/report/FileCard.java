@@ -2,6 +2,7 @@ package dev.tokenband.internal.results.report;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.results.read.ResultAudit;
 import dev.tokenband.internal.support.UserPaths;
@@ -50,18 +51,26 @@ record FileCard(
   /** For a file of several set-ups, whose rows make no one line. */
   private static List<Bars> decodeByRow(ResultFile file) {
     List<ResultFile.Row> rows =
-        file.rows().stream().filter(row -> row.decodeTokS() != null).toList();
+        file.rows().stream().filter(row -> row.figure(Metric.AGGREGATE_DECODE) != null).toList();
     if (rows.size() < 2 || rows.size() > MOST_BARS) {
       return List.of();
     }
     Scale scale =
-        Scale.covering(rows.stream().mapToDouble(row -> requireNonNull(row.decodeTokS())));
+        Scale.covering(
+            rows.stream().mapToDouble(row -> requireNonNull(row.figure(Metric.AGGREGATE_DECODE))));
     List<Bars.Row> bars = new ArrayList<>();
     for (ResultFile.Row row : rows) {
-      Drawing bar = Bars.bar(scale, "c0", row.decodeTokS(), List.of());
+      Drawing bar = Bars.bar(scale, "c0", row.figure(Metric.AGGREGATE_DECODE), List.of());
       bars.add(
           new Bars.Row(
-              "", 0, row.label(), "plain", bar, FigureText.number(row.decodeTokS()), "", ""));
+              "",
+              0,
+              row.label(),
+              "plain",
+              bar,
+              FigureText.number(row.figure(Metric.AGGREGATE_DECODE)),
+              "",
+              ""));
     }
     return List.of(
         new Bars("decode of all streams in tok/s", "", bars, Bars.axis(scale, Scale::label)));

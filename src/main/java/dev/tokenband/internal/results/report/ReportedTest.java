@@ -1,13 +1,12 @@
 package dev.tokenband.internal.results.report;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.results.receipt.ReceiptProse;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
@@ -20,16 +19,10 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One receipt, and the file that it came from. */
 record ReportedTest(Path file, TestReceipt receipt, Instant started) {
-  private static final Pattern RELEASE = Pattern.compile("release (\\d+)");
-  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
-
   static ReportedTest of(Path file, TestReceipt receipt) {
     try {
       return new ReportedTest(file, receipt, OffsetDateTime.parse(receipt.started()).toInstant());
@@ -74,15 +67,8 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
     return test.substring(test.lastIndexOf('.', test.indexOf('#')) + 1);
   }
 
-  /** A row id is the words of the test's name, then the numbers of its invocation. */
   private String invocation() {
-    long ownWords = WORD.matcher(shortTest()).results().count();
-    String numbers =
-        WORD.matcher(receipt.rowId())
-            .results()
-            .skip(ownWords)
-            .map(MatchResult::group)
-            .collect(joining("-"));
+    String numbers = ReceiptProse.invocation(receipt.rowId(), shortTest());
     return numbers.isEmpty() ? "" : " [" + numbers + "]";
   }
 
@@ -114,8 +100,9 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
     if (setup.build() == null) {
       return "";
     }
-    Matcher release = RELEASE.matcher(setup.build().origin());
-    return release.lookingAt() ? "b" + release.group(1) : buildIdentity().substring(0, 7);
+    return ReceiptProse.release(setup.build())
+        .map(release -> "b" + release)
+        .orElseGet(() -> buildIdentity().substring(0, 7));
   }
 
   /** Changes with the binary or its libraries, even where the build number stays. */
@@ -170,13 +157,9 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
         .filter(s -> s.median().isPresent())
         .map(FigureText::median)
         .forEach(messages::add);
-    return messages.isEmpty() ? "nothing was measured" : firstLine(messages.get(0), status());
-  }
-
-  static String firstLine(String message, DisplayStatus status) {
-    String line = message.lines().findFirst().orElse("");
-    String word = status.label() + " ";
-    return line.startsWith(word) ? line.substring(word.length()) : line;
+    return messages.isEmpty()
+        ? "nothing was measured"
+        : ReceiptProse.headline(messages.get(0), status().label());
   }
 
   /** The figures that may go into a trend: none that a verdict or a crash puts in doubt. */

@@ -6,21 +6,28 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** Speed by context, and throughput and latency by concurrency, from the series of any file. */
 final class SpeedCharts {
-  private static final List<Metric> BY_CONTEXT =
-      List.of(Metric.DECODE, Metric.PREFILL, Metric.TTFT_MS);
-  private static final List<Metric> BY_CONCURRENCY =
-      List.of(
-          Metric.AGGREGATE_DECODE, Metric.DECODE, Metric.TTFT_MS, Metric.TPOT_MS, Metric.ITL_MS);
+  // Each metric gets a chart on both axes, but for these, which would add little there.
+  private static final Set<Metric> NOT_BY_CONTEXT =
+      EnumSet.of(
+          Metric.AGGREGATE_DECODE,
+          Metric.TPOT_MS,
+          Metric.ITL_MS,
+          Metric.PEAK_RSS_MIB,
+          Metric.PEAK_VRAM_MIB);
+  private static final Set<Metric> NOT_BY_CONCURRENCY =
+      EnumSet.of(Metric.PREFILL, Metric.PEAK_RSS_MIB, Metric.PEAK_VRAM_MIB);
   private static final List<Double> TAILS = List.of(99.0, 95.0, 90.0);
   private static final int MOST_LINES = 6;
 
@@ -48,11 +55,18 @@ final class SpeedCharts {
   private SpeedCharts() {}
 
   static List<Plot.Figure> of(List<Series> series, List<Verdict> verdicts) {
-    return Stream.concat(
-            BY_CONTEXT.stream().map(metric -> plot(metric, Axis.CONTEXT, series, verdicts)),
-            BY_CONCURRENCY.stream().map(metric -> plot(metric, Axis.CONCURRENCY, series, verdicts)))
-        .flatMap(Optional::stream)
-        .toList();
+    List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
+    // Total throughput is what a test of several streams is mostly about, so it comes first.
+    metrics.sort(Comparator.comparing(metric -> metric != Metric.AGGREGATE_DECODE));
+    List<Plot.Figure> charts = new ArrayList<>();
+    for (Axis axis : Axis.values()) {
+      for (Metric metric : metrics) {
+        if (!(axis == Axis.CONTEXT ? NOT_BY_CONTEXT : NOT_BY_CONCURRENCY).contains(metric)) {
+          plot(metric, axis, series, verdicts).ifPresent(charts::add);
+        }
+      }
+    }
+    return charts;
   }
 
   private static Optional<Plot.Figure> plot(

@@ -2,9 +2,11 @@ package dev.tokenband.internal.results.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Load;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Run;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -82,28 +84,21 @@ record Table(String title, List<String> head, List<Row> rows, int hidden) {
   }
 
   static Table ofRows(List<ResultFile.Row> rows) {
-    return of(
-        "Rows",
-        List.of(
-            "row",
-            "context",
-            "streams",
-            "total tok/s",
-            "tok/s a stream",
-            "prefill tok/s",
-            "TTFT ms",
-            "note"),
-        rows,
-        row ->
-            List.of(
-                row.label(),
-                FigureText.whole(row.contextTokens()),
-                FigureText.whole(row.concurrency()),
-                FigureText.number(row.decodeTokS()),
-                FigureText.number(row.decodeTokSPerStream()),
-                FigureText.number(row.prefillTokS()),
-                FigureText.number(row.ttftMs()),
-                requireNonNullElse(row.note(), "")));
+    List<Metric> metrics = ResultFile.Row.metricsOf(rows);
+    List<String> head = new ArrayList<>(List.of("row", "context", "streams"));
+    metrics.forEach(metric -> head.add(metric.label() + " " + metric.unit()));
+    head.add("note");
+    return of("Rows", head, rows, row -> cells(row, metrics));
+  }
+
+  private static List<String> cells(ResultFile.Row row, List<Metric> metrics) {
+    List<String> cells = new ArrayList<>();
+    cells.add(row.label());
+    cells.add(FigureText.whole(row.contextTokens()));
+    cells.add(FigureText.whole(row.concurrency()));
+    metrics.forEach(metric -> cells.add(FigureText.number(row.figure(metric))));
+    cells.add(requireNonNullElse(row.note(), ""));
+    return cells;
   }
 
   /** Leaves out the columns that no row knows. */

@@ -31,7 +31,10 @@ class FileCommandsTest {
     assertThat(run.exitCode()).isZero();
     assertThat(words(run))
         .startsWith("registry-sweep: example")
-        .contains("2 validated 256 4 150.00 37.50 900.50 560.00", "3 observed 8192 1 - - 820.25 -");
+        .contains(
+            "decode tok/s aggregate decode tok/s prefill tok/s TTFT ms peak VRAM MiB note",
+            "2 validated 256 4 37.50 150.00 900.50 560.00 7680.00",
+            "3 observed 8192 1 - - 820.25 - -");
   }
 
   @Test
@@ -45,6 +48,7 @@ class FileCommandsTest {
         .contains(
             "\"context_tokens\":8192,\"concurrency\":1,\"decode_tok_s\":null,"
                 + "\"decode_tok_s_per_stream\":null,\"prefill_tok_s\":820.25,\"ttft_ms\":null");
+    assertThat(json.at("/rows/1/figures/PEAK_VRAM_MIB").asDouble()).isEqualTo(7680);
   }
 
   @Test

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.result.TestReceipt;
-import dev.tokenband.internal.results.read.RegistryRecord;
 import dev.tokenband.internal.results.report.Publisher;
+import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ReceiptBuilder;

@@ -4,20 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.ResultFile;
+import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.receipt.ReceiptRows;
+import dev.tokenband.internal.results.write.SweepFile;
+import dev.tokenband.internal.results.write.TuningKeys;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.SampleReceipts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class OwnFilesTest {
   @TempDir Path folder;
@@ -26,6 +33,14 @@ class OwnFilesTest {
     Path file = folder.resolve(SweepFile.FILE_NAME);
     new SweepFile(sweep, 512, 12288.0).write(file);
     return file;
+  }
+
+  @ParameterizedTest
+  @EnumSource(Metric.class)
+  void everyMetricOfAReceiptReachesItsRow(Metric metric) {
+    Series series = Series.of(new Cell(metric, 64, 2), List.of(7.0));
+
+    assertThat(ReceiptRows.row(List.of(series)).figures()).containsExactly(Map.entry(metric, 7.0));
   }
 
   @Test

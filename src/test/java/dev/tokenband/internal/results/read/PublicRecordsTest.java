@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.Fence;
+import dev.tokenband.Metric;
 import dev.tokenband.Placement;
 import dev.tokenband.Results;
 import dev.tokenband.TokenbandAssertions;
@@ -51,7 +52,7 @@ class PublicRecordsTest {
   private static void check(ResultFile file, String key, JsonNode expected) {
     List<ResultFile.Row> rows = file.rows();
     Optional<ResultFile.Row> firstDecode =
-        rows.stream().filter(row -> row.decodeTokS() != null).findFirst();
+        rows.stream().filter(row -> row.figure(Metric.AGGREGATE_DECODE) != null).findFirst();
     Double figure = expected.asDouble() == 0 ? null : expected.asDouble();
     switch (key) {
       case "rows", "result_rows", "records", "benchmarks" ->
@@ -62,18 +63,23 @@ class PublicRecordsTest {
           assertThat(firstDecode.orElseThrow().label()).startsWith(expected.asText());
       case "first_tg_t/s" ->
           assertThat(expected.asText())
-              .startsWith(Numbers.fixed(firstDecode.orElseThrow().decodeTokS(), 2));
+              .startsWith(
+                  Numbers.fixed(firstDecode.orElseThrow().figure(Metric.AGGREGATE_DECODE), 2));
       case "first_tg_avg_ts" ->
-          assertThat(firstDecode.orElseThrow().decodeTokS()).isEqualTo(figure);
+          assertThat(firstDecode.orElseThrow().figure(Metric.AGGREGATE_DECODE)).isEqualTo(figure);
       case "output_throughput", "[0].tg_throughput.mean" ->
-          assertThat(rows.get(0).decodeTokS()).isEqualTo(figure);
+          assertThat(rows.get(0).figure(Metric.AGGREGATE_DECODE)).isEqualTo(figure);
       case "median_tpot_ms" ->
-          assertThat(rows.get(0).decodeTokSPerStream())
+          assertThat(rows.get(0).figure(Metric.DECODE))
               .isEqualTo(figure == null ? null : 1000 / figure);
-      case "completed" -> assertThat(rows.get(0).ttftMs() == null).isEqualTo(figure == null);
+      case "completed" ->
+          assertThat(rows.get(0).figure(Metric.TTFT_MS) == null).isEqualTo(figure == null);
       default -> {
         ResultFile.Row row = rows.get(Integer.parseInt(key.replaceAll("\\D", "")));
-        assertThat(key.contains("prefill") ? row.prefillTokS() : row.decodeTokS())
+        assertThat(
+                key.contains("prefill")
+                    ? row.figure(Metric.PREFILL)
+                    : row.figure(Metric.AGGREGATE_DECODE))
             .isEqualTo(figure);
       }
     }

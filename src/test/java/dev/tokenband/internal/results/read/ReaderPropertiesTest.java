@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.TokenbandException;
@@ -101,7 +102,7 @@ class ReaderPropertiesTest {
 
   @Example
   void aWindowsCodePageKeepsItsFiguresAndWarnsOfItsLetters() {
-    String csv = "model_type;n_prompt;n_gen;avg_ts\nCafé;4\u00a0096;0;1\u00a0234,5\n";
+    String csv = "model_type;n_prompt;n_gen;n_depth;avg_ts\nCafé;512;0;4\u00a0096;1\u00a0234,5\n";
 
     ResultFile saved =
         ResultFiles.read(Records.save(folder, csv.getBytes(Charset.forName("windows-1252"))));
@@ -152,8 +153,8 @@ class ReaderPropertiesTest {
           .as(text)
           .extracting(
               ResultFile.Row::contextTokens,
-              ResultFile.Row::decodeTokS,
-              ResultFile.Row::prefillTokS)
+              row -> row.figure(Metric.AGGREGATE_DECODE),
+              row -> row.figure(Metric.PREFILL))
           .containsExactlyElementsOf(
               rows.stream()
                   .map(
@@ -229,9 +230,9 @@ class ReaderPropertiesTest {
             file ->
                 assertThat(file.rows())
                     .flatExtracting(
-                        ResultFile.Row::decodeTokS,
-                        ResultFile.Row::decodeTokSPerStream,
-                        ResultFile.Row::prefillTokS)
+                        row -> row.figure(Metric.AGGREGATE_DECODE),
+                        row -> row.figure(Metric.DECODE),
+                        row -> row.figure(Metric.PREFILL))
                     .allMatch(
                         rate ->
                             rate == null || ((double) rate > 0 && Double.isFinite((double) rate))));

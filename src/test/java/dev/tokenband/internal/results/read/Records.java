@@ -61,10 +61,10 @@ final class Records {
                 Stream.<Number>of(
                         row.contextTokens(),
                         row.concurrency(),
-                        row.decodeTokS(),
-                        row.decodeTokSPerStream(),
-                        row.prefillTokS(),
-                        row.ttftMs())
+                        row.figure(Metric.AGGREGATE_DECODE),
+                        row.figure(Metric.DECODE),
+                        row.figure(Metric.PREFILL),
+                        row.figure(Metric.TTFT_MS))
                     .map(
                         n ->
                             n == null

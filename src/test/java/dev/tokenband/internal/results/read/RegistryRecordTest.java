@@ -12,6 +12,7 @@ import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.SampleReceipts;
 import dev.tokenband.testing.Shared;

@@ -13,6 +13,7 @@ import dev.tokenband.internal.core.judge.FenceJudge;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
 import java.nio.file.Path;

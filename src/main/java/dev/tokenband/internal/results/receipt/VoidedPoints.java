@@ -1,4 +1,4 @@
-package dev.tokenband.internal.results.read;
+package dev.tokenband.internal.results.receipt;
 
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
@@ -12,11 +12,11 @@ import org.jspecify.annotations.Nullable;
  * A receipt keeps the figures that its own test called VOID, as the evidence for that verdict. They
  * must not pass a later gate, become a baseline or be published.
  */
-final class VoidedPoints {
+public final class VoidedPoints {
   private VoidedPoints() {}
 
   /** The receipt's series, with those of each voided context and concurrency withheld. */
-  static List<Series> withhold(TestReceipt receipt) {
+  public static List<Series> withhold(TestReceipt receipt) {
     return receipt.series().stream()
         .map(
             series ->
@@ -27,12 +27,12 @@ final class VoidedPoints {
         .toList();
   }
 
-  static Optional<String> why(TestReceipt receipt, int context, int concurrency) {
+  public static Optional<String> why(TestReceipt receipt, int context, int concurrency) {
     return receipt.verdicts().stream()
         .filter(verdict -> verdict.outcome() == Outcome.VOID)
         .filter(
             verdict ->
-                verdict.subject().startsWith("fence ")
+                ReceiptProse.isAboutFence(verdict)
                     || isImpossible(verdict.band(), context, concurrency))
         .findFirst()
         .map(verdict -> "its test ended in " + verdict.firstLine());

@@ -1,6 +1,7 @@
-package dev.tokenband.internal.results.read;
+package dev.tokenband.internal.results.write;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SweepFile(SweepRecord sweep, int contextTokens, @Nullable Double vramTotalMib) {
   public static final String FILE_NAME = "sweep.json";
-  static final int SCHEMA_VERSION = 1;
+  public static final int SCHEMA_VERSION = 1;
 
   /** Replaces the file atomically, so it can be called after every row. */
   public void write(Path file) {
@@ -25,7 +26,7 @@ public record SweepFile(SweepRecord sweep, int contextTokens, @Nullable Double v
 
   private ObjectNode toJson(SweepRecord.Row row) {
     ObjectNode json = TuningKeys.of(row.flags());
-    boolean isRate = sweep.metric().higherIsBetter() && row.value() != null;
+    boolean isRate = sweep.metric().unit().equals(Metric.DECODE.unit()) && row.value() != null;
     json.put("avg_tps", isRate ? row.value() : null);
     json.put("best_tps", isRate ? row.samples().stream().max(Double::compare).orElse(null) : null);
     json.put("vram_used", row.vramMib());

@@ -1,4 +1,4 @@
-package dev.tokenband.internal.results.read;
+package dev.tokenband.internal.results.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,7 +18,7 @@ import java.util.Optional;
 /** A receipt as a local-ai-registry/v1 speed sweep, in the bare form that lies on disk. */
 public final class RegistryRecord {
   public static final String FILE_NAME = "registry-sweep.json";
-  static final String SCHEMA = "local-ai-registry/v1";
+  public static final String SCHEMA = "local-ai-registry/v1";
 
   private final TestReceipt receipt;
   private final ObjectNode metrics = Json.object();

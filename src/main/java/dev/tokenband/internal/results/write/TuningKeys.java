@@ -1,4 +1,4 @@
-package dev.tokenband.internal.results.read;
+package dev.tokenband.internal.results.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.IntNode;
@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The settings of a tuning sweep's row, from llama-server flags and back. */
-final class TuningKeys {
+public final class TuningKeys {
   /** The first spelling of each is the one that is written. */
   private static final Map<String, List<String>> SPELLINGS =
       Map.of(
@@ -27,7 +27,7 @@ final class TuningKeys {
           "prio", List.of("--prio"),
           "poll", List.of("--poll"));
 
-  static final List<String> ALL =
+  public static final List<String> ALL =
       List.of(
           "ngl", "cpu_moe", "t", "tb", "ub", "b", "ctk", "ctv", "fa", "mlock", "mmap", "prio",
           "poll");
@@ -37,7 +37,7 @@ final class TuningKeys {
   private TuningKeys() {}
 
   /** Null is a setting that the flags leave to the server. The last flag of a kind wins. */
-  static ObjectNode of(String flags) {
+  public static ObjectNode of(String flags) {
     ObjectNode keys = Json.object();
     ALL.forEach(keys::putNull);
     keys.put("cpu_moe", false).put("mlock", false);
@@ -79,7 +79,7 @@ final class TuningKeys {
   }
 
   /** The flags that give these settings, as far as they are known ones. */
-  static String flags(Map<String, String> settings) {
+  public static String flags(Map<String, String> settings) {
     List<String> words = new ArrayList<>();
     for (String key : ALL) {
       String value = settings.get(key);

@@ -1,4 +1,4 @@
-package dev.tokenband.internal.results.read;
+package dev.tokenband.internal.results.write;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.Metric;
@@ -8,22 +8,36 @@ import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Usage;
+import dev.tokenband.internal.results.receipt.ReceiptRows;
+import dev.tokenband.internal.results.receipt.VoidedPoints;
 import dev.tokenband.internal.support.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a {@link RegistryRecord}: one for each window, and for each other point measured. */
 final class RegistryRecordRows {
+  /** The speeds that the registry's schema has keys for. No other metric makes a row. */
+  private static final Set<Metric> SPEEDS =
+      EnumSet.of(
+          Metric.DECODE,
+          Metric.AGGREGATE_DECODE,
+          Metric.PREFILL,
+          Metric.TTFT_MS,
+          Metric.TPOT_MS,
+          Metric.ITL_MS);
+
   private RegistryRecordRows() {}
 
   static List<ObjectNode> of(TestReceipt receipt) {
-    Map<List<Integer>, List<Series>> points = OwnReceipt.points(VoidedPoints.withhold(receipt));
+    Map<List<Integer>, List<Series>> points = ReceiptRows.points(VoidedPoints.withhold(receipt));
     List<ObjectNode> rows = new ArrayList<>();
     List<List<Integer>> ownPrefills = new ArrayList<>();
     for (Load load : receipt.loads()) {
@@ -68,7 +82,7 @@ final class RegistryRecordRows {
   }
 
   private static boolean isSpeed(Series series) {
-    return !series.cell().metric().unit().equals("MiB");
+    return SPEEDS.contains(series.cell().metric());
   }
 
   private static ObjectNode ofWindow(Load load) {
@@ -95,7 +109,7 @@ final class RegistryRecordRows {
   }
 
   private static ObjectNode ofRuns(List<Series> point, List<Run> allRuns) {
-    ResultFile.Row medians = OwnReceipt.row(point);
+    ResultFile.Row medians = ReceiptRows.row(point);
     int context = point.get(0).cell().context();
     List<Run> runs =
         allRuns.stream()
@@ -108,10 +122,10 @@ final class RegistryRecordRows {
         .filter(run -> run.decodeTokS() != null)
         .findFirst()
         .ifPresent(run -> row.put("output_tokens", run.outputTokens()));
-    row.put("prefill_tok_s", medians.prefillTokS());
-    row.put("decode_tok_s", medians.decodeTokS());
-    row.put("decode_tok_s_per_stream", medians.decodeTokSPerStream());
-    row.put("ttft_ms_p50", medians.ttftMs());
+    row.put("prefill_tok_s", medians.figure(Metric.PREFILL));
+    row.put("decode_tok_s", medians.figure(Metric.AGGREGATE_DECODE));
+    row.put("decode_tok_s_per_stream", medians.figure(Metric.DECODE));
+    row.put("ttft_ms_p50", medians.figure(Metric.TTFT_MS));
     List<Series> sound =
         point.stream().filter(series -> isSpeed(series) && series.withheld() == null).toList();
     sound.stream()

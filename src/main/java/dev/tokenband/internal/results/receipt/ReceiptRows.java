@@ -1,0 +1,57 @@
+package dev.tokenband.internal.results.receipt;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.ResultFile;
+import dev.tokenband.internal.core.result.Series;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A receipt's series as table rows, each figure a median. */
+public final class ReceiptRows {
+  private ReceiptRows() {}
+
+  /** One row for each context and concurrency. */
+  public static List<ResultFile.Row> of(List<Series> series) {
+    return points(series).values().stream().map(ReceiptRows::row).toList();
+  }
+
+  /** The series by context and concurrency. */
+  public static Map<List<Integer>, List<Series>> points(List<Series> series) {
+    Map<List<Integer>, List<Series>> points = new LinkedHashMap<>();
+    for (Series one : series) {
+      List<Integer> point = List.of(one.cell().context(), one.cell().concurrency());
+      points.computeIfAbsent(point, key -> new ArrayList<>()).add(one);
+    }
+    return points;
+  }
+
+  public static ResultFile.Row row(List<Series> point) {
+    Cell cell = point.get(0).cell();
+    Map<Metric, Double> medians = new EnumMap<>(Metric.class);
+    Set<String> notes = new LinkedHashSet<>();
+    for (Series series : point) {
+      series.median().ifPresent(median -> medians.put(series.cell().metric(), median));
+      if (series.withheld() != null) {
+        notes.add("withheld: " + series.withheld());
+      } else if (series.caveat() != null) {
+        notes.add(series.caveat());
+      }
+    }
+    Double oneStream = medians.get(Metric.DECODE);
+    if (cell.concurrency() == 1 && oneStream != null) {
+      medians.putIfAbsent(Metric.AGGREGATE_DECODE, oneStream);
+    }
+    return new ResultFile.Row(
+        "median",
+        cell.context() > 0 ? cell.context() : null,
+        cell.concurrency() > 0 ? cell.concurrency() : null,
+        medians,
+        notes.isEmpty() ? null : String.join("; ", notes));
+  }
+}
