@@ -1,5 +1,6 @@
 package dev.tokenband.benchmarks;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,7 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -29,8 +30,6 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -39,13 +38,16 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
- * What a test costs beyond the server's own load, prefill and decode time: at most 0.5 s plus 3%.
- * Each round is a new JVM, so its first test also pays for loading Tokenband and its libraries.
+ * What Tokenband costs beyond the server's own load, prefill and decode time, on a default JVM: at
+ * most 0.3 s plus 3% for each test, and 1.5 s once for each JVM, with the report included.
  */
 class OverheadBenchmark {
   private static final int ROUNDS = 5;
-  private static final String DEFAULT_JVM = "-XX:+TieredCompilation";
-  private static final String AFTER_TESTS = "after the tests ";
+  private static final double SECONDS_A_TEST = 0.3;
+  private static final double SHARE_OF_SERVER_TIME = 0.03;
+  private static final double SECONDS_A_JVM = 1.5;
+  private static final String WHOLE_RUN = "wholeRun";
+  private static final Pattern WALL = Pattern.compile("wall (\\w+)\\S* SUCCESSFUL (\\S+)");
   private static final Pattern LISTENING =
       Pattern.compile("(?m)^(\\d+)\\.(\\d+\\.\\d+)\\.\\d+ I .*listening on");
 
@@ -70,10 +72,9 @@ class OverheadBenchmark {
     void laterAt2K() {}
   }
 
-  /** Runs the suite, and prints each test's wall time as JUnit sees it. */
+  /** Runs the suite, and prints the wall time of each test and of the whole run with its report. */
   static final class Round implements TestExecutionListener {
-    private long started;
-    private long lastTestEnded;
+    private final Map<TestIdentifier, Long> started = new HashMap<>();
 
     public static void main(String[] args) {
       LauncherFactory.create()
@@ -87,77 +88,92 @@ class OverheadBenchmark {
 
     @Override
     public void executionStarted(TestIdentifier test) {
-      started = System.nanoTime();
+      started.put(test, System.nanoTime());
     }
 
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
-      if (test.isTest()) {
-        lastTestEnded = System.nanoTime();
-        System.out.println(
-            "wall "
-                + test.getDisplayName()
-                + " "
-                + result.getStatus()
-                + " "
-                + (lastTestEnded - started) / 1e9);
-      } else if (test.getUniqueId().equals("[engine:junit-jupiter]")) {
-        System.out.println(AFTER_TESTS + Numbers.secondsSince(lastTestEnded));
+      double seconds = Numbers.secondsSince(requireNonNull(started.get(test)));
+      if (test.isTest() || test.getUniqueId().equals("[engine:junit-jupiter]")) {
+        String name = test.isTest() ? test.getDisplayName() : WHOLE_RUN;
+        System.out.println("wall " + name + " " + result.getStatus() + " " + seconds);
       }
     }
   }
 
-  /** The first option is the one in the manual's pom. The second changes nothing. */
-  @ParameterizedTest
-  @ValueSource(strings = {OtherJvm.QUICK_START, DEFAULT_JVM})
-  void costsAtMostHalfASecondPlusThreePercent(String jvmOption, @TempDir Path output)
-      throws IOException {
-    Map<String, List<Double>> server = new LinkedHashMap<>();
-    Map<String, List<Double>> overhead = new LinkedHashMap<>();
-    List<Double> reports = new ArrayList<>();
-    // Round 0 installs the server and fills the caches.
-    for (int round = 0; round <= ROUNDS; round++) {
-      List<String> command = new ArrayList<>(OtherJvm.command(Round.class, jvmOption));
-      command.add(output.toString());
-      String printed = Programs.run(command, Duration.ofMinutes(10)).output();
-      List<MatchResult> walls =
-          Pattern.compile("wall (\\w+)\\(\\) SUCCESSFUL (\\S+)")
-              .matcher(printed)
-              .results()
-              .toList();
-      assertThat(walls).as(printed).hasSize(3);
-      reports.add(
-          Double.valueOf(printed.split(AFTER_TESTS, -1)[1].lines().findFirst().orElseThrow()));
-      for (MatchResult wall : round == 0 ? List.<MatchResult>of() : walls) {
-        double own =
-            serversOwnSeconds(output.resolve(Suite.class.getName()).resolve(wall.group(1)));
-        server.computeIfAbsent(wall.group(1), key -> new ArrayList<>()).add(own);
-        overhead
-            .computeIfAbsent(wall.group(1), key -> new ArrayList<>())
-            .add(Double.parseDouble(wall.group(2)) - own);
-      }
+  /** Seconds that one test took: the server's own, and all the rest. */
+  private record Cost(double server, double overhead) {}
+
+  /** What one new JVM paid for its later tests, and what it paid only once. */
+  private record JvmCosts(Cost at512, Cost at2K, double once) {}
+
+  @Test
+  void meetsItsTargetsOnADefaultJvm(@TempDir Path output) throws IOException {
+    // The first round installs the server and fills the caches.
+    var unused = runRound(output);
+    List<JvmCosts> rounds = new ArrayList<>();
+    for (int round = 0; round < ROUNDS; round++) {
+      rounds.add(runRound(output));
     }
 
-    TextTable table = new TextTable().row("test", "server s", "overhead s", "allowed s");
-    Map<String, Double> excess = new LinkedHashMap<>();
-    server.forEach(
-        (test, seconds) -> {
-          double allowed = 0.5 + 0.03 * Samples.median(seconds);
-          double spent = Samples.median(overhead.get(test));
-          table.row(
-              test,
-              Numbers.fixed(Samples.median(seconds), 2),
-              Numbers.fixed(spent, 2),
-              Numbers.fixed(allowed, 2));
-          excess.put(test, spent - allowed);
-        });
-    System.out.print(jvmOption + "\n" + table.render(""));
-    System.out.println(
-        "The report, once after the last test: "
-            + Numbers.fixed(Samples.median(reports), 2)
-            + " s");
+    TextTable table = new TextTable().row("cost", "server s", "overhead s", "allowed s");
+    List<Boolean> met =
+        List.of(
+            judge(
+                table,
+                "a test at 512",
+                rounds.stream().map(JvmCosts::at512).toList(),
+                SECONDS_A_TEST),
+            judge(
+                table,
+                "a test at 2048",
+                rounds.stream().map(JvmCosts::at2K).toList(),
+                SECONDS_A_TEST),
+            judge(
+                table,
+                "once a JVM",
+                rounds.stream().map(jvm -> new Cost(0, jvm.once())).toList(),
+                SECONDS_A_JVM));
+    System.out.print(table.render(""));
 
-    assertThat(excess).allSatisfy((test, seconds) -> assertThat(seconds).as(test).isNotPositive());
+    assertThat(met).as(table.render("")).containsOnly(true);
+  }
+
+  /** Adds the medians to the table, and returns whether they are within the target. */
+  private static boolean judge(
+      TextTable table, String name, List<Cost> costs, double fixedSeconds) {
+    double server = Samples.median(costs.stream().map(Cost::server).toList());
+    double overhead = Samples.median(costs.stream().map(Cost::overhead).toList());
+    double allowed = fixedSeconds + SHARE_OF_SERVER_TIME * server;
+    table.row(
+        name, Numbers.fixed(server, 2), Numbers.fixed(overhead, 2), Numbers.fixed(allowed, 2));
+    return overhead <= allowed;
+  }
+
+  private static JvmCosts runRound(Path output) throws IOException {
+    List<String> command = new ArrayList<>(OtherJvm.command(Round.class));
+    command.add(output.toString());
+    String printed = Programs.run(command, Duration.ofMinutes(10)).output();
+    Map<String, Double> walls = new HashMap<>();
+    WALL.matcher(printed)
+        .results()
+        .forEach(wall -> walls.put(wall.group(1), Double.valueOf(wall.group(2))));
+    assertThat(walls)
+        .as(printed)
+        .containsOnlyKeys(WHOLE_RUN, "firstInJvm", "laterInJvm", "laterAt2K");
+
+    double outsideTests = requireNonNull(walls.remove(WHOLE_RUN));
+    Map<String, Cost> costs = new HashMap<>();
+    for (Map.Entry<String, Double> wall : walls.entrySet()) {
+      double server =
+          serversOwnSeconds(output.resolve(Suite.class.getName()).resolve(wall.getKey()));
+      costs.put(wall.getKey(), new Cost(server, wall.getValue() - server));
+      outsideTests -= wall.getValue();
+    }
+    // The first two tests do the same work, so their difference is the cost of being first.
+    Cost later = requireNonNull(costs.get("laterInJvm"));
+    double beingFirst = requireNonNull(costs.get("firstInJvm")).overhead() - later.overhead();
+    return new JvmCosts(later, requireNonNull(costs.get("laterAt2K")), beingFirst + outsideTests);
   }
 
   /** By the server's own clock: the stamp on its ready line, and the timings of every request. */

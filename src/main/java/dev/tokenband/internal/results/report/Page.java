@@ -73,15 +73,8 @@ record Page(
         });
   }
 
-  /** Most of a page's values are coordinates, so those take a short way. */
   private static String escape(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (!Character.isLetterOrDigit(c) && c != '.' && c != ',' && c != ' ') {
-        return Escapers.HTML.escape(INVISIBLE.matcher(text).replaceAll(" "));
-      }
-    }
-    return text;
+    return Escapers.HTML.escape(INVISIBLE.matcher(text).replaceAll(" "));
   }
 
   /** The indentation is for maintainers, and would be a fifth of a large page. */

@@ -26,7 +26,17 @@ public final class FlagTable {
    *
    * @param variable the environment variable that sets it too, or empty
    */
-  public record Flag(List<String> aliases, boolean takesValue, String variable) {}
+  public record Flag(List<String> aliases, boolean takesValue, String variable) {
+    public Flag {
+      aliases = List.copyOf(aliases);
+    }
+  }
+
+  private record Cached(List<Flag> flags, boolean listsTrace) {
+    Cached {
+      flags = List.copyOf(flags);
+    }
+  }
 
   public FlagTable(String help) {
     this(flagsIn(help), help.contains("4: trace"));
@@ -58,32 +68,20 @@ public final class FlagTable {
     return flags;
   }
 
-  /** For the cache. A line for each flag reads much faster than the help, or than an object. */
   ObjectNode toJson() {
-    StringBuilder lines = new StringBuilder();
-    for (Flag flag : flags) {
-      lines.append(
-          flag.takesValue()
-              + " "
-              + flag.variable()
-              + " "
-              + String.join(" ", flag.aliases())
-              + "\n");
-    }
-    return Json.object().put("lists_trace", listsTrace).put("flags", lines.toString());
+    return Json.MAPPER.valueToTree(new Cached(flags, listsTrace));
   }
 
   /** From {@link #toJson}; without flags if it is anything else. */
   static FlagTable from(JsonNode json) {
-    List<Flag> flags = new ArrayList<>();
-    for (String line : json.path("flags").asText().split("\n", -1)) {
-      List<String> words = List.of(line.split(" ", -1));
-      if (words.size() > 2) {
-        flags.add(
-            new Flag(words.subList(2, words.size()), words.get(0).equals("true"), words.get(1)));
-      }
+    try {
+      Cached cached = Json.MAPPER.convertValue(json, Cached.class);
+      return cached == null
+          ? new FlagTable("")
+          : new FlagTable(cached.flags(), cached.listsTrace());
+    } catch (IllegalArgumentException otherShape) {
+      return new FlagTable("");
     }
-    return new FlagTable(flags, json.path("lists_trace").asBoolean());
   }
 
   public boolean has(String alias) {

@@ -11,7 +11,9 @@ import dev.tokenband.internal.support.TokenbandException;
 import java.time.Duration;
 import java.util.List;
 
-/** Asks a binary for its flags, once for each build. */
+/**
+ * Asks a binary for its flags. The answer is cached, because a GPU build starts its driver first.
+ */
 public final class LlamaHelp {
   private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final int QUOTED_LINES = 5;
