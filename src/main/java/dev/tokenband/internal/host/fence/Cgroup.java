@@ -30,7 +30,7 @@ final class Cgroup {
     obstacle = layout.obstacle();
   }
 
-  /** Only limits that cannot be right throw; a refusal by the host becomes the obstacle. */
+  /** Throws only for invalid limits. If the host refuses, the result has no cgroup and says why. */
   void create(FencePlan plan) {
     try {
       for (Path folder : folders) {

@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * server's command line depends on whether it gets a socket.
  */
 public final class FencedLaunch implements AutoCloseable {
-  private final Enclosure enclosure;
+  private final FenceResources enclosure;
   private @Nullable ServerProcess server;
   private boolean closed;
 
-  FencedLaunch(Enclosure enclosure) {
+  FencedLaunch(FenceResources enclosure) {
     this.enclosure = enclosure;
   }
 
@@ -37,7 +37,7 @@ public final class FencedLaunch implements AutoCloseable {
         Programs.onWindows()
             ? List.of(temporary, cache)
             : List.of(Path.of("/tmp"), temporary, cache);
-    return new FencedLaunch(new Enclosure(HostTools.CURRENT, plan, wantNetns, parents));
+    return new FencedLaunch(new FenceResources(HostTools.CURRENT, plan, wantNetns, parents));
   }
 
   /** Where the server must listen if it gets a network namespace; otherwise use a loopback port. */

@@ -18,14 +18,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A server inside its enclosure, from the opening of the gate until nothing is left of it. */
+/** A server that runs inside its fences, from its start until all of it is cleaned up. */
 final class FencedProcess implements ServerProcess {
   private static final Duration STOP_GRACE = Duration.ofSeconds(2);
   private static final Duration STOP_LIMIT = Duration.ofSeconds(60);
   private static final Duration KILL_LIMIT = Duration.ofSeconds(30);
   private static final long DAEMON_POLL_NANOS = 200_000_000;
 
-  private final Enclosure enclosure;
+  private final FenceResources enclosure;
   private final Process process;
   private final ServerLog log;
   private final List<String> stopCommand;
@@ -37,7 +37,7 @@ final class FencedProcess implements ServerProcess {
   private volatile boolean closed;
 
   private FencedProcess(
-      Enclosure enclosure,
+      FenceResources enclosure,
       Process process,
       List<Long> earlierPids,
       ServerLog log,
@@ -56,7 +56,7 @@ final class FencedProcess implements ServerProcess {
   }
 
   static ServerProcess start(
-      Enclosure enclosure,
+      FenceResources enclosure,
       List<String> command,
       Map<String, String> environment,
       Path logFile,
@@ -64,7 +64,7 @@ final class FencedProcess implements ServerProcess {
       List<String> stopCommand) {
     HostTools host = enclosure.host;
     Map<String, String> marked = new HashMap<>(environment);
-    marked.put(Enclosure.MARKER_NAME, enclosure.id);
+    marked.put(FenceResources.MARKER_NAME, enclosure.id);
     ServerLog log = new ServerLog(logFile, secrets);
     HeldCommand gate = null;
     try {
@@ -151,7 +151,7 @@ final class FencedProcess implements ServerProcess {
     return enclosure.cgroup.cpuUsageUsec();
   }
 
-  /** Once the server has ended, the last check stands. */
+  /** Checks the fences. After the server has ended, it returns the result of the last check. */
   @Override
   public FenceReport fences() {
     List<Long> pids = pids();

@@ -74,7 +74,7 @@ final class HeldCommand {
         process.getInputStream().close();
         return List.of(lasting, process.getErrorStream());
       } catch (IOException notLinux) {
-        // Java's end serves for as long as the command itself runs.
+        // Fall back to Java's own end of the pipe, which works until the command exits.
       }
     }
     return List.of(process.getInputStream(), process.getErrorStream());

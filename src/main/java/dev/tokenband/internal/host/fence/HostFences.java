@@ -64,8 +64,9 @@ public final class HostFences {
     Trial(HostTools host, List<Path> scratchParents, FencePlan plan) {
       layout = CgroupLayout.choose(host.cgroupTrees(), plan, "tokenband-*");
       try (FencedLaunch launch =
-          new FencedLaunch(new Enclosure(host, plan, true, scratchParents))) {
-        // The fences are checked while the command waits at the gate, so it may end at once.
+          new FencedLaunch(new FenceResources(host, plan, true, scratchParents))) {
+        // The fences are checked while the command is still held, so a command that ends at once
+        // will do.
         List<String> nothing = List.of(HostTools.SHELL, "-c", ":");
         Path log = launch.scratch().resolve("log");
         report = launch.start(nothing, Map.of(), log, Secrets.NONE, List.of()).fences();

@@ -57,7 +57,9 @@ final class HostTools {
     return Programs.find("setsid", searchPath).map(Path::toString).stream().toList();
   }
 
-  /** Commons Exec's launcher alone: its executor would close the pipes that must stay open. */
+  /**
+   * Uses only Commons Exec's launcher, because its executor would close pipes that must stay open.
+   */
   static Process spawn(List<String> command, Map<String, String> environment) {
     try {
       return CommandLauncherFactory.createVMLauncher()

@@ -76,7 +76,7 @@ final class Lifeline {
     }
   }
 
-  /** The number is free again, and may go to a stranger. */
+  /** Call once the process has ended: its pid may now be given to an unrelated process. */
   void forgetTarget() {
     run("target=");
   }
@@ -91,7 +91,7 @@ final class Lifeline {
         "kill -s " + name + " -- " + targets.stream().map(String::valueOf).collect(joining(" ")));
   }
 
-  /** Ends the shell. Unless all is clean, it first has a try of its own. */
+  /** Ends the shell. If something was left behind, the shell first tries to remove it. */
   void release(boolean clean) {
     if (shell != null) {
       if (clean) {
@@ -100,7 +100,7 @@ final class Lifeline {
       try {
         shell.getOutputStream().close();
       } catch (IOException alreadyGone) {
-        // There is nobody left to release.
+        // The shell has already ended.
       }
       UninterruptibleWait.until(Duration.ofSeconds(1), () -> !shell.isAlive());
     } else if (hook != null) {

@@ -39,7 +39,8 @@ public final class MachineLock implements AutoCloseable {
   }
 
   static MachineLock acquire(Path folder, String holder, Progress progress) {
-    // The name has a file of its own, because reading the locked one would drop this JVM's lock.
+    // The holder's name is in a separate file, because opening and closing the locked file would
+    // drop this JVM's lock.
     Path holderFile = sharedFile(folder.resolve("tokenband.holder"));
     Path lockFile = sharedFile(folder.resolve("tokenband.lock"));
     Runnable waiter = new Waiter(holderFile, progress);
@@ -47,7 +48,8 @@ public final class MachineLock implements AutoCloseable {
     try (PathLock ignored =
         PathLock.acquire(sharedFile(folder.resolve("tokenband.next")), waiter)) {
       PathLock lock = PathLock.acquire(lockFile, waiter);
-      // Or a cleaner of old temporary files would delete the lock from under its holder.
+      // Keeps the file fresh, so that no cleaner of old temporary files deletes it while it is
+      // held.
       lockFile.toFile().setLastModified(System.currentTimeMillis());
       String user = System.getProperty("user.name");
       note(holderFile, holder + " (pid " + ProcessHandle.current().pid() + ", user " + user + ")");
@@ -95,7 +97,8 @@ public final class MachineLock implements AutoCloseable {
       Files.createFile(file);
       return;
     }
-    // Linked into place, so that no other user meets it with the permissions of our umask.
+    // Created under another name and then linked, so that other users never see it before they may
+    // write to it.
     Path draft = Files.createTempFile(Disk.folderOf(file), "tokenband", ".draft");
     try {
       Files.setPosixFilePermissions(draft, PosixFilePermissions.fromString("rw-rw-rw-"));
@@ -117,7 +120,7 @@ public final class MachineLock implements AutoCloseable {
     }
   }
 
-  /** Speaks when the holder changes, and now and then while it does not. */
+  /** Prints who holds the lock whenever that changes, and at intervals in between. */
   private static final class Waiter implements Runnable {
     private final Path holderFile;
     private final Progress progress;

@@ -30,7 +30,7 @@ record Netns(List<String> prefix, String obstacle) {
       return none("unshare is not on the PATH; install util-linux");
     }
     String refusal = "";
-    // The second way borrows the privilege from a user namespace.
+    // Without root, the second command gets the privilege from a new user namespace.
     for (String flags : List.of("-n", "-Urn")) {
       List<String> prefix = List.of(unshare.get().toString(), flags);
       Process trial =

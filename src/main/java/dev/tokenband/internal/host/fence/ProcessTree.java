@@ -24,7 +24,7 @@ final class ProcessTree {
   private final String marker;
   private final Cgroup cgroup;
 
-  // A handle knows its start time, so it never stands for a stranger with the same pid.
+  // A handle includes the start time, so it never matches a later process that reuses the pid.
   private final Map<Long, ProcessHandle> known = new LinkedHashMap<>();
   // Older than the server, so not worth reading again while their pids stay listed.
   private final Set<Long> elders = new HashSet<>();

@@ -6,7 +6,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Decides from two sets of counters whether something else got in the way. It never sees a rate.
+ * Decides from the counters before and after a run whether other load disturbed it. It is not told
+ * the run's speed, so it cannot excuse a slow server.
  */
 final class Disturbance {
   private static final double OTHER_CORES = 0.25;
@@ -18,17 +19,17 @@ final class Disturbance {
   /** The user and system totals of both the server and this JVM may each lag by a tick. */
   private static final int PROCESS_TOTALS = 4;
 
-  private final Counters from;
-  private final Counters to;
+  private final MachineCounters from;
+  private final MachineCounters to;
   private final double seconds;
 
-  private Disturbance(Counters from, Counters to) {
+  private Disturbance(MachineCounters from, MachineCounters to) {
     this.from = from;
     this.to = to;
     seconds = Math.max(to.atS() - from.atS(), 1e-3);
   }
 
-  static Optional<String> between(Counters from, Counters to) {
+  static Optional<String> between(MachineCounters from, MachineCounters to) {
     Disturbance span = new Disturbance(from, to);
     List<String> evidence =
         Stream.of(span.otherLoad(), span.steal(), span.throttling(), span.swapping())
@@ -37,10 +38,10 @@ final class Disturbance {
     return evidence.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", evidence));
   }
 
-  /** Without the server's own CPU time, its work cannot be told from a neighbour's. */
+  /** Other processes' load is known only where the server's own CPU time can be subtracted. */
   private Optional<String> otherLoad() {
-    Double server = Readings.growth(from.serverCpuS(), to.serverCpuS());
-    Double jvm = Readings.growth(from.jvmCpuS(), to.jvmCpuS());
+    Double server = ReadingMath.growth(from.serverCpuS(), to.serverCpuS());
+    Double jvm = ReadingMath.growth(from.jvmCpuS(), to.jvmCpuS());
     int cpus = to.cpu().cpus();
     if (server == null || jvm == null || cpus != from.cpu().cpus()) {
       return Optional.empty();
@@ -57,9 +58,12 @@ final class Disturbance {
         "other processes used " + cores + " of " + cpus + (cpus == 1 ? " CPU" : " CPUs"));
   }
 
-  /** Steal is weighed against the time that was asked for, since idle CPUs lose none. */
+  /**
+   * Time stolen by the hypervisor, as a share of the time that the CPUs wanted to run. Idle CPUs
+   * lose none.
+   */
   private Optional<String> steal() {
-    Double stolen = Readings.growth(from.cpu().stealS(), to.cpu().stealS());
+    Double stolen = ReadingMath.growth(from.cpu().stealS(), to.cpu().stealS());
     if (stolen == null) {
       return Optional.empty();
     }
@@ -72,7 +76,7 @@ final class Disturbance {
   }
 
   private Optional<String> throttling() {
-    Double throttled = Readings.growth(from.throttledS(), to.throttledS());
+    Double throttled = ReadingMath.growth(from.throttledS(), to.throttledS());
     if (throttled == null || throttled <= THROTTLED_SHARE * seconds) {
       return Optional.empty();
     }
@@ -81,7 +85,7 @@ final class Disturbance {
   }
 
   private Optional<String> swapping() {
-    Double pages = Readings.growth(from.swappedPages(), to.swappedPages());
+    Double pages = ReadingMath.growth(from.swappedPages(), to.swappedPages());
     if (pages == null || pages <= SWAPPED_PAGES_PER_S * Math.max(1, seconds)) {
       return Optional.empty();
     }

@@ -22,10 +22,10 @@ record GpuReading(
   /** Memory and power add up. Clocks are the highest, so that an idle card hides no busy one. */
   GpuReading plus(GpuReading other) {
     return new GpuReading(
-        Readings.sum(usedMib, other.usedMib),
-        Readings.sum(totalMib, other.totalMib),
-        Readings.sum(powerW, other.powerW),
-        Readings.max(coreMhz, other.coreMhz),
-        Readings.max(memoryMhz, other.memoryMhz));
+        ReadingMath.sum(usedMib, other.usedMib),
+        ReadingMath.sum(totalMib, other.totalMib),
+        ReadingMath.sum(powerW, other.powerW),
+        ReadingMath.max(coreMhz, other.coreMhz),
+        ReadingMath.max(memoryMhz, other.memoryMhz));
   }
 }

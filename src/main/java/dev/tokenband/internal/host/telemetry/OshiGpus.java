@@ -19,7 +19,7 @@ final class OshiGpus implements Gpus {
     this.cards = cards;
   }
 
-  /** Spares a slow search, which would also list a server's console adapter as a GPU. */
+  /** Checked first, because OSHI's search would list a rack server's console adapter as a GPU. */
   private static boolean mayHaveGpu() {
     String[] devices = new File("/dev/dri").list((folder, name) -> name.startsWith("renderD"));
     return !KernelFiles.ON_LINUX || (devices != null && devices.length > 0);

@@ -58,7 +58,9 @@ public final class Quiet {
     }
   }
 
-  /** A desktop and the driver keep some memory for good, so that much is no leftover. */
+  /**
+   * The desktop and the driver always hold some GPU memory. That much does not count as left over.
+   */
   static Optional<String> leftover(Machines.GpuMemory before, Machines.GpuMemory now) {
     String amount = now.usedMib() + " of " + now.totalMib() + " MiB of GPU memory ";
     if (before.usedMib() - now.usedMib() > FALLING_MIB) {
@@ -70,10 +72,10 @@ public final class Quiet {
 
   private static Optional<String> otherLoad(String cpuList) {
     long startedAt = System.nanoTime();
-    Counters from = Counters.read(0, cpuList, 0.0, null);
+    MachineCounters from = MachineCounters.read(0, cpuList, 0.0, null);
     pause();
     return Disturbance.between(
-        from, Counters.read(Numbers.secondsSince(startedAt), cpuList, 0.0, null));
+        from, MachineCounters.read(Numbers.secondsSince(startedAt), cpuList, 0.0, null));
   }
 
   /** Names only: command lines may hold secrets. */

@@ -28,7 +28,7 @@ public final class Sensors {
 
   static List<Sensor> probe(Gpus gpus) {
     Optional<ProcessReading> jvm = ProcessReading.ofThisJvm();
-    Counters counters = Counters.read(0, "", null, null);
+    MachineCounters counters = MachineCounters.read(0, "", null, null);
     GpuReading gpu = gpus.read();
     String gpuAdvice =
         gpus.names().isEmpty() ? GPU_ADVICE : "This GPU's driver does not report it.";

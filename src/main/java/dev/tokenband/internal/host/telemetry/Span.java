@@ -11,10 +11,10 @@ public final class Span {
   private final ServerTree tree;
   private final ServerReading serverAtStart;
   private final String cpuList;
-  private final Counters start;
+  private final MachineCounters start;
   private final AtomicReference<@Nullable Double> firstTokenS = new AtomicReference<>();
 
-  // Made in advance: linking a lambda would cost the stream's thread a millisecond.
+  // Created in advance, because a lambda's first use would delay the thread that times the tokens.
   private final Runnable splitJob = this::split;
 
   private volatile @Nullable Double cpuAtFirstTokenS;
@@ -76,7 +76,7 @@ public final class Span {
       split();
       tree.relist();
       ServerReading server = tree.read();
-      Counters end = counters(server);
+      MachineCounters end = counters(server);
       // After a short first run, the newest reading may still be from before the model was loaded.
       GpuReading gpu =
           server.processes().isEmpty() ? telemetry.gpu() : telemetry.gpuSince(tree.watchedAt());
@@ -86,30 +86,30 @@ public final class Span {
       telemetry.addRow(phase, server, gpu);
       Usage usage =
           new Usage(
-              splitDone ? Readings.rounded(phase.prefillCpuS()) : null,
-              Readings.rounded(phase.decodeCpuS()),
-              Readings.rounded(peakRssMib),
-              Readings.rounded(peakVramMib));
+              splitDone ? ReadingMath.rounded(phase.prefillCpuS()) : null,
+              ReadingMath.rounded(phase.decodeCpuS()),
+              ReadingMath.rounded(peakRssMib),
+              ReadingMath.rounded(peakVramMib));
       String disturbance = Disturbance.between(start, end).orElse(null);
       return new Result(usage, startedS, firstTokenS.get(), endedS, disturbance);
     }
   }
 
-  /** Takes a sample into the peaks, and says where the span stands. */
+  /** Updates the peaks with a sample, and returns the span's figures so far. */
   TelemetryFiles.Phase observe(ServerReading server, GpuReading gpu) {
-    peakRssMib = Readings.max(peakRssMib, server.peakRssMibSince(serverAtStart));
+    peakRssMib = ReadingMath.max(peakRssMib, server.peakRssMibSince(serverAtStart));
     if (!server.processes().isEmpty()) { // An attached server's GPU may be in another machine.
-      peakVramMib = Readings.max(peakVramMib, gpu.usedMib());
+      peakVramMib = ReadingMath.max(peakVramMib, gpu.usedMib());
     }
     if (!splitDone) {
       return new TelemetryFiles.Phase(
-          label, "prefill", Readings.growth(start.serverCpuS(), server.cpuS()), null);
+          label, "prefill", ReadingMath.growth(start.serverCpuS(), server.cpuS()), null);
     }
     return new TelemetryFiles.Phase(
         label,
         "decode",
-        Readings.growth(start.serverCpuS(), cpuAtFirstTokenS),
-        Readings.growth(cpuAtFirstTokenS, server.cpuS()));
+        ReadingMath.growth(start.serverCpuS(), cpuAtFirstTokenS),
+        ReadingMath.growth(cpuAtFirstTokenS, server.cpuS()));
   }
 
   private void split() {
@@ -118,12 +118,12 @@ public final class Span {
         ServerReading server = tree.read();
         cpuAtFirstTokenS = server.cpuS();
         splitDone = true;
-        peakRssMib = Readings.max(peakRssMib, server.rssMib());
+        peakRssMib = ReadingMath.max(peakRssMib, server.rssMib());
       }
     }
   }
 
-  private Counters counters(ServerReading server) {
-    return Counters.read(telemetry.nowS(), cpuList, server.cpuS(), server.throttledS());
+  private MachineCounters counters(ServerReading server) {
+    return MachineCounters.read(telemetry.nowS(), cpuList, server.cpuS(), server.throttledS());
   }
 }

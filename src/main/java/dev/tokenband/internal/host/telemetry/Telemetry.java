@@ -117,7 +117,7 @@ public final class Telemetry implements AutoCloseable {
 
   void addRow(TelemetryFiles.Phase phase, ServerReading server, GpuReading gpu) {
     files.addRow(
-        nowS(), phase, server, Readings.growth(stealAtStartS, CpuTimes.read("").stealS()), gpu);
+        nowS(), phase, server, ReadingMath.growth(stealAtStartS, CpuTimes.read("").stealS()), gpu);
   }
 
   private void tick() {

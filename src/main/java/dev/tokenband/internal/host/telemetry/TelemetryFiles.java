@@ -22,7 +22,7 @@ final class TelemetryFiles {
   private final Path csv;
   private final Path receipts;
 
-  /** Where a span stands. Its CPU times count from its own start. */
+  /** A span's figures so far. Its CPU times count from its own start. */
   record Phase(
       String label, String name, @Nullable Double prefillCpuS, @Nullable Double decodeCpuS) {
     static final Phase IDLE = new Phase("", "idle", null, null);
@@ -57,25 +57,25 @@ final class TelemetryFiles {
   }
 
   void addReceipt(
-      String label, String event, Counters counters, ServerReading server, GpuReading gpu) {
+      String label, String event, MachineCounters counters, ServerReading server, GpuReading gpu) {
     CgroupCounters cgroup = server.cgroup();
     ObjectNode line =
         Json.object()
             .put("schema_version", SCHEMA_VERSION)
             .put("label", label)
             .put("event", event)
-            .put("t_s", Readings.rounded(counters.atS()))
+            .put("t_s", ReadingMath.rounded(counters.atS()))
             .put("processes", server.processes().size())
-            .put("server_cpu_s", Readings.rounded(counters.serverCpuS()))
-            .put("rss_mib", Readings.rounded(server.rssMib()))
+            .put("server_cpu_s", ReadingMath.rounded(counters.serverCpuS()))
+            .put("rss_mib", ReadingMath.rounded(server.rssMib()))
             .put("cgroup_memory_bytes", cgroup == null ? null : cgroup.memoryBytes())
             .put("cgroup_peak_memory_bytes", cgroup == null ? null : cgroup.peakMemoryBytes())
             .put("vram_used_mib", gpu.usedMib())
             .put("cpus", counters.cpu().cpus())
-            .put("busy_cpu_s", Readings.rounded(counters.cpu().busyS()))
-            .put("jvm_cpu_s", Readings.rounded(counters.jvmCpuS()))
-            .put("steal_s", Readings.rounded(counters.cpu().stealS()))
-            .put("throttled_s", Readings.rounded(counters.throttledS()))
+            .put("busy_cpu_s", ReadingMath.rounded(counters.cpu().busyS()))
+            .put("jvm_cpu_s", ReadingMath.rounded(counters.jvmCpuS()))
+            .put("steal_s", ReadingMath.rounded(counters.cpu().stealS()))
+            .put("throttled_s", ReadingMath.rounded(counters.throttledS()))
             .put("swapped_pages", counters.swappedPages());
     Disk.append(receipts, Json.line(line) + "\n");
   }

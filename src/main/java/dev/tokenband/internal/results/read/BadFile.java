@@ -36,11 +36,11 @@ final class BadFile extends RuntimeException {
         .formatted(line, cells, columns);
   }
 
-  static Fields requireOne(List<Fields> receipts) {
+  static SourceRecord requireOne(List<SourceRecord> receipts) {
     if (receipts.size() > 1) {
       throw new BadFile("it holds " + receipts.size() + " receipts. Keep each in its own file.");
     }
-    return new Fields(receipts.get(0).node(), "");
+    return new SourceRecord(receipts.get(0).node(), "");
   }
 
   static String excerpt(String text) {

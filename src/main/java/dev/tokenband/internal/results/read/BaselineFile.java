@@ -75,8 +75,8 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
       if (values.size() > 1) {
         throw new BadFile("it holds several files in one. Move all entries into one list.");
       }
-      OwnReceipt.requireVersion(values.get(0).path("schema_version"), VERSION);
-      List<Entry> entries = RecordShape.bind(values.get(0), BaselineFile.class, "").entries();
+      ReceiptReader.requireVersion(values.get(0).path("schema_version"), VERSION);
+      List<Entry> entries = StrictBinder.bind(values.get(0), BaselineFile.class, "").entries();
       check(entries);
       return Optional.of(entries);
     } catch (BadFile e) {

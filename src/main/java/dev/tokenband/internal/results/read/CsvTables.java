@@ -26,7 +26,7 @@ final class CsvTables {
   /** Such as "llama_model_loader: ", after which llama.cpp may list any number of values. */
   private static final Pattern LOG_LINE = Pattern.compile("(?:[\\d.]++ [A-Z] )?[a-z]++_\\w++: ");
 
-  private final List<Fields> rows = new ArrayList<>();
+  private final List<SourceRecord> rows = new ArrayList<>();
   private final List<String> warnings;
   private List<String> header = List.of();
   private CSVFormat format = CSVFormat.DEFAULT;
@@ -37,7 +37,7 @@ final class CsvTables {
   }
 
   /** Empty where the text has no such table. */
-  static List<Fields> in(String text, List<String> warnings) {
+  static List<SourceRecord> in(String text, List<String> warnings) {
     CsvTables tables = new CsvTables(warnings);
     SavedText.forEachShortLine(text, tables::read);
     return tables.rows;
@@ -109,7 +109,7 @@ final class CsvTables {
         row.put(header.get(i), cells.get(i));
       }
     }
-    rows.add(new Fields(row, "line " + number, format.getDelimiterString().equals(";")));
+    rows.add(new SourceRecord(row, "line " + number, format.getDelimiterString().equals(";")));
     FileLimits.requireRows(rows.size());
     rowOpening = line.substring(0, line.indexOf(format.getDelimiterString()) + 1);
   }

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** What differed between the set-ups behind two result files. */
 final class FileDifferences {
-  /** A difference in these makes two figures answers to different questions. */
+  /** Two figures are not comparable if one of these settings differs. */
   private static final List<String> WHAT_WAS_MEASURED =
       List.of(
           "model",
@@ -19,10 +19,10 @@ final class FileDifferences {
           "gpu_info",
           RowLabels.TEST,
           "request_rate",
-          VllmBench.OUTPUT_LENGTH,
+          VllmBenchReader.OUTPUT_LENGTH,
           "prefix_caching_enabled",
-          OwnReceipt.OUTPUT_TOKENS,
-          OwnReceipt.MODE);
+          ReceiptReader.OUTPUT_TOKENS,
+          ReceiptReader.MODE);
 
   private FileDifferences() {}
 
@@ -48,7 +48,7 @@ final class FileDifferences {
             .toList();
     return own.isEmpty()
         ? Optional.empty()
-        : Optional.of("only " + name + " states " + Wording.list(own));
+        : Optional.of("only " + name + " states " + ResultPhrases.list(own));
   }
 
   static List<String> unlike(ResultFile a, ResultFile b) {
@@ -64,7 +64,7 @@ final class FileDifferences {
     return warnings;
   }
 
-  /** What only one file states is not known to differ. */
+  /** A setting that only one file states is not counted as a difference. */
   private static Optional<String> change(String key, ResultFile a, ResultFile b) {
     String before = a.settings().get(key);
     String after = b.settings().get(key);

@@ -43,7 +43,7 @@ final class MarkdownTables {
           Map.entry("nkvo", "no_kv_offload"),
           Map.entry("dev", "devices"));
 
-  private final List<Fields> rows = new ArrayList<>();
+  private final List<SourceRecord> rows = new ArrayList<>();
   private final List<ObjectNode> withoutBuild = new ArrayList<>();
   private List<String> header = List.of();
   private boolean sawBatchedBench;
@@ -51,7 +51,7 @@ final class MarkdownTables {
   private MarkdownTables() {}
 
   /** Empty where the text has no such table. */
-  static List<Fields> in(String text, List<String> warnings) {
+  static List<SourceRecord> in(String text, List<String> warnings) {
     if (!text.contains("|") && !text.contains("\tt/s")) {
       return List.of();
     }
@@ -105,7 +105,8 @@ final class MarkdownTables {
         return true;
       }
     }
-    return cells.size() > 1 && cells.stream().anyMatch(c -> LlamaBench.TEST.matcher(c).matches());
+    return cells.size() > 1
+        && cells.stream().anyMatch(c -> LlamaBenchReader.TEST.matcher(c).matches());
   }
 
   private void add(List<String> cells, int number) {
@@ -122,7 +123,7 @@ final class MarkdownTables {
     }
     String[] rate = PLUS_MINUS.split(row.remove("t/s").asText(), 2);
     row.put("avg_ts", rate[0]).put("stddev_ts", rate.length > 1 ? rate[1] : null);
-    rows.add(new Fields(row, "line " + number));
+    rows.add(new SourceRecord(row, "line " + number));
     withoutBuild.add(row);
     FileLimits.requireRows(rows.size());
   }

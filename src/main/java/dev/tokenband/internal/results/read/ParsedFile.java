@@ -24,7 +24,7 @@ final class ParsedFile {
   final FileKind kind;
   final List<ParsedRow> entries = new ArrayList<>();
 
-  /** What does not come from one row. Findings and notes are for the audit. */
+  /** Remarks on the file as a whole. Findings and notes appear only in the audit. */
   final List<String> warnings = new ArrayList<>();
 
   final List<String> findings = new ArrayList<>();
@@ -36,7 +36,7 @@ final class ParsedFile {
   @Nullable SweepRecord sweep;
   @Nullable TestReceipt receipt;
 
-  /** What is judged, where that is not the rows: a finished search stands for its winner. */
+  /** The series to judge instead of the rows, or null. A finished sweep is judged by its winner. */
   @Nullable List<Series> series;
 
   ParsedFile(FileKind kind) {
@@ -50,7 +50,7 @@ final class ParsedFile {
     return entry;
   }
 
-  /** A finding that whoever only looks at the figures is warned of too. */
+  /** Adds an audit finding that is also shown as a warning beside the figures. */
   void distrust(String why) {
     findings.add(why);
     warnings.add(why);
@@ -71,11 +71,12 @@ final class ParsedFile {
     if (entries.isEmpty()) {
       throw new BadFile(
           "no row holds %s. The show command lists the rows; select by words of their labels."
-              .formatted(Wording.list(texts.stream().map(text -> '"' + text + '"').toList())));
+              .formatted(
+                  ResultPhrases.list(texts.stream().map(text -> '"' + text + '"').toList())));
     }
   }
 
-  /** A decimal point parts no words: 7B is not in 1.7B, nor "rate 1" in "rate 1.5". */
+  /** A decimal point is no word boundary: 7B does not match 1.7B, nor "rate 1" "rate 1.5". */
   private static Pattern wholeWords(String text) {
     return Pattern.compile(
         "(?<!\\w)(?!(?<=\\d\\.)\\d)" + Pattern.quote(text.strip()) + "(?!\\w|(?<=\\d)\\.\\d)",
@@ -96,7 +97,7 @@ final class ParsedFile {
 
   ResultFile describe(Path path) {
     if (receipt != null) {
-      return OwnReceipt.describe(path, receipt);
+      return ReceiptReader.describe(path, receipt);
     }
     Map<ParsedRow, String> labels = RowLabels.of(entries, sweep == null);
     return new ResultFile(
@@ -104,7 +105,7 @@ final class ParsedFile {
         kind.id,
         label == null ? String.valueOf(path.getFileName()) : label,
         entries.stream().map(entry -> row(entry, requireNonNull(labels.get(entry)))).toList(),
-        series == null ? Pooling.of(entries, labels) : series,
+        series == null ? RowsToSeries.of(entries, labels) : series,
         facts,
         List.copyOf(fencesHeld),
         settings(),
@@ -131,7 +132,7 @@ final class ParsedFile {
           (key, value) -> values.computeIfAbsent(key, any -> new LinkedHashSet<>()).add(value));
     }
     Map<String, String> settings = new LinkedHashMap<>();
-    values.forEach((key, distinct) -> settings.put(key, Wording.list(List.copyOf(distinct))));
+    values.forEach((key, distinct) -> settings.put(key, ResultPhrases.list(List.copyOf(distinct))));
     return settings;
   }
 }

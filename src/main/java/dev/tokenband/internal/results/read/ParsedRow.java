@@ -69,7 +69,8 @@ final class ParsedRow {
   }
 
   /** A latency from keys such as p99_ttft_ms, whose pattern captures the percentile. */
-  void putLatency(Metric metric, @Nullable Double median, long count, Fields row, Pattern keys) {
+  void putLatency(
+      Metric metric, @Nullable Double median, long count, SourceRecord row, Pattern keys) {
     if (median == null) {
       return;
     }

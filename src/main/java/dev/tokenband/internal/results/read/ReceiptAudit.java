@@ -16,59 +16,61 @@ import org.jspecify.annotations.Nullable;
 final class ReceiptAudit {
   private ReceiptAudit() {}
 
-  static void add(TestReceipt receipt, ParsedFile sheet) {
+  static void add(TestReceipt receipt, ParsedFile parsed) {
     if (receipt.outcome() == null) {
-      sheet.findings.add("The test had not ended; its last phase was " + receipt.lastPhase() + ".");
+      parsed.findings.add(
+          "The test had not ended; its last phase was " + receipt.lastPhase() + ".");
     } else if (receipt.outcome() == Outcome.ERROR) {
-      sheet.findings.add("The test ended in an error: " + firstLine(receipt.error()));
+      parsed.findings.add("The test ended in an error: " + firstLine(receipt.error()));
     }
     receipt.verdicts().stream()
         .filter(verdict -> verdict.outcome() == Outcome.VOID)
-        .forEach(verdict -> sheet.findings.add(verdict.firstLine()));
-    receipt.series().forEach(series -> addSeries(series, sheet));
+        .forEach(verdict -> parsed.findings.add(verdict.firstLine()));
+    receipt.series().forEach(series -> addSeries(series, parsed));
     receipt.runs().stream()
         .filter(run -> !run.kind().equals("warmup"))
-        .forEach(run -> addRun(run, sheet));
+        .forEach(run -> addRun(run, parsed));
     if (receipt.sweep() != null) {
-      OwnSweep.addRows(sheet, new SweepFile(receipt.sweep(), 0, null));
+      SweepFileReader.addRows(parsed, new SweepFile(receipt.sweep(), 0, null));
     } else if (!receipt.loads().isEmpty()) {
       // A window is audited by the same rules as anybody's registry row.
-      ParsedFile windows = RegistrySweep.read(List.of(new Fields(RegistryRecord.of(receipt), "")));
-      windows.entries.forEach(sheet::add);
+      ParsedFile windows =
+          RegistryReader.read(List.of(new SourceRecord(RegistryRecord.of(receipt), "")));
+      windows.entries.forEach(parsed::add);
     }
-    sheet.notes.addAll(receipt.warnings());
+    parsed.notes.addAll(receipt.warnings());
   }
 
-  private static void addSeries(Series series, ParsedFile sheet) {
+  private static void addSeries(Series series, ParsedFile parsed) {
     String cell = series.cell().describe();
     Metric metric = series.cell().metric();
     if (series.withheld() != null) {
-      // A sensor that is absent takes nothing from the speeds.
-      (Wording.isMemory(metric) ? sheet.notes : sheet.findings)
+      // A missing memory sensor casts no doubt on the speeds, so it is only a note.
+      (ResultPhrases.isMemory(metric) ? parsed.notes : parsed.findings)
           .add(cell + " is withheld: " + series.withheld());
     } else if (metric == Metric.DECODE || metric == Metric.PREFILL) {
       if (series.count() == 1) {
-        sheet.notes.add(cell + ": a single sample, so its noise is unknown");
+        parsed.notes.add(cell + ": a single sample, so its noise is unknown");
       } else if (!series.samples().isEmpty()
-          && Wording.spread(series.samples()) > ResultAudit.DISAGREEMENT) {
-        sheet.notes.add(
-            cell + ": its runs scatter, at " + Wording.figures(metric, series.samples()));
+          && ResultPhrases.spread(series.samples()) > ResultAudit.DISAGREEMENT) {
+        parsed.notes.add(
+            cell + ": its runs scatter, at " + ResultPhrases.figures(metric, series.samples()));
       }
       if (series.caveat() != null) {
-        sheet.notes.add(cell + ": " + series.caveat());
+        parsed.notes.add(cell + ": " + series.caveat());
       }
     }
   }
 
-  private static void addRun(Run run, ParsedFile sheet) {
+  private static void addRun(Run run, ParsedFile parsed) {
     String name = "run " + run.run() + ": ";
     Double rate = run.decodeTokS();
     if (run.status().equals("disturbed")) {
-      sheet.notes.add(name + "disturbed, and not judged: " + run.disturbance());
+      parsed.notes.add(name + "disturbed, and not judged: " + run.disturbance());
     } else if (!run.status().equals("ok")) {
-      sheet.findings.add(name + run.decode());
+      parsed.findings.add(name + run.decode());
     } else if (rate != null && Math.abs(ReceiptProse.statedRate(run).orElse(rate) - rate) > 0.06) {
-      sheet.findings.add(
+      parsed.findings.add(
           name + "decode is " + run.decode() + ", but decode_tok_s is " + Numbers.fixed(rate, 2));
     }
   }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 final class RepeatAudit {
   private static final double NEAR_LIMIT = 0.95;
 
-  /** Below this, a change in memory is a desktop's or an allocator's doing. */
+  /** Smaller changes in memory are noise from the desktop or the allocator. */
   private static final double MEMORY_SLACK_MIB = 256;
 
   private static final List<Metric> RATES =
@@ -49,19 +49,19 @@ final class RepeatAudit {
   private static Optional<String> disagreement(List<ParsedRow> repeats, Metric metric) {
     List<ParsedRow> rows = having(repeats, metric);
     List<Double> rates = values(rows, metric);
-    if (rows.size() < 2 || Wording.spread(rates) <= ResultAudit.DISAGREEMENT) {
+    if (rows.size() < 2 || ResultPhrases.spread(rates) <= ResultAudit.DISAGREEMENT) {
       return Optional.empty();
     }
     List<Double> vram = values(rows, Metric.PEAK_VRAM_MIB);
     return Optional.of(
         "%s: the same settings give %s of %s, %s apart%s"
             .formatted(
-                Wording.rows(rows),
+                ResultPhrases.rows(rows),
                 metric.label(),
-                Wording.figures(metric, rates),
-                Numbers.percent(Wording.spread(rates), 0),
+                ResultPhrases.figures(metric, rates),
+                Numbers.percent(ResultPhrases.spread(rates), 0),
                 vram.size() == rows.size()
-                    ? ", at " + Wording.figures(Metric.PEAK_VRAM_MIB, vram) + " of VRAM"
+                    ? ", at " + ResultPhrases.figures(Metric.PEAK_VRAM_MIB, vram) + " of VRAM"
                     : ""));
   }
 
@@ -70,16 +70,16 @@ final class RepeatAudit {
     for (int i = 1; i < rows.size(); i++) {
       List<ParsedRow> pair = rows.subList(i - 1, i + 1);
       List<Double> mib = values(pair, metric);
-      if (Wording.spread(mib) > ResultAudit.DISAGREEMENT
+      if (ResultPhrases.spread(mib) > ResultAudit.DISAGREEMENT
           && Math.abs(mib.get(1) - mib.get(0)) > MEMORY_SLACK_MIB) {
         return Optional.of(
             ("%s: %s jumps from %s to %s MiB with the same settings. The machine changed in"
                     + " between, so the rows before and after cannot be compared")
                 .formatted(
-                    Wording.rows(pair),
+                    ResultPhrases.rows(pair),
                     metric.label(),
-                    Wording.figure(metric, mib.get(0)),
-                    Wording.figure(metric, mib.get(1))));
+                    ResultPhrases.figure(metric, mib.get(0)),
+                    ResultPhrases.figure(metric, mib.get(1))));
       }
     }
     return Optional.empty();
@@ -94,7 +94,7 @@ final class RepeatAudit {
                 ("%s: VRAM is at least %s full (up to %s of %s MiB), where a driver may move"
                         + " data to system memory")
                     .formatted(
-                        Wording.rows(rows),
+                        ResultPhrases.rows(rows),
                         Numbers.percent(NEAR_LIMIT, 0),
                         Numbers.fixed(requireNonNull(fullest.value(Metric.PEAK_VRAM_MIB)), 0),
                         Numbers.fixed(requireNonNull(fullest.vramTotalMib), 0)));
@@ -105,7 +105,7 @@ final class RepeatAudit {
     return used == null || row.vramTotalMib == null ? 0 : used / row.vramTotalMib;
   }
 
-  /** A row that is already known to be unfit proves nothing by disagreeing. */
+  /** Leaves out rows that are already rejected, since their disagreement would be no news. */
   private static List<ParsedRow> having(List<ParsedRow> rows, Metric metric) {
     return rows.stream()
         .filter(row -> row.figures.containsKey(metric) && !row.unfit.containsKey(metric))

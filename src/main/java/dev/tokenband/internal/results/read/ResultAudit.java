@@ -22,18 +22,18 @@ public record ResultAudit(String kind, List<String> findings, List<String> notes
     return ResultFiles.reading(file, ResultAudit::of);
   }
 
-  private static ResultAudit of(ParsedFile sheet) {
+  private static ResultAudit of(ParsedFile parsed) {
     List<String> findings = new ArrayList<>();
     List<String> notes = new ArrayList<>();
-    if (sheet.receipt != null) {
-      ReceiptAudit.add(sheet.receipt, sheet);
+    if (parsed.receipt != null) {
+      ReceiptAudit.add(parsed.receipt, parsed);
     }
-    findings.addAll(RepeatAudit.findings(sheet.entries));
-    findings.addAll(byText(sheet.entries, entry -> entry.faults));
-    findings.addAll(sheet.findings);
-    notes.addAll(byText(sheet.entries, ResultAudit::notes));
-    notes.addAll(sheet.notes);
-    return new ResultAudit(sheet.kind.id, oneLineEach(findings), oneLineEach(notes));
+    findings.addAll(RepeatAudit.findings(parsed.entries));
+    findings.addAll(byText(parsed.entries, entry -> entry.faults));
+    findings.addAll(parsed.findings);
+    notes.addAll(byText(parsed.entries, ResultAudit::notes));
+    notes.addAll(parsed.notes);
+    return new ResultAudit(parsed.kind.id, oneLineEach(findings), oneLineEach(notes));
   }
 
   private static List<String> notes(ParsedRow entry) {
@@ -52,7 +52,7 @@ public record ResultAudit(String kind, List<String> findings, List<String> notes
       texts.apply(entry).forEach(t -> rows.computeIfAbsent(t, any -> new ArrayList<>()).add(entry));
     }
     return rows.entrySet().stream()
-        .map(said -> Wording.rows(said.getValue()) + ": " + said.getKey())
+        .map(said -> ResultPhrases.rows(said.getValue()) + ": " + said.getKey())
         .toList();
   }
 

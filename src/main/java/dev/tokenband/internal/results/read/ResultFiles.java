@@ -17,19 +17,20 @@ import java.util.stream.Stream;
 
 /** Reads result files, ours and other tools', recognising each by its content. */
 public final class ResultFiles {
-  private record Reader(Predicate<Fields> recognises, Function<List<Fields>, ParsedFile> read) {}
+  private record Reader(
+      Predicate<SourceRecord> recognises, Function<List<SourceRecord>, ParsedFile> read) {}
 
   /** Ours come first, since they keep the keys of the files that they are modelled on. */
   private static final List<Reader> READERS =
       List.of(
-          new Reader(RegistrySweep::recognises, RegistrySweep::read),
-          new Reader(OwnReceipt::recognises, OwnReceipt::read),
-          new Reader(OwnSweep::recognises, OwnSweep::read),
-          new Reader(FencedReceipt::recognises, FencedReceipt::read),
-          new Reader(TuningSweep::recognises, TuningSweep::read),
-          new Reader(LlamaBench::recognises, LlamaBench::read),
-          new Reader(VllmBench::recognises, VllmBench::read),
-          new Reader(LlamaBenchy::recognises, LlamaBenchy::read));
+          new Reader(RegistryReader::recognises, RegistryReader::read),
+          new Reader(ReceiptReader::recognises, ReceiptReader::read),
+          new Reader(SweepFileReader::recognises, SweepFileReader::read),
+          new Reader(FencedReceiptReader::recognises, FencedReceiptReader::read),
+          new Reader(TuningSweepReader::recognises, TuningSweepReader::read),
+          new Reader(LlamaBenchReader::recognises, LlamaBenchReader::read),
+          new Reader(VllmBenchReader::recognises, VllmBenchReader::read),
+          new Reader(LlamaBenchyReader::recognises, LlamaBenchyReader::read));
 
   private ResultFiles() {}
 
@@ -45,15 +46,15 @@ public final class ResultFiles {
   public static ResultFile read(Path file, List<String> only) {
     return reading(
         file,
-        sheet -> {
-          sheet.keepOnly(only);
-          return sheet.describe(file);
+        parsed -> {
+          parsed.keepOnly(only);
+          return parsed.describe(file);
         });
   }
 
   /** The same as reading {@code file}, for a receipt that is already in memory. */
   public static ResultFile of(Path file, TestReceipt receipt) {
-    return OwnReceipt.describe(file, receipt);
+    return ReceiptReader.describe(file, receipt);
   }
 
   static <T> T reading(Path file, Function<ParsedFile, T> use) {
@@ -70,7 +71,7 @@ public final class ResultFiles {
     if (text.indexOf('\uFFFD') >= 0) {
       warnings.add("Some characters are not UTF-8, and were replaced. Save the file as UTF-8.");
     }
-    List<Fields> records = MarkdownTables.in(text, warnings);
+    List<SourceRecord> records = MarkdownTables.in(text, warnings);
     if (records.isEmpty()) {
       records = CsvTables.in(text, warnings);
     }
@@ -81,23 +82,23 @@ public final class ResultFiles {
       throw new BadFile(
           "it is the console output of vllm bench serve. Name the JSON that --save-result writes.");
     }
-    ParsedFile sheet = readRecords(records, warnings);
-    if (sheet.entries.isEmpty() && sheet.receipt == null && sheet.findings.isEmpty()) {
+    ParsedFile parsed = readRecords(records, warnings);
+    if (parsed.entries.isEmpty() && parsed.receipt == null && parsed.findings.isEmpty()) {
       throw new BadFile("it has no rows. Check that the tool that writes it has finished.");
     }
-    if (sheet.kind == FileKind.LLAMA_BENCH) {
-      LlamaBench.noticeErrors(text, sheet);
+    if (parsed.kind == FileKind.LLAMA_BENCH) {
+      LlamaBenchReader.noticeErrors(text, parsed);
     }
-    sheet.warnings.addAll(warnings);
-    sheet.notes.addAll(warnings);
-    return sheet;
+    parsed.warnings.addAll(warnings);
+    parsed.notes.addAll(warnings);
+    return parsed;
   }
 
-  private static List<Fields> jsonRecords(String text) {
+  private static List<SourceRecord> jsonRecords(String text) {
     List<JsonNode> nodes = JsonValues.in(text).stream().flatMap(ResultFiles::unwrap).toList();
     FileLimits.requireRows(nodes.size());
     return IntStream.range(0, nodes.size())
-        .mapToObj(i -> new Fields(nodes.get(i), "record " + (i + 1)))
+        .mapToObj(i -> new SourceRecord(nodes.get(i), "record " + (i + 1)))
         .toList();
   }
 
@@ -107,11 +108,11 @@ public final class ResultFiles {
     return data.isArray() ? data.valueStream() : Stream.of(data.isObject() ? data : node);
   }
 
-  private static ParsedFile readRecords(List<Fields> records, List<String> warnings) {
+  private static ParsedFile readRecords(List<SourceRecord> records, List<String> warnings) {
     Reader reader = null;
-    List<Fields> known = new ArrayList<>();
+    List<SourceRecord> known = new ArrayList<>();
     List<String> unknown = new ArrayList<>();
-    for (Fields record : records) {
+    for (SourceRecord record : records) {
       Reader its =
           READERS.stream().filter(r -> r.recognises().test(record)).findFirst().orElse(null);
       if (its == null) {
@@ -132,7 +133,7 @@ public final class ResultFiles {
               + warnings.stream().limit(1).map(warning -> " " + warning).collect(joining()));
     }
     if (!unknown.isEmpty()) {
-      warnings.add("Left out, as no result: " + Wording.list(unknown) + ".");
+      warnings.add("Left out, as no result: " + ResultPhrases.list(unknown) + ".");
     }
     return reader.read().apply(known);
   }

@@ -33,7 +33,8 @@ final class SavedNumber {
     } else if (COMMA_IN_THOUSANDS.matcher(text).matches()) {
       text = text.replace(",", "");
     } else if (DOT_IN_THOUSANDS.matcher(text).matches() && (whole || text.contains(","))) {
-      // Without either, 2.413.341.687 is what a spreadsheet makes of 2413.341687.
+      // Only for a count, or with a decimal comma: a spreadsheet also turns 2413.341687 into
+      // 2.413.341.687.
       text = text.replace(".", "");
     }
     text = text.replace(',', '.');

@@ -64,11 +64,12 @@ public record SideBySide(List<Line> lines, List<String> differences, List<String
     List<String> withheld =
         file.series().stream()
             .filter(
-                series -> series.withheld() != null && !Wording.isMemory(series.cell().metric()))
+                series ->
+                    series.withheld() != null && !ResultPhrases.isMemory(series.cell().metric()))
             .map(series -> series.cell().describe())
             .toList();
     if (!withheld.isEmpty()) {
-      doubts.add("No single sound figure for " + Wording.list(withheld) + ".");
+      doubts.add("No single sound figure for " + ResultPhrases.list(withheld) + ".");
     }
     return doubts.stream().map(doubt -> name + ": " + doubt).toList();
   }

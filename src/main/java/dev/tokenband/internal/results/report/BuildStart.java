@@ -23,7 +23,8 @@ final class BuildStart {
   }
 
   /**
-   * A shell stands between Maven and its fork. The Maven daemon outlives builds, so it is no use.
+   * Finds Maven above the shell that started this fork. The Maven daemon is ignored: it is older
+   * than the build.
    */
   private static Optional<Instant> mavenStart() {
     return Stream.iterate(

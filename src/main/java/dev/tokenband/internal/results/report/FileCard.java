@@ -16,21 +16,21 @@ record FileCard(
     String name,
     String content,
     List<String> warnings,
-    List<Bars> bars,
-    List<Plot.Figure> figures,
-    Table table,
-    List<Fact> proof,
-    List<Fact> setup) {
+    List<BarChart> bars,
+    List<LineChart.Figure> figures,
+    FigureTable table,
+    List<SetupDetail> proof,
+    List<SetupDetail> setup) {
 
   private static final int MOST_WARNINGS = 20;
   private static final int MOST_BARS = 40;
 
   static FileCard of(ResultFile file) {
-    List<Fact> setup = new ArrayList<>();
-    file.settings().forEach((name, value) -> setup.add(new Fact(name, value)));
-    setup.add(new Fact("file", UserPaths.shown(file.path())));
-    List<Plot.Figure> figures = SpeedCharts.of(file.series(), List.of());
-    List<Bars> bars = Stream.ofNullable(file.sweep()).map(SweepChart::of).toList();
+    List<SetupDetail> setup = new ArrayList<>();
+    file.settings().forEach((name, value) -> setup.add(new SetupDetail(name, value)));
+    setup.add(new SetupDetail("file", UserPaths.shown(file.path())));
+    List<LineChart.Figure> figures = SpeedCharts.of(file.series(), List.of());
+    List<BarChart> bars = Stream.ofNullable(file.sweep()).map(SweepChart::of).toList();
     // The audit reads the file again, which a pipe does not allow.
     List<String> doubts =
         Files.isRegularFile(file.path()) ? ResultAudit.of(file.path()).findings() : List.of();
@@ -43,26 +43,26 @@ record FileCard(
             .toList(),
         bars.isEmpty() && figures.isEmpty() ? decodeByRow(file) : bars,
         figures,
-        Table.ofRows(file.rows()),
-        Fact.proof(file.facts()),
+        FigureTable.ofRows(file.rows()),
+        SetupDetail.proof(file.facts()),
         setup);
   }
 
-  /** For a file of several set-ups, whose rows make no one line. */
-  private static List<Bars> decodeByRow(ResultFile file) {
+  /** A bar for each row, where the rows are different set-ups that no line chart can join. */
+  private static List<BarChart> decodeByRow(ResultFile file) {
     List<ResultFile.Row> rows =
         file.rows().stream().filter(row -> row.figure(Metric.AGGREGATE_DECODE) != null).toList();
     if (rows.size() < 2 || rows.size() > MOST_BARS) {
       return List.of();
     }
-    Scale scale =
-        Scale.covering(
+    AxisScale scale =
+        AxisScale.covering(
             rows.stream().mapToDouble(row -> requireNonNull(row.figure(Metric.AGGREGATE_DECODE))));
-    List<Bars.Row> bars = new ArrayList<>();
+    List<BarChart.Row> bars = new ArrayList<>();
     for (ResultFile.Row row : rows) {
-      Drawing bar = Bars.bar(scale, "c0", row.figure(Metric.AGGREGATE_DECODE), List.of());
+      SvgDrawing bar = BarChart.bar(scale, "c0", row.figure(Metric.AGGREGATE_DECODE), List.of());
       bars.add(
-          new Bars.Row(
+          new BarChart.Row(
               "",
               0,
               row.label(),
@@ -73,6 +73,7 @@ record FileCard(
               ""));
     }
     return List.of(
-        new Bars("decode of all streams in tok/s", "", bars, Bars.axis(scale, Scale::label)));
+        new BarChart(
+            "decode of all streams in tok/s", "", bars, BarChart.axis(scale, AxisScale::label)));
   }
 }

@@ -22,7 +22,7 @@ final class History {
 
   private History() {}
 
-  /** The content names the copy, so machines can share the folder without a lock. */
+  /** Each copy is named by its content, so machines can share the folder without a lock. */
   static void keep(Path history, ReportedTest entry) {
     String json = Json.pretty(entry.receipt());
     String name = TIME.format(entry.started()) + "-" + Hashes.sha256(json).substring(0, 12);

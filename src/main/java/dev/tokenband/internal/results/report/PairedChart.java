@@ -10,27 +10,27 @@ import java.util.stream.DoubleStream;
 final class PairedChart {
   private PairedChart() {}
 
-  static Bars of(Comparison comparison) {
-    Scale scale = scale(comparison);
+  static BarChart of(Comparison comparison) {
+    AxisScale scale = scale(comparison);
     String caption =
         "Left of zero is slower; shaded, by more than the %s to detect. %s, %s, %s, %s."
             .formatted(
-                Scale.label(comparison.detect() * 100) + "%",
+                AxisScale.label(comparison.detect() * 100) + "%",
                 FigureText.count(comparison.starts(), "start"),
                 FigureText.count(comparison.pairs(), "pair"),
                 comparison.mode(),
                 Numbers.duration(comparison.seconds()));
-    return new Bars(
+    return new BarChart(
         "change against " + comparison.against(),
         caption,
         comparison.changes().stream()
             .map(change -> row(change, comparison.detect(), scale))
             .toList(),
-        Bars.axis(scale, tick -> (tick > 0 ? "+" : "") + Scale.label(tick * 100) + "%"));
+        BarChart.axis(scale, tick -> (tick > 0 ? "+" : "") + AxisScale.label(tick * 100) + "%"));
   }
 
   /** Holds every estimate. A vast interval, from too few starts, runs off its end. */
-  private static Scale scale(Comparison comparison) {
+  private static AxisScale scale(Comparison comparison) {
     DoubleStream.Builder shown =
         DoubleStream.builder().add(comparison.detect()).add(-comparison.detect());
     for (Comparison.Change change : comparison.changes()) {
@@ -38,12 +38,12 @@ final class PairedChart {
       shown.add(Math.max(change.low(), change.slowdown() - 1));
       shown.add(Math.min(change.high(), change.slowdown() + 1));
     }
-    return Scale.covering(shown.build().map(slowdown -> -slowdown * 1.05));
+    return AxisScale.covering(shown.build().map(slowdown -> -slowdown * 1.05));
   }
 
-  private static Bars.Row row(Comparison.Change change, double detect, Scale scale) {
+  private static BarChart.Row row(Comparison.Change change, double detect, AxisScale scale) {
     String tone = DisplayStatus.of(change.outcome()).tone();
-    Drawing drawing = new Drawing();
+    SvgDrawing drawing = new SvgDrawing();
     drawing.box("limit", 0, 0, scale.at(-detect), 100, "");
     drawing.vertical("axis", scale.at(0), "");
     for (double start : change.perStart()) {
@@ -60,7 +60,7 @@ final class PairedChart {
     if (Double.isFinite(change.slowdown())) {
       drawing.dot("estimate " + tone, scale.at(-change.slowdown()), 45, interval);
     }
-    return new Bars.Row(
+    return new BarChart.Row(
         "",
         0,
         change.cell().describe(),

@@ -21,15 +21,15 @@ public final class Publisher {
   /** The files beside the page, by name. */
   static final Map<String, Function<ReportContent, String>> EXPORTS =
       Map.of(
-          "summary.md", Markdown::of,
-          "results.csv", Csv::of,
-          "bencher.json", Trackers::bencher,
-          "benchmark-bigger.json", findings -> Trackers.actionBenchmark(findings, true),
-          "benchmark-smaller.json", findings -> Trackers.actionBenchmark(findings, false));
+          "summary.md", MarkdownSummary::of,
+          "results.csv", CsvExport::of,
+          "bencher.json", TrackerExports::bencher,
+          "benchmark-bigger.json", content -> TrackerExports.actionBenchmark(content, true),
+          "benchmark-smaller.json", content -> TrackerExports.actionBenchmark(content, false));
 
   private Publisher() {}
 
-  /** A user's own results.csv is none: it has no page beside it. */
+  /** Whether Tokenband wrote this file. A user's own results.csv has no report page beside it. */
   static boolean isExport(Path file) {
     return EXPORTS.containsKey(String.valueOf(file.getFileName()))
         && Files.exists(file.resolveSibling(PAGE));
@@ -58,26 +58,27 @@ public final class Publisher {
   static void afterRun(
       Settings settings, Instant buildStart, Map<String, String> environment, Progress console) {
     Path output = settings.output();
-    // Reading under the lock too, or a fork that read first could write last.
+    // Read under the lock too, or a fork with an older view could overwrite a newer report.
     try (PathLock unused = PathLock.acquire(output.resolve(".report.lock"), () -> {})) {
-      ReportContent findings = ReportSources.ofBuild(output, buildStart, settings.history());
+      ReportContent content = ReportSources.ofBuild(output, buildStart, settings.history());
       Path page = output.resolve(PAGE);
-      Page.write(findings, page);
-      EXPORTS.forEach((name, export) -> Disk.replace(output.resolve(name), export.apply(findings)));
+      HtmlPage.write(content, page);
+      EXPORTS.forEach((name, export) -> Disk.replace(output.resolve(name), export.apply(content)));
       // Terminals and IDEs make a link of a URI.
-      console.say("Tokenband: " + findings.headline() + ". Report: " + page.toUri());
+      console.say("Tokenband: " + content.headline() + ". Report: " + page.toUri());
       String stepSummary = environment.getOrDefault("GITHUB_STEP_SUMMARY", "");
       if (!stepSummary.isEmpty()) {
-        addStepSummary(stepSummary, output + " " + buildStart, findings, console);
+        addStepSummary(stepSummary, output + " " + buildStart, content, console);
       }
     }
   }
 
   /** A container may inherit the variable without the file, which is no reason for a red build. */
   private static void addStepSummary(
-      String file, String owner, ReportContent findings, Progress console) {
+      String file, String owner, ReportContent content, Progress console) {
     try {
-      StepSummary.put(UserPaths.of("GITHUB_STEP_SUMMARY", file), owner, Markdown.of(findings));
+      StepSummary.put(
+          UserPaths.of("GITHUB_STEP_SUMMARY", file), owner, MarkdownSummary.of(content));
     } catch (TokenbandException e) {
       console.say("Tokenband: GITHUB_STEP_SUMMARY has no summary. " + e.getMessage());
     }

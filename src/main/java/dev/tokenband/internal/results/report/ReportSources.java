@@ -64,7 +64,7 @@ final class ReportSources {
   /** The receipts in an output folder, of which those begun before {@code since} do not count. */
   static ReportContent ofBuild(Path output, Instant since, @Nullable Path history) {
     ReportSources sources = new ReportSources();
-    // A file last written before this build is not its loss, whatever is wrong with it.
+    // An unreadable file from before this build is a leftover, not a lost result.
     filesIn(output).stream()
         .filter(ReportSources::isReceipt)
         .forEach(

@@ -13,10 +13,10 @@ import java.util.stream.Stream;
 
 /** Reports on files that a user names. */
 public final class Reports {
-  private final ReportContent findings;
+  private final ReportContent content;
 
-  private Reports(ReportContent findings) {
-    this.findings = findings;
+  private Reports(ReportContent content) {
+    this.content = content;
   }
 
   /**
@@ -25,48 +25,45 @@ public final class Reports {
    * @param skipped hears of each file in a folder that is no result file
    */
   public static Reports read(List<Path> paths, Progress skipped) {
-    ReportContent findings = ReportSources.named(paths, skipped);
-    if (findings.tests().isEmpty()
-        && findings.files().isEmpty()
-        && findings.unreadable().isEmpty()) {
+    ReportContent content = ReportSources.named(paths, skipped);
+    if (content.tests().isEmpty() && content.files().isEmpty() && content.unreadable().isEmpty()) {
       throw new TokenbandException(
           "There is no receipt or result file in "
               + paths.stream().map(UserPaths::shown).collect(joining(", "))
               + ". Name the folder that the tests wrote to, such as target/tokenband.");
     }
-    return new Reports(findings);
+    return new Reports(content);
   }
 
   /** Such as "2 of 7 tests did not pass". */
   public String headline() {
-    return findings.headline();
+    return content.headline();
   }
 
   /** Why each receipt that was found, but could not be read, is missing from the report. */
   public List<String> unreadable() {
-    return findings.unreadable();
+    return content.unreadable();
   }
 
   /** Whether the report was made from this very file. */
   public boolean restsOn(Path file) {
     Stream<Path> receipts =
-        Stream.concat(findings.tests().stream(), findings.history().stream())
-            .map(ReportedTest::file);
-    return Stream.concat(receipts, findings.files().stream().map(ResultFile::path))
+        Stream.concat(content.tests().stream(), content.history().stream()).map(ReportedTest::file);
+    return Stream.concat(receipts, content.files().stream().map(ResultFile::path))
         .anyMatch(
             source ->
                 source.toAbsolutePath().normalize().equals(file.toAbsolutePath().normalize()));
   }
 
   public void writePage(Path file) {
-    Page.write(findings, file);
+    HtmlPage.write(content, file);
   }
 
   public void writeMarkdown(Path file) {
-    Disk.replace(file, Markdown.of(findings));
+    Disk.replace(file, MarkdownSummary.of(content));
   }
 
   public void writeCsv(Path file) {
-    Disk.replace(file, Csv.of(findings));
+    Disk.replace(file, CsvExport.of(content));
   }
 }

@@ -54,11 +54,11 @@ final class SpeedCharts {
 
   private SpeedCharts() {}
 
-  static List<Plot.Figure> of(List<Series> series, List<Verdict> verdicts) {
+  static List<LineChart.Figure> of(List<Series> series, List<Verdict> verdicts) {
     List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
     // Total throughput is what a test of several streams is mostly about, so it comes first.
     metrics.sort(Comparator.comparing(metric -> metric != Metric.AGGREGATE_DECODE));
-    List<Plot.Figure> charts = new ArrayList<>();
+    List<LineChart.Figure> charts = new ArrayList<>();
     for (Axis axis : Axis.values()) {
       for (Metric metric : metrics) {
         if (!(axis == Axis.CONTEXT ? NOT_BY_CONTEXT : NOT_BY_CONCURRENCY).contains(metric)) {
@@ -69,7 +69,7 @@ final class SpeedCharts {
     return charts;
   }
 
-  private static Optional<Plot.Figure> plot(
+  private static Optional<LineChart.Figure> plot(
       Metric metric, Axis axis, List<Series> all, List<Verdict> verdicts) {
     List<Series> series =
         all.stream()
@@ -83,13 +83,15 @@ final class SpeedCharts {
       return Optional.empty();
     }
     String name = metric.label() + " by " + axis.name().toLowerCase(Locale.ROOT);
-    Plot plot = new Plot(name, metric.unit() + (metric == Metric.DECODE ? " a stream" : ""));
+    LineChart plot =
+        new LineChart(name, metric.unit() + (metric == Metric.DECODE ? " a stream" : ""));
     plot.columns(columns.stream().map(axis::tick).toList(), 7);
     boolean oneLine = lines.size() == 1;
     Optional<Double> tail = oneLine && !metric.higherIsBetter() ? tail(series) : Optional.empty();
     for (Series one : series) {
       if (lines.contains(axis.other().of(one))) {
-        double x = Plot.column(Collections.binarySearch(columns, axis.of(one)), columns.size());
+        double x =
+            LineChart.column(Collections.binarySearch(columns, axis.of(one)), columns.size());
         String line =
             oneLine ? (tail.isEmpty() ? "" : "median") : axis.other().line(axis.other().of(one));
         plot.add(line, point(x, one, 50));
@@ -113,13 +115,13 @@ final class SpeedCharts {
         : series.samples().size() >= Samples.neededFor(percentile);
   }
 
-  private static Plot.Point point(double x, Series series, double percentile) {
+  private static LineChart.Point point(double x, Series series, double percentile) {
     OptionalDouble value = series.percentile(percentile);
     if (value.isEmpty()) {
-      return new Plot.Point(x, null, "");
+      return new LineChart.Point(x, null, "");
     }
     String amount = FigureText.amount(value.getAsDouble(), series.cell().metric());
-    return new Plot.Point(x, value.getAsDouble(), series.cell().describe() + ": " + amount);
+    return new LineChart.Point(x, value.getAsDouble(), series.cell().describe() + ": " + amount);
   }
 
   static Optional<Verdict.BandFigures> medianBand(Cell cell, List<Verdict> verdicts) {

@@ -14,10 +14,10 @@ final class SweepChart {
 
   private SweepChart() {}
 
-  static Bars of(SweepRecord sweep) {
+  static BarChart of(SweepRecord sweep) {
     List<SweepRecord.Row> shown = sweep.rows().stream().limit(MOST_ROWS).toList();
-    Scale scale =
-        Scale.covering(
+    AxisScale scale =
+        AxisScale.covering(
             shown.stream()
                 .flatMap(
                     row -> Stream.concat(Stream.ofNullable(row.value()), row.samples().stream()))
@@ -27,16 +27,16 @@ final class SweepChart {
             .filter(row -> row.role().equals("start"))
             .findFirst()
             .map(SweepRecord.Row::value);
-    List<Bars.Row> rows = new ArrayList<>();
+    List<BarChart.Row> rows = new ArrayList<>();
     String group = "";
     for (SweepRecord.Row row : shown) {
       String tone = tone(row, sweep);
       boolean control = row.role().equals("control");
-      Drawing drawing =
-          Bars.bar(scale, tone + (control ? " hollow" : ""), row.value(), row.samples());
+      SvgDrawing drawing =
+          BarChart.bar(scale, tone + (control ? " hollow" : ""), row.value(), row.samples());
       start.ifPresent(value -> drawing.vertical("event", scale.at(value), "the start"));
       rows.add(
-          new Bars.Row(
+          new BarChart.Row(
               group(row).equals(group) ? "" : group(row),
               row.row(),
               (control && !row.label().startsWith("control") ? "control: " : "") + row.label(),
@@ -47,11 +47,11 @@ final class SweepChart {
               requireNonNullElse(row.note(), "")));
       group = group(row);
     }
-    return new Bars(
+    return new BarChart(
         "sweep of " + sweep.metric().label() + " in " + sweep.metric().unit(),
         caption(sweep, start.isPresent()),
         rows,
-        Bars.axis(scale, Scale::label));
+        BarChart.axis(scale, AxisScale::label));
   }
 
   private static String group(SweepRecord.Row row) {

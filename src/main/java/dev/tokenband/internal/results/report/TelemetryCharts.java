@@ -34,19 +34,19 @@ final class TelemetryCharts {
             .reduce(samples.get(samples.size() - 1).atS(), Math::max);
   }
 
-  static List<Plot.Figure> of(List<Sample> all, List<Run> runs) {
+  static List<LineChart.Figure> of(List<Sample> all, List<Run> runs) {
     List<Sample> samples = thinned(all.stream().filter(Sample::hasReading).toList());
     if (samples.size() < 2) {
       return List.of();
     }
     TelemetryCharts charts = new TelemetryCharts(samples, runs);
-    Plot memory = charts.plot("memory", "MiB");
+    LineChart memory = charts.plot("memory", "MiB");
     charts.line(memory, "RSS", Sample::rssMib);
     charts.line(memory, "VRAM", Sample::vramMib);
-    Plot power = charts.plot("GPU power", "W");
+    LineChart power = charts.plot("GPU power", "W");
     charts.line(power, "", Sample::powerW);
     return Stream.of(charts.cpu(), memory, power)
-        .map(Plot::figure)
+        .map(LineChart::figure)
         .flatMap(Optional::stream)
         .toList();
   }
@@ -65,9 +65,11 @@ final class TelemetryCharts {
     return kept.size() == 1 && all.size() > 1 ? List.of(all.get(0), all.get(all.size() - 1)) : kept;
   }
 
-  /** Steps, since each figure is the mean over an interval. A new server's counter starts again. */
-  private Plot cpu() {
-    Plot plot = plot("server CPU", "cores");
+  /**
+   * Drawn as steps, because each figure is a mean over an interval. Counters reset on a restart.
+   */
+  private LineChart cpu() {
+    LineChart plot = plot("server CPU", "cores");
     for (int i = 1; i < samples.size(); i++) {
       Sample from = samples.get(i - 1);
       Sample to = samples.get(i);
@@ -79,23 +81,23 @@ final class TelemetryCharts {
                   || to.cpuS() < from.cpuS()
               ? null
               : (to.cpuS() - from.cpuS()) / seconds;
-      plot.add("", new Plot.Point(x(from.atS()), cores, ""));
-      plot.add("", new Plot.Point(x(to.atS()), cores, ""));
+      plot.add("", new LineChart.Point(x(from.atS()), cores, ""));
+      plot.add("", new LineChart.Point(x(to.atS()), cores, ""));
     }
     return plot;
   }
 
-  private void line(Plot plot, String name, Function<Sample, @Nullable Double> sensor) {
+  private void line(LineChart plot, String name, Function<Sample, @Nullable Double> sensor) {
     if (samples.stream().anyMatch(sample -> sensor.apply(sample) != null)) {
-      samples.forEach(s -> plot.add(name, new Plot.Point(x(s.atS()), sensor.apply(s), "")));
+      samples.forEach(s -> plot.add(name, new LineChart.Point(x(s.atS()), sensor.apply(s), "")));
     }
   }
 
-  private Plot plot(String title, String unit) {
-    Plot plot = new Plot(title, unit);
-    Scale.covering(DoubleStream.of(endS - startS)).ticks().stream()
+  private LineChart plot(String title, String unit) {
+    LineChart plot = new LineChart(title, unit);
+    AxisScale.covering(DoubleStream.of(endS - startS)).ticks().stream()
         .filter(tick -> tick <= endS - startS)
-        .forEach(tick -> plot.tick(x(startS + tick), Scale.label(tick) + " s"));
+        .forEach(tick -> plot.tick(x(startS + tick), AxisScale.label(tick) + " s"));
     for (Run run : runs.subList(0, Math.min(runs.size(), MOST_MARKED_RUNS))) {
       if (run.firstTokenS() != null) {
         plot.span(x(run.startedS()), x(run.firstTokenS()), "prefill");
@@ -106,6 +108,6 @@ final class TelemetryCharts {
   }
 
   private double x(double atS) {
-    return 100 * Scale.share(atS, startS, endS);
+    return 100 * AxisScale.share(atS, startS, endS);
   }
 }

@@ -34,7 +34,11 @@ import org.jspecify.annotations.Nullable;
  * @param figures a chart for each figure and machine, with a mark where the server's build changed
  */
 record Trend(
-    String id, String name, String extent, List<Bars> machines, List<Plot.Figure> figures) {
+    String id,
+    String name,
+    String extent,
+    List<BarChart> machines,
+    List<LineChart.Figure> figures) {
   private static final int MOST_CELLS = 3;
   private static final int MOST_DOTS = 90;
   private static final double LABEL_WIDTH = 16;
@@ -44,10 +48,10 @@ record Trend(
       DateTimeFormatter.ofPattern("HH:mm", Locale.ROOT).withZone(ZoneOffset.UTC);
 
   /** For each test that has sound figures from more than one run. */
-  static List<Trend> all(ReportContent findings) {
+  static List<Trend> all(ReportContent content) {
     Set<List<Object>> seen = new HashSet<>();
     Map<List<String>, List<ReportedTest>> byTest =
-        Stream.concat(findings.tests().stream(), findings.history().stream())
+        Stream.concat(content.tests().stream(), content.history().stream())
             .filter(entry -> seen.add(entry.runKey()))
             .collect(groupingBy(ReportedTest::testKey, LinkedHashMap::new, Collectors.toList()));
     return byTest.values().stream()
@@ -64,8 +68,8 @@ record Trend(
   private static Trend of(List<ReportedTest> runs) {
     Map<String, List<ReportedTest>> byMachine =
         runs.stream().collect(groupingBy(ReportedTest::machine, TreeMap::new, Collectors.toList()));
-    List<Bars> machines = new ArrayList<>();
-    List<Plot.Figure> figures = new ArrayList<>();
+    List<BarChart> machines = new ArrayList<>();
+    List<LineChart.Figure> figures = new ArrayList<>();
     for (Cell cell : cells(runs)) {
       latest(cell, byMachine.values()).ifPresent(machines::add);
       byMachine.values().forEach(own -> overTime(cell, own).ifPresent(figures::add));
@@ -108,21 +112,21 @@ record Trend(
         .orElse(null);
   }
 
-  private static Optional<Bars> latest(Cell cell, Collection<List<ReportedTest>> machines) {
+  private static Optional<BarChart> latest(Cell cell, Collection<List<ReportedTest>> machines) {
     List<ReportedTest> latest = machines.stream().map(runs -> runs.get(runs.size() - 1)).toList();
     if (latest.size() < 2) {
       return Optional.empty();
     }
-    Scale scale =
-        Scale.covering(
+    AxisScale scale =
+        AxisScale.covering(
             latest.stream().mapToDouble(run -> requireNonNullElse(value(run, cell), 0.0)));
-    List<Bars.Row> rows = new ArrayList<>();
+    List<BarChart.Row> rows = new ArrayList<>();
     for (ReportedTest run : latest) {
       String tone = run.status().tone();
       Double value = value(run, cell);
-      Drawing bar = Bars.bar(scale, tone, value, List.of());
+      SvgDrawing bar = BarChart.bar(scale, tone, value, List.of());
       rows.add(
-          new Bars.Row(
+          new BarChart.Row(
               "",
               0,
               run.machine(),
@@ -133,14 +137,15 @@ record Trend(
               ""));
     }
     String title = "latest " + cell.describe() + " in " + cell.metric().unit();
-    return Optional.of(new Bars(title, "", rows, Bars.axis(scale, Scale::label)));
+    return Optional.of(new BarChart(title, "", rows, BarChart.axis(scale, AxisScale::label)));
   }
 
-  private static Optional<Plot.Figure> overTime(Cell cell, List<ReportedTest> runs) {
+  private static Optional<LineChart.Figure> overTime(Cell cell, List<ReportedTest> runs) {
     if (runs.size() < 2) {
       return Optional.empty();
     }
-    Plot plot = new Plot(cell.describe() + " on " + runs.get(0).machine(), cell.metric().unit());
+    LineChart plot =
+        new LineChart(cell.describe() + " on " + runs.get(0).machine(), cell.metric().unit());
     List<String> days = runs.stream().map(run -> DAY.format(run.started())).toList();
     boolean oneDay = Set.copyOf(days).size() == 1;
     plot.columns(oneDay ? runs.stream().map(run -> HOUR.format(run.started())).toList() : days, 5);
@@ -155,11 +160,11 @@ record Trend(
               run.status().label(),
               run.build(),
               FigureText.time(run.started()));
-      double x = Plot.column(i, runs.size());
+      double x = LineChart.column(i, runs.size());
       if (run.passed()) {
-        plot.add("", new Plot.Point(x, value, runs.size() <= MOST_DOTS ? tip : ""));
+        plot.add("", new LineChart.Point(x, value, runs.size() <= MOST_DOTS ? tip : ""));
       } else {
-        plot.add("", new Plot.Point(x, value, tip, run.status().tone()));
+        plot.add("", new LineChart.Point(x, value, tip, run.status().tone()));
       }
       SpeedCharts.medianBand(cell, run.receipt().verdicts())
           .ifPresent(band -> plot.band(x - width / 2, x + width / 2, band));
@@ -169,7 +174,7 @@ record Trend(
   }
 
   /** From the newest back, since the newest builds are the ones to name where not all fit. */
-  private static void markBuilds(Plot plot, List<ReportedTest> runs) {
+  private static void markBuilds(LineChart plot, List<ReportedTest> runs) {
     Deque<Integer> changes = new ArrayDeque<>();
     for (int i = 0; i < runs.size(); i++) {
       String build = runs.get(i).buildIdentity();

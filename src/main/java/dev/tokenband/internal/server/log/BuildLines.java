@@ -21,8 +21,8 @@ final class BuildLines {
   private @Nullable List<Integer> cudaArchs;
   private @Nullable List<String> cpuFeatures;
   private @Nullable String gpuGroup;
-  private final Proof buildProof = new Proof();
-  private final Proof archProof = new Proof();
+  private final QuotedLines buildProof = new QuotedLines();
+  private final QuotedLines archProof = new QuotedLines();
 
   static @Nullable Integer numberIn(LogLine line) {
     String source = line.source();
@@ -81,7 +81,7 @@ final class BuildLines {
       String value = item.group(2);
       if (value == null) {
         group = name;
-        gpuGroup = gpuGroup == null ? Devices.gpuBackend(name) : gpuGroup;
+        gpuGroup = gpuGroup == null ? DeviceLines.gpuBackend(name) : gpuGroup;
       } else if (group.equals("CUDA") && name.equals("ARCHS")) {
         cudaArchs = archs(value);
       }

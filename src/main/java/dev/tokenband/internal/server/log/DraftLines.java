@@ -7,7 +7,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Whether speculation is loaded, refused, absent or not shown. */
+/** Reads from log lines whether speculative decoding is loaded, refused, absent or not shown. */
 final class DraftLines {
   private static final String MTP = "draft-mtp";
   private static final String DRAFT_MODEL = "draft-model";
@@ -50,7 +50,7 @@ final class DraftLines {
   private boolean mayDropSilently;
   private final Set<String> types = new LinkedHashSet<>();
   private @Nullable String attempted;
-  private final Proof proof = new Proof();
+  private final QuotedLines proof = new QuotedLines();
 
   /** Whether the lines that follow are about a draft model or head, and not the main model. */
   static boolean isAttempt(LogLine line) {

@@ -43,10 +43,10 @@ public final class LogExcerpt {
       faults.clear();
       ended = false;
     }
-    Fault fault = Fault.of(line);
+    ErrorKind fault = ErrorKind.of(line);
     boolean ends = fault != null && fault.fatal() && !ended;
-    if (ends && faults.isEmpty() && (fault == Fault.EXIT || fault == Fault.SIGNAL)) {
-      // These name no cause, so it must be in what came before.
+    if (ends && faults.isEmpty() && (fault == ErrorKind.EXIT || fault == ErrorKind.SIGNAL)) {
+      // These lines name no cause, so the lines before them are needed too.
       last.forEach(before -> faults.add(before.quoted()));
     }
     if (ends || ((fault != null || line.level() == 'E') && faults.size() < MOST_FAULTS)) {

@@ -80,7 +80,7 @@ final class LogFile {
         char c = chunk[i];
         if (c == '\n' || c == '\r') {
           if (length > 0) {
-            Wrappers.unwrap(new String(line, 0, length), lines);
+            LogUnwrapper.unwrap(new String(line, 0, length), lines);
           }
           length = 0;
         } else if (length < line.length && isText(c, length)) {
@@ -88,7 +88,7 @@ final class LogFile {
         }
       }
     }
-    Wrappers.unwrap(new String(line, 0, length), lines);
+    LogUnwrapper.unwrap(new String(line, 0, length), lines);
     return true;
   }
 

@@ -59,7 +59,10 @@ record LogLine(
     return new LogLine(child, text, level, source, cursor.rest(), tagged);
   }
 
-  /** Half of a start-up is the model's metadata: its author's text, and no proof of anything. */
+  /**
+   * Lines that print the model's metadata. The model's author wrote that text, so it proves
+   * nothing.
+   */
   boolean describesModel() {
     return (source.equals("print_info") || source.equals("llm_load_print_meta"))
         ? !message.startsWith("n_expert ")

@@ -8,8 +8,8 @@ import java.util.Map;
 
 /** Reads what a log of llama-server or ik_llama.cpp proves. */
 public final class LogReader {
-  private final Map<String, Start> startsByChild = new HashMap<>();
-  private Start newest = new Start();
+  private final Map<String, ServerStartLines> startsByChild = new HashMap<>();
+  private ServerStartLines newest = new ServerStartLines();
 
   private LogReader() {}
 
@@ -31,14 +31,14 @@ public final class LogReader {
     if (line.describesModel()) {
       return;
     }
-    Start start = startsByChild.get(line.child());
+    ServerStartLines start = startsByChild.get(line.child());
     if (start == null || start.endsBefore(line)) {
       boolean ownLine = line.child().isEmpty();
       if (ownLine && start != null) {
         startsByChild.clear();
       }
-      start = new Start();
-      // A router has no model, so its own lines do not displace a child's.
+      start = new ServerStartLines();
+      // In router mode the parent loads no model, so its lines must not replace a child server's.
       if (!ownLine || startsByChild.isEmpty()) {
         newest = start;
       }

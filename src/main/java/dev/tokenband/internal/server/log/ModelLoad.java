@@ -40,7 +40,7 @@ final class ModelLoad {
   private @Nullable Boolean flashAttention;
   private @Nullable String keyCacheType;
   private @Nullable String valueCacheType;
-  private final Proof proof = new Proof();
+  private final QuotedLines proof = new QuotedLines();
 
   /** Whether the line belongs to a load after this one. */
   boolean endsBefore(LogLine line) {
@@ -97,7 +97,7 @@ final class ModelLoad {
 
   private void addBuffer(String name, double mib) {
     sawBuffers = true;
-    String backend = Devices.backendOfBuffer(name);
+    String backend = DeviceLines.backendOfBuffer(name);
     if (backend == null) {
       hostMib += mib;
     } else {

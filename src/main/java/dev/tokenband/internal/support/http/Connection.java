@@ -46,7 +46,7 @@ final class Connection implements AutoCloseable {
 
   void open(Endpoint endpoint, Duration wholeLimit) throws IOException {
     allow(wholeLimit.compareTo(CONNECT_LIMIT) < 0 ? wholeLimit : CONNECT_LIMIT, System.nanoTime());
-    Watchdog.watch(this);
+    DeadlineWatchdog.watch(this);
     Path socket = endpoint.socket();
     if (socket != null) {
       connect(UnixDomainSocketAddress.of(socket));
@@ -165,7 +165,7 @@ final class Connection implements AutoCloseable {
 
   @Override
   public void close() {
-    Watchdog.release(this);
+    DeadlineWatchdog.release(this);
     closeChannel();
   }
 

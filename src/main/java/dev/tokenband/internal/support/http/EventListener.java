@@ -1,6 +1,6 @@
 package dev.tokenband.internal.support.http;
 
-/** Hears a stream's events on the thread that stamps them, so it must return at once. */
+/** Receives a stream's events on the thread that times them, so it must return at once. */
 @FunctionalInterface
 public interface EventListener {
   /**

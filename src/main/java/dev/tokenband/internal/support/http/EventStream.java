@@ -17,7 +17,7 @@ final class EventStream {
   private final Connection connection;
   private final Supplier<Duration> silenceLimit;
   private final EventListener listener;
-  private final Faults faults;
+  private final HttpErrors faults;
   private boolean anyEvent;
   private boolean done;
 
@@ -25,7 +25,7 @@ final class EventStream {
       Connection connection,
       Supplier<Duration> silenceLimit,
       EventListener listener,
-      Faults faults) {
+      HttpErrors faults) {
     this.connection = connection;
     this.silenceLimit = silenceLimit;
     this.listener = listener;
@@ -66,7 +66,7 @@ final class EventStream {
 
   private static boolean holdsError(byte[] data, int length) {
     try {
-      return Faults.isError(Json.parse(data, 0, length));
+      return HttpErrors.isError(Json.parse(data, 0, length));
     } catch (IOException e) {
       return true;
     }

@@ -75,7 +75,7 @@ public final class Http {
         path, body, limit, nanos -> {}, (connection, exchange, faults) -> reply(exchange, faults));
   }
 
-  private static Reply reply(Exchange exchange, Faults faults) throws IOException {
+  private static Reply reply(Exchange exchange, HttpErrors faults) throws IOException {
     byte[] bytes = exchange.body().readNBytes((MAX_REPLY_MIB << 20) + 1);
     if (bytes.length > MAX_REPLY_MIB << 20) {
       throw faults.tooLong(MAX_REPLY_MIB);
@@ -90,7 +90,7 @@ public final class Http {
       Duration limit,
       LongConsumer onSent,
       ReplyReader<T> reader) {
-    Faults faults = new Faults(endpoint, path, secrets);
+    HttpErrors faults = new HttpErrors(endpoint, path, secrets);
     byte[] request = Exchange.request(endpoint, path, body);
     long started = System.nanoTime();
     try (Connection connection = new Connection()) {
@@ -128,7 +128,7 @@ public final class Http {
 
   @FunctionalInterface
   private interface ReplyReader<T> {
-    T read(Connection connection, Exchange exchange, Faults faults) throws IOException;
+    T read(Connection connection, Exchange exchange, HttpErrors faults) throws IOException;
   }
 
   /** A whole reply. */
@@ -136,9 +136,9 @@ public final class Http {
     private final int status;
     private final String location;
     private final String text;
-    private final Faults faults;
+    private final HttpErrors faults;
 
-    private Reply(int status, String location, String text, Faults faults) {
+    private Reply(int status, String location, String text, HttpErrors faults) {
       this.status = status;
       this.location = location;
       this.text = text;
@@ -172,7 +172,7 @@ public final class Http {
       if (!json.isContainerNode()) {
         throw faults.notJson(text);
       }
-      if (Faults.isError(json)) {
+      if (HttpErrors.isError(json)) {
         throw faults.reported(text);
       }
       return json;

@@ -80,7 +80,7 @@ class FenceChecksTest {
     unshare.toFile().setExecutable(true);
     HostTools host = new HostTools(folder.toString(), true, List::of);
     try (FencedLaunch launch =
-        new FencedLaunch(new Enclosure(host, FencePlan.NONE, true, List.of(folder)))) {
+        new FencedLaunch(new FenceResources(host, FencePlan.NONE, true, List.of(folder)))) {
       assertThat(launch.socket()).isEmpty();
       FenceReport report = Scripts.start(launch, folder, IDLE).fences();
       assertThat(report.held()).isEmpty();

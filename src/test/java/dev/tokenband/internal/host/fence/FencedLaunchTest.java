@@ -122,7 +122,7 @@ class FencedLaunchTest {
     Path deep = folder.resolve("x".repeat(200));
     try (FencedLaunch launch =
         new FencedLaunch(
-            new Enclosure(HostTools.CURRENT, FencePlan.NONE, true, List.of(unusable, deep)))) {
+            new FenceResources(HostTools.CURRENT, FencePlan.NONE, true, List.of(unusable, deep)))) {
       assertThat(launch.scratch()).hasParentRaw(deep);
       assertThat(launch.socket()).isEmpty();
       assertThat(launch.unavailable().get(Fence.NETNS)).contains("too long a path for a socket");

@@ -34,7 +34,7 @@ enum HostKind {
   }
 
   FencedLaunch prepare(FencePlan plan) {
-    return new FencedLaunch(new Enclosure(host, plan, true, List.of(Path.of("/tmp"))));
+    return new FencedLaunch(new FenceResources(host, plan, true, List.of(Path.of("/tmp"))));
   }
 
   /** Skips the test where this host has no such cgroup to offer. */

@@ -9,8 +9,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DisturbanceTest {
-  private static final Counters START =
-      new Counters(100, new CpuTimes(4, 500, 7.0, 0.01), 20.0, 3.0, 0.0, 1000L);
+  private static final MachineCounters START =
+      new MachineCounters(100, new CpuTimes(4, 500, 7.0, 0.01), 20.0, 3.0, 0.0, 1000L);
 
   @ParameterizedTest(name = "{0}")
   @CsvSource(
@@ -39,8 +39,8 @@ class DisturbanceTest {
       double throttled,
       long pages,
       @Nullable String evidence) {
-    Counters end =
-        new Counters(
+    MachineCounters end =
+        new MachineCounters(
             100 + seconds,
             new CpuTimes(4, 500 + busy, 7 + steal, 0.01),
             20 + server,
@@ -53,8 +53,10 @@ class DisturbanceTest {
 
   @Test
   void theWorkOfAnUnmeteredServerIsNoNeighbour() {
-    Counters from = new Counters(0, new CpuTimes(4, 0, null, 0.01), null, 0.0, null, null);
-    Counters to = new Counters(10, new CpuTimes(4, 40, null, 0.01), null, 0.0, null, null);
+    MachineCounters from =
+        new MachineCounters(0, new CpuTimes(4, 0, null, 0.01), null, 0.0, null, null);
+    MachineCounters to =
+        new MachineCounters(10, new CpuTimes(4, 40, null, 0.01), null, 0.0, null, null);
 
     assertThat(Disturbance.between(from, to)).isEmpty();
   }

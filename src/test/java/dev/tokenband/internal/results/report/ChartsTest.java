@@ -25,32 +25,32 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ChartsTest {
   @TempDir Path folder;
 
-  private static List<Plot.Figure> speeds(ReceiptBuilder builder) {
+  private static List<LineChart.Figure> speeds(ReceiptBuilder builder) {
     TestReceipt receipt = builder.build();
     return SpeedCharts.of(receipt.series(), receipt.verdicts());
   }
 
-  private static List<String> tips(Drawing drawing) {
-    return drawing.dots().stream().map(Drawing.Dot::tip).toList();
+  private static List<String> tips(SvgDrawing drawing) {
+    return drawing.dots().stream().map(SvgDrawing.Dot::tip).toList();
   }
 
   @Test
   void speedByContextPlacesEachMedianOnTheAxis() {
-    Drawing decode = speeds(SampleReceipts.pass()).get(0).drawing();
+    SvgDrawing decode = speeds(SampleReceipts.pass()).get(0).drawing();
 
     // The axis runs to 80, to hold the band's upper edge of 59.
     assertThat(decode.dots())
-        .extracting(Drawing.Dot::tip, Drawing.Dot::y)
+        .extracting(SvgDrawing.Dot::tip, SvgDrawing.Dot::y)
         .containsExactly(
             tuple("decode at 512: 51.30 tok/s", 35.88),
             tuple("decode at 4096: 44.20 tok/s", 44.75),
             tuple("decode at 32768: 27.40 tok/s", 65.75));
-    assertThat(decode.boxes()).containsExactly(new Drawing.Box("band", 47, 26.25, 6, 35, ""));
+    assertThat(decode.boxes()).containsExactly(new SvgDrawing.Box("band", 47, 26.25, 6, 35, ""));
   }
 
   @Test
   void aWithheldContextIsAGapAndNotZero() {
-    Drawing decode =
+    SvgDrawing decode =
         speeds(new ReceiptBuilder("gap").decode(512, 50.0).withheld(1024, "why").decode(2048, 40.0))
             .get(0)
             .drawing();
@@ -61,22 +61,24 @@ class ChartsTest {
 
   @Test
   void concurrencyShowsThroughputAndTheTailOfLatency() {
-    List<Plot.Figure> figures = speeds(SampleReceipts.concurrency());
+    List<LineChart.Figure> figures = speeds(SampleReceipts.concurrency());
 
     assertThat(figures)
-        .extracting(Plot.Figure::title)
+        .extracting(LineChart.Figure::title)
         .containsExactly(
             "aggregate decode by concurrency", "decode by concurrency", "TTFT by concurrency");
-    assertThat(figures.get(2).keys()).extracting(Plot.Key::name).containsExactly("median", "p90");
+    assertThat(figures.get(2).keys())
+        .extracting(LineChart.Key::name)
+        .containsExactly("median", "p90");
     assertThat(tips(figures.get(2).drawing())).contains("TTFT at 512 with 8 streams: 1770.00 ms");
   }
 
   @Test
   void aSlowdownLiesLeftOfZero() {
-    Bars.Row decode =
+    BarChart.Row decode =
         PairedChart.of(SampleReceipts.comparison().build().comparison()).rows().get(0);
-    Drawing.Rule zero = decode.drawing().rules().get(0);
-    Drawing.Rule interval = decode.drawing().rules().get(1);
+    SvgDrawing.Rule zero = decode.drawing().rules().get(0);
+    SvgDrawing.Rule interval = decode.drawing().rules().get(1);
 
     assertThat(decode.result()).isEqualTo("−7.9%");
     assertThat(decode.status()).isEqualTo("−9.7% to −6.1%");
@@ -87,23 +89,25 @@ class ChartsTest {
   void aLargeChangeStaysOnTheAxisThoughItsIntervalDoesNot() {
     Comparison.Change fourfold =
         new Comparison.Change(SampleReceipts.DECODE_4K, Outcome.PASS, -3, -900, -1, List.of());
-    Bars bars =
+    BarChart bars =
         PairedChart.of(
             new Comparison(
                 "base", null, "interleaved", 0.05, 2, 4, 9, List.of(fourfold), null, List.of()));
 
     assertThat(bars.axis().texts())
         .contains(
-            new Drawing.Text("below", bars.rows().get(0).drawing().dots().get(0).x(), 0, "+300%"));
+            new SvgDrawing.Text(
+                "below", bars.rows().get(0).drawing().dots().get(0).x(), 0, "+300%"));
   }
 
   @Test
   void aSweepShowsStagesControlsAndWhereItBecameVoid() {
     List<SweepRecord.Row> rows = SampleReceipts.sweep().build().sweep().rows();
-    Bars bars = SweepChart.of(new SweepRecord(Metric.DECODE, rows, null, null, null, null, 5));
+    BarChart bars = SweepChart.of(new SweepRecord(Metric.DECODE, rows, null, null, null, null, 5));
 
     assertThat(bars.rows().subList(1, 6))
-        .extracting(Bars.Row::heading, Bars.Row::name, Bars.Row::result, Bars.Row::status)
+        .extracting(
+            BarChart.Row::heading, BarChart.Row::name, BarChart.Row::result, BarChart.Row::status)
         .containsExactly(
             tuple("Stage 1", "-t 4", "27.50", "lost"),
             tuple("", "-t 8", "36.20", "won"),
@@ -125,13 +129,13 @@ class ChartsTest {
     // Prefill runs from 4 s to 6 s.
     List<Run> runs = new ReceiptBuilder("one").decode(3000, 50.0).build().runs();
 
-    List<Plot.Figure> figures =
+    List<LineChart.Figure> figures =
         TelemetryCharts.of(TelemetryLog.beside(folder.resolve("receipt.json")), runs);
 
-    assertThat(figures).extracting(Plot.Figure::title).containsExactly("server CPU", "memory");
-    Drawing cpu = figures.get(0).drawing();
+    assertThat(figures).extracting(LineChart.Figure::title).containsExactly("server CPU", "memory");
+    SvgDrawing cpu = figures.get(0).drawing();
     assertThat(cpu.rules())
-        .contains(new Drawing.Rule("event", 60, 0, 60, 100, "first token of run 1"));
+        .contains(new SvgDrawing.Rule("event", 60, 0, 60, 100, "first token of run 1"));
     // One core, then three, on an axis to four.
     assertThat(cpu.curves().get(0).points()).isEqualTo("0.0,75.0 50.0,75.0 50.0,25.0 100.0,25.0");
   }
@@ -150,18 +154,18 @@ class ChartsTest {
 
     assertThat(trends).hasSize(1);
     assertThat(trends.get(0).figures())
-        .extracting(Plot.Figure::title)
+        .extracting(LineChart.Figure::title)
         .containsExactly("decode at 4096 on a", "decode at 4096 on b");
-    Drawing first = trends.get(0).figures().get(0).drawing();
+    SvgDrawing first = trends.get(0).figures().get(0).drawing();
     assertThat(tips(first))
         .map(tip -> tip.substring(0, 5))
         .containsExactly("44.00", "45.00", "25.00");
     assertThat(first.rules())
         .filteredOn(rule -> rule.style().equals("event"))
-        .extracting(Drawing.Rule::tip, Drawing.Rule::x1)
+        .extracting(SvgDrawing.Rule::tip, SvgDrawing.Rule::x1)
         .containsExactlyInAnyOrder(tuple("b8646", 0.0), tuple("b9222", 66.67));
     assertThat(trends.get(0).machines().get(0).rows())
-        .extracting(Bars.Row::name, Bars.Row::result)
+        .extracting(BarChart.Row::name, BarChart.Row::result)
         .containsExactly(tuple("a", "25.00"), tuple("b", "51.00"));
   }
 
@@ -179,10 +183,11 @@ class ChartsTest {
   @ParameterizedTest
   @ValueSource(doubles = {0, 1e-9, 0.3, 1, 5, 59, 127.8, 99999, -0.079, 1e12})
   void anAxisHoldsItsValueInAFewTicks(double value) {
-    Scale scale = Scale.covering(DoubleStream.of(value, Double.NaN, Double.POSITIVE_INFINITY));
+    AxisScale scale =
+        AxisScale.covering(DoubleStream.of(value, Double.NaN, Double.POSITIVE_INFINITY));
 
     assertThat(value).isBetween(scale.low(), scale.high());
     assertThat(scale.ticks()).hasSizeBetween(2, 7);
-    assertThat(scale.ticks()).map(Scale::label).doesNotHaveDuplicates();
+    assertThat(scale.ticks()).map(AxisScale::label).doesNotHaveDuplicates();
   }
 }

@@ -24,14 +24,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExportsTest {
   private static List<CSVRecord> csv(ReportContent findings) throws IOException {
     try (CSVParser rows =
-        CSVParser.parse(Csv.of(findings), CSVFormat.DEFAULT.builder().setHeader().get())) {
+        CSVParser.parse(CsvExport.of(findings), CSVFormat.DEFAULT.builder().setHeader().get())) {
       return rows.getRecords();
     }
   }
 
   @Test
   void theSummaryLeadsWithWhatFailed() {
-    assertThat(Markdown.of(findings(SampleReceipts.pass(), SampleReceipts.regression())))
+    assertThat(MarkdownSummary.of(findings(SampleReceipts.pass(), SampleReceipts.regression())))
         .containsSubsequence(
             "Tokenband: 1 of 2 tests did not pass\n",
             "REGRESSION | ` SpeedTest.decodeAt4K ` | ` decode at 4096: 24.10 tok/s, expected 31-59",
@@ -42,7 +42,8 @@ class ExportsTest {
   @Test
   void hostileTextCannotLeaveItsCodeSpanOrBlock() {
     String summary =
-        Markdown.of(findings(SampleReceipts.error().label("a`|\\|\n# b").error("```\n<img>")));
+        MarkdownSummary.of(
+            findings(SampleReceipts.error().label("a`|\\|\n# b").error("```\n<img>")));
 
     assertThat(summary)
         .contains("| `` SpeedTest.largeModel a`\\|\\ \\| # b `` | ```` ``` ```` |\n")
@@ -57,7 +58,7 @@ class ExportsTest {
             .mapToObj(i -> new ReceiptBuilder(large).machine(large + i).error(large))
             .toArray(ReceiptBuilder[]::new);
 
-    String summary = Markdown.of(findings(tests));
+    String summary = MarkdownSummary.of(findings(tests));
 
     assertThat(summary.getBytes(UTF_8).length).isLessThan(1 << 20);
     assertThat(summary.contains("The HTML report has 150 more.")).isTrue();
@@ -91,8 +92,8 @@ class ExportsTest {
   void actionBenchmarkGetsEachDirectionApart() throws IOException {
     ReportContent findings = findings(SampleReceipts.regression());
 
-    JsonNode bigger = Json.MAPPER.readTree(Trackers.actionBenchmark(findings, true));
-    JsonNode smaller = Json.MAPPER.readTree(Trackers.actionBenchmark(findings, false));
+    JsonNode bigger = Json.MAPPER.readTree(TrackerExports.actionBenchmark(findings, true));
+    JsonNode smaller = Json.MAPPER.readTree(TrackerExports.actionBenchmark(findings, false));
 
     assertThat(bigger.get(0).toString())
         .startsWith(
@@ -106,7 +107,7 @@ class ExportsTest {
   void bencherGetsAMeasureForEachMetric() throws IOException {
     JsonNode benchmark =
         Json.MAPPER
-            .readTree(Trackers.bencher(findings(SampleReceipts.regression())))
+            .readTree(TrackerExports.bencher(findings(SampleReceipts.regression())))
             .get("com.example.SpeedTest#decodeAt4K at 4096");
 
     assertThat(benchmark.fieldNames()).toIterable().containsExactly("decode", "prefill", "ttft-ms");
@@ -122,7 +123,7 @@ class ExportsTest {
             SampleReceipts.regression().verdict(Verdict.of(Outcome.VOID, "prefill", "impossible")),
             SampleReceipts.concurrency().unfinished());
 
-    assertThat(Json.MAPPER.readTree(Trackers.bencher(findings))).isEmpty();
-    assertThat(Json.MAPPER.readTree(Trackers.actionBenchmark(findings, true))).isEmpty();
+    assertThat(Json.MAPPER.readTree(TrackerExports.bencher(findings))).isEmpty();
+    assertThat(Json.MAPPER.readTree(TrackerExports.actionBenchmark(findings, true))).isEmpty();
   }
 }

@@ -36,7 +36,7 @@ final class Pages {
   }
 
   static String html(ReportContent findings, Path folder) throws IOException {
-    Page.write(findings, folder.resolve("page.html"));
+    HtmlPage.write(findings, folder.resolve("page.html"));
     return Files.readString(folder.resolve("page.html"));
   }
 

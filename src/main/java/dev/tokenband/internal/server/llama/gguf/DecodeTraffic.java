@@ -29,7 +29,8 @@ record DecodeTraffic(
           bytes += tensor.bytes() * (name.contains("exps") ? activeShare : 1);
         }
       } else if (name.startsWith("output") || (tiedOutput && name.equals("token_embd.weight"))) {
-        // What else lies outside the blocks is a look-up table, or serves images and sound.
+        // Of the tensors outside the layers only these count. The rest are look-up tables, or
+        // serve images and sound.
         bytes += tensor.bytes();
       }
     }

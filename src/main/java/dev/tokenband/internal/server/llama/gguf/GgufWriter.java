@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** Writes a GGUF version 3 file. Weights are streamed, so a model may be larger than the heap. */
 final class GgufWriter {
-  private final Map<String, Value> metadata = new LinkedHashMap<>();
+  private final Map<String, MetadataValue> metadata = new LinkedHashMap<>();
   private final List<Tensor> tensors = new ArrayList<>();
 
   /** A tensor to write. Its first dimension is the length of a row. */
@@ -21,7 +21,7 @@ final class GgufWriter {
     }
   }
 
-  void put(String key, Value value) {
+  void put(String key, MetadataValue value) {
     metadata.put(key, value);
   }
 
@@ -68,18 +68,18 @@ final class GgufWriter {
 
   private static final class Header extends ByteArrayOutputStream {
     void int32(int number) {
-      writeBytes(Value.allocate(4).putInt(number).array());
+      writeBytes(MetadataValue.allocate(4).putInt(number).array());
     }
 
     void int64(long number) {
-      writeBytes(Value.allocate(8).putLong(number).array());
+      writeBytes(MetadataValue.allocate(8).putLong(number).array());
     }
 
     void string(String text) {
-      writeBytes(Value.of(text).storedElements());
+      writeBytes(MetadataValue.of(text).storedElements());
     }
 
-    void entry(String key, Value value) {
+    void entry(String key, MetadataValue value) {
       string(key);
       if (value.isArray) {
         int32(ValueType.ARRAY.id);

@@ -28,7 +28,7 @@ final class HeaderParser {
   private final long fileBytes;
   private final InputStream source;
   private byte[] loaded = {};
-  private ByteBuffer header = Value.allocate(0);
+  private ByteBuffer header = MetadataValue.allocate(0);
 
   private HeaderParser(Path file, long fileBytes, InputStream source) {
     this.file = file;
@@ -39,11 +39,11 @@ final class HeaderParser {
   private record Entry(String name, long elements, int typeId, long offset) {}
 
   static GgufFile read(Path file) {
-    BadModel.requireFile(file);
+    ModelErrors.requireFile(file);
     try (InputStream source = Files.newInputStream(file)) {
       return new HeaderParser(file, Files.size(file), source).parse();
     } catch (ArithmeticException e) {
-      throw BadModel.damaged(file, "a tensor has an impossible size");
+      throw ModelErrors.damaged(file, "a tensor has an impossible size");
     } catch (IOException e) {
       throw TokenbandException.cannot("read the model " + file, e);
     }
@@ -51,15 +51,15 @@ final class HeaderParser {
 
   private GgufFile parse() throws IOException {
     if (need(Math.min(4, fileBytes)).remaining() < 4 || header.getInt() != GgufFile.MAGIC) {
-      throw BadModel.notGguf(file, new String(loaded, 0, header.limit(), UTF_8));
+      throw ModelErrors.notGguf(file, new String(loaded, 0, header.limit(), UTF_8));
     }
     int version = need(4).getInt();
     if (version != 2 && version != GgufFile.VERSION) {
-      throw BadModel.otherVersion(file, version);
+      throw ModelErrors.otherVersion(file, version);
     }
     int tensorCount = count("tensors");
     int keyCount = count("keys");
-    Map<String, Value> values = new LinkedHashMap<>();
+    Map<String, MetadataValue> values = new LinkedHashMap<>();
     for (int i = 0; i < keyCount; i++) {
       values.put(string(), value());
     }
@@ -75,7 +75,7 @@ final class HeaderParser {
   private int count(String what) throws IOException {
     long count = need(8).getLong();
     if (count < 0 || count > MAX_ENTRIES) {
-      throw BadModel.damaged(
+      throw ModelErrors.damaged(
           file,
           "it lists "
               + Long.toUnsignedString(count)
@@ -94,13 +94,13 @@ final class HeaderParser {
     return new String(loaded, start, (int) length, UTF_8);
   }
 
-  private Value value() throws IOException {
+  private MetadataValue value() throws IOException {
     ValueType outer = valueType();
     boolean isArray = outer == ValueType.ARRAY;
     ValueType type = isArray ? valueType() : outer;
     long count = isArray ? need(8).getLong() : 1;
     if (type == ValueType.ARRAY || count < 0 || count > Integer.MAX_VALUE) {
-      throw BadModel.damaged(file, "it holds an array that llama.cpp cannot read");
+      throw ModelErrors.damaged(file, "it holds an array that llama.cpp cannot read");
     }
     int start = header.position();
     if (type == ValueType.STRING) {
@@ -110,20 +110,21 @@ final class HeaderParser {
     } else {
       skip(count * type.fixedBytes);
     }
-    return new Value(type, isArray, (int) count, header.slice(start, header.position() - start));
+    return new MetadataValue(
+        type, isArray, (int) count, header.slice(start, header.position() - start));
   }
 
   private ValueType valueType() throws IOException {
     int id = need(4).getInt();
     return ValueType.withId(id)
-        .orElseThrow(() -> BadModel.damaged(file, "it holds a value of the unknown type " + id));
+        .orElseThrow(() -> ModelErrors.damaged(file, "it holds a value of the unknown type " + id));
   }
 
   private Entry entry() throws IOException {
     String name = string();
     int dimensions = need(4).getInt();
     if (dimensions < 0 || dimensions > MAX_DIMENSIONS) {
-      throw BadModel.damaged(file, "a tensor has " + dimensions + " dimensions");
+      throw ModelErrors.damaged(file, "a tensor has " + dimensions + " dimensions");
     }
     long elements = 1;
     for (int i = 0; i < dimensions; i++) {
@@ -135,7 +136,7 @@ final class HeaderParser {
   private long size() throws IOException {
     long size = need(8).getLong();
     if (size < 0) {
-      throw BadModel.damaged(file, "a tensor has an impossible size");
+      throw ModelErrors.damaged(file, "a tensor has an impossible size");
     }
     return size;
   }
@@ -144,7 +145,7 @@ final class HeaderParser {
   private List<GgufFile.Tensor> place(List<Entry> entries, Metadata metadata) {
     long alignment = metadata.number("general.alignment").orElse(GgufFile.DEFAULT_ALIGNMENT);
     if (alignment < 1 || Long.bitCount(alignment) != 1) {
-      throw BadModel.damaged(file, "its alignment is " + alignment);
+      throw ModelErrors.damaged(file, "its alignment is " + alignment);
     }
     long dataStart = GgufFile.aligned(header.position(), alignment);
     entries.sort(Comparator.comparingLong(Entry::offset));
@@ -162,7 +163,7 @@ final class HeaderParser {
       end = Math.max(end, Math.addExact(start, bytes));
     }
     if (end > fileBytes) {
-      throw BadModel.cutShort(file, "it has " + fileBytes + " of " + end + " bytes");
+      throw ModelErrors.cutShort(file, "it has " + fileBytes + " of " + end + " bytes");
     }
     return tensors;
   }
@@ -182,14 +183,14 @@ final class HeaderParser {
     int position = header.position();
     long limit = (long) MAX_HEADER_MIB << 20;
     if (bytes < 0 || bytes > limit - position) {
-      throw BadModel.damaged(file, "its header is over the limit of " + MAX_HEADER_MIB + " MiB");
+      throw ModelErrors.damaged(file, "its header is over the limit of " + MAX_HEADER_MIB + " MiB");
     }
     int have = header.limit();
     long wanted = Math.max(position + bytes, 2L * have + READ_AHEAD_BYTES);
     loaded = Arrays.copyOf(loaded, (int) Math.min(wanted, Math.min(limit, fileBytes)));
     have += source.readNBytes(loaded, have, loaded.length - have);
     if (position + bytes > have) {
-      throw BadModel.cutShort(file, "it ends inside its header, after " + fileBytes + " bytes");
+      throw ModelErrors.cutShort(file, "it ends inside its header, after " + fileBytes + " bytes");
     }
     header = ByteBuffer.wrap(loaded, 0, have).order(LITTLE_ENDIAN).position(position);
     return header;

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** The keys and values of a GGUF file, in the file's order. */
-record Metadata(Map<String, Value> values) {
+record Metadata(Map<String, MetadataValue> values) {
   static final String ARCHITECTURE = "general.architecture";
 
   Optional<String> text(String key) {
@@ -20,18 +20,18 @@ record Metadata(Map<String, Value> values) {
   }
 
   List<String> strings(String key) {
-    Value value = values.get(key);
+    MetadataValue value = values.get(key);
     return value == null ? List.of() : value.strings();
   }
 
   long[] numbers(String key) {
-    Value value = values.get(key);
+    MetadataValue value = values.get(key);
     return value == null ? new long[0] : value.numbers();
   }
 
   /** The keys under {@code prefix}, without it. */
   Metadata under(String prefix) {
-    Map<String, Value> section = new LinkedHashMap<>();
+    Map<String, MetadataValue> section = new LinkedHashMap<>();
     values.forEach(
         (key, value) -> {
           if (key.startsWith(prefix + ".")) {

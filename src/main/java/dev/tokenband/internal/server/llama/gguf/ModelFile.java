@@ -38,24 +38,25 @@ public final class ModelFile {
     ModelFile model = new ModelFile(Shards.read(file));
     String kind = model.metadata.text("general.type").orElse("");
     if (kind.equals("adapter")) {
-      throw BadModel.of(file, "is a LoRA adapter", "Name its base model, and pass it with --lora.");
+      throw ModelErrors.of(
+          file, "is a LoRA adapter", "Name its base model, and pass it with --lora.");
     }
     if (model.architecture.equals("clip")) {
-      throw BadModel.of(
+      throw ModelErrors.of(
           file, "is a multimodal projector", "Name its language model, and pass it with --mmproj.");
     }
     if (model.architecture.isEmpty()) {
-      throw BadModel.of(file, "names no architecture", "Give the path of a language model.");
+      throw ModelErrors.of(file, "names no architecture", "Give the path of a language model.");
     }
     if (model.tensors.isEmpty()) {
-      throw BadModel.of(
+      throw ModelErrors.of(
           file,
           "holds no weights",
           "To put generated ones behind its vocabulary, use synthetic:dense,vocab=" + file + ".");
     }
     long blocks = model.shape.number("block_count").orElse(0);
     if (blocks < 0 || blocks > HeaderParser.MAX_ENTRIES) {
-      throw BadModel.damaged(file, "it states " + blocks + " layers");
+      throw ModelErrors.damaged(file, "it states " + blocks + " layers");
     }
     return model;
   }

@@ -15,7 +15,7 @@ final class ModelLayout {
 
   private final GgufWriter file = new GgufWriter();
   private final ModelSpec spec;
-  private final Weights weights;
+  private final SyntheticWeights weights;
   private final boolean mtp;
   private final String architecture;
   private final int width;
@@ -23,7 +23,7 @@ final class ModelLayout {
 
   private ModelLayout(ModelSpec spec) {
     this.spec = spec;
-    this.weights = new Weights(spec.seed());
+    this.weights = new SyntheticWeights(spec.seed());
     this.mtp = spec.kind() == ModelSpec.Kind.MTP;
     this.architecture = mtp ? "qwen35" : "llama";
     this.width = spec.width();
@@ -39,10 +39,10 @@ final class ModelLayout {
   }
 
   private void describe() {
-    file.put(Metadata.ARCHITECTURE, Value.of(architecture));
-    file.put("general.name", Value.of(NAME_PREFIX + spec.kind().word()));
-    file.put("general.file_type", Value.of(MOSTLY_Q8_0));
-    file.put("general.quantization_version", Value.of(2));
+    file.put(Metadata.ARCHITECTURE, MetadataValue.of(architecture));
+    file.put("general.name", MetadataValue.of(NAME_PREFIX + spec.kind().word()));
+    file.put("general.file_type", MetadataValue.of(MOSTLY_Q8_0));
+    file.put("general.quantization_version", MetadataValue.of(2));
     set("context_length", spec.context());
     set("block_count", spec.layers() + (mtp ? 1 : 0));
     set("embedding_length", width);
@@ -52,7 +52,7 @@ final class ModelLayout {
     set("attention.key_length", spec.headLength());
     set("attention.value_length", spec.headLength());
     set("rope.dimension_count", mtp ? 16 : spec.headLength());
-    file.put(architecture + ".attention.layer_norm_rms_epsilon", Value.of(1e-5f));
+    file.put(architecture + ".attention.layer_norm_rms_epsilon", MetadataValue.of(1e-5f));
     if (spec.experts() > 0) {
       set("expert_count", spec.experts());
       set("expert_used_count", spec.activeExperts());
@@ -60,7 +60,7 @@ final class ModelLayout {
     if (mtp) {
       set("nextn_predict_layers", 1);
       set("full_attention_interval", ModelSpec.ATTENTION_INTERVAL);
-      file.put(architecture + ".rope.dimension_sections", Value.ofInts(3, 3, 2, 0));
+      file.put(architecture + ".rope.dimension_sections", MetadataValue.ofInts(3, 3, 2, 0));
       set("ssm.conv_kernel", CONVOLUTION_LENGTH);
       set("ssm.inner_size", width);
       set("ssm.state_size", spec.headLength());
@@ -137,7 +137,7 @@ final class ModelLayout {
   }
 
   private void set(String key, int number) {
-    file.put(architecture + "." + key, Value.of(number));
+    file.put(architecture + "." + key, MetadataValue.of(number));
   }
 
   private void matrix(String name, Integer... dimensions) {

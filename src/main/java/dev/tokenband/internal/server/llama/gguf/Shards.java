@@ -26,11 +26,11 @@ final class Shards {
     String stem = name.matches() ? name.group(1) : "NAME";
     Path expected = part(file, stem, 1, count);
     if (number != 1) {
-      throw BadModel.of(
+      throw ModelErrors.of(
           file, "is part " + number + " of " + count, "Name the first part, " + expected + ".");
     }
     if (!expected.equals(file)) {
-      throw BadModel.of(
+      throw ModelErrors.of(
           file,
           "is part 1 of " + count + ", but was renamed",
           "Name it " + expected.getFileName() + ", so that the other parts are found.");
@@ -39,14 +39,14 @@ final class Shards {
     for (long next = 2; next <= count; next++) {
       Path path = part(file, stem, next, count);
       if (Files.notExists(path)) {
-        throw BadModel.of(
+        throw ModelErrors.of(
             file,
             "lacks part " + next + " of " + count,
             "Put " + path.getFileName() + " in the same folder.");
       }
       GgufFile part = HeaderParser.read(path);
       if (numberOf(part) != next) {
-        throw BadModel.damaged(path, "it holds part " + numberOf(part) + ", not part " + next);
+        throw ModelErrors.damaged(path, "it holds part " + numberOf(part) + ", not part " + next);
       }
       parts.add(part);
     }

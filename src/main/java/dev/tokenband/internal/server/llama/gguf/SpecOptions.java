@@ -51,7 +51,7 @@ final class SpecOptions {
     return (int) number;
   }
 
-  /** Fails on an option that nobody asked for. */
+  /** Fails if the spec has an option that was never read, such as a misspelt one. */
   void requireAllKnown() {
     for (String key : given.keySet()) {
       if (!known.contains(key)) {

@@ -16,7 +16,7 @@ import java.util.function.IntPredicate;
  * @param keys the metadata under "tokenizer."
  * @param spoken the ids that the model may put out
  */
-record Vocabulary(Map<String, Value> keys, int size, IntPredicate spoken) {
+record Vocabulary(Map<String, MetadataValue> keys, int size, IntPredicate spoken) {
   private static final String SPACE = "\u2581";
   private static final String CHAT_TEMPLATE =
       "{% for message in messages %}"
@@ -26,15 +26,16 @@ record Vocabulary(Map<String, Value> keys, int size, IntPredicate spoken) {
 
   /** The tokenizer of another GGUF file. Any token may come out, as with a trained model. */
   static Vocabulary of(GgufFile source) {
-    Map<String, Value> keys = new LinkedHashMap<>(source.metadata().under("tokenizer").values());
-    Value tokens = keys.get("ggml.tokens");
+    Map<String, MetadataValue> keys =
+        new LinkedHashMap<>(source.metadata().under("tokenizer").values());
+    MetadataValue tokens = keys.get("ggml.tokens");
     if (tokens == null || tokens.count == 0) {
-      throw BadModel.of(
+      throw ModelErrors.of(
           source.path(),
           "holds no vocabulary",
           "Give vocab= a GGUF file with a tokenizer; of a split model, the first part.");
     }
-    keys.putIfAbsent("chat_template", Value.of(CHAT_TEMPLATE));
+    keys.putIfAbsent("chat_template", MetadataValue.of(CHAT_TEMPLATE));
     return new Vocabulary(keys, tokens.count, id -> true);
   }
 
@@ -64,16 +65,17 @@ record Vocabulary(Map<String, Value> keys, int size, IntPredicate spoken) {
     for (int id = 0; id < scores.length; id++) {
       scores[id] = -id;
     }
-    Map<String, Value> keys = new LinkedHashMap<>();
-    keys.put("ggml.model", Value.of("llama"));
-    keys.put("ggml.tokens", Value.ofStrings(texts));
-    keys.put("ggml.scores", Value.ofFloats(scores));
+    Map<String, MetadataValue> keys = new LinkedHashMap<>();
+    keys.put("ggml.model", MetadataValue.of("llama"));
+    keys.put("ggml.tokens", MetadataValue.ofStrings(texts));
+    keys.put("ggml.scores", MetadataValue.ofFloats(scores));
     keys.put(
-        "ggml.token_type", Value.ofInts(tokens.values().stream().mapToInt(k -> k.id).toArray()));
-    keys.put("ggml.unknown_token_id", Value.of(texts.indexOf("<unk>")));
-    keys.put("ggml.bos_token_id", Value.of(texts.indexOf("<s>")));
-    keys.put("ggml.eos_token_id", Value.of(texts.indexOf("</s>")));
-    keys.put("chat_template", Value.of(CHAT_TEMPLATE));
+        "ggml.token_type",
+        MetadataValue.ofInts(tokens.values().stream().mapToInt(k -> k.id).toArray()));
+    keys.put("ggml.unknown_token_id", MetadataValue.of(texts.indexOf("<unk>")));
+    keys.put("ggml.bos_token_id", MetadataValue.of(texts.indexOf("<s>")));
+    keys.put("ggml.eos_token_id", MetadataValue.of(texts.indexOf("</s>")));
+    keys.put("chat_template", MetadataValue.of(CHAT_TEMPLATE));
     Set<String> whole = Set.copyOf(words);
     return new Vocabulary(keys, texts.size(), id -> whole.contains(texts.get(id)));
   }

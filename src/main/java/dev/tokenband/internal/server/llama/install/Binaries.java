@@ -68,9 +68,9 @@ public final class Binaries {
     return new InstallFolder(cache, release).install(sourceFor(release, System.getenv()), progress);
   }
 
-  static Source sourceFor(Release release, Map<String, String> environment) {
+  static ReleaseSource sourceFor(Release release, Map<String, String> environment) {
     // conda-forge has no build for ROCm.
-    Optional<Source> conda =
+    Optional<ReleaseSource> conda =
         release.backend() == Release.Backend.ROCM ? Optional.empty() : CondaForge.find(environment);
     return conda.orElseGet(() -> GitHubReleases.official(environment));
   }

@@ -36,7 +36,8 @@ public final class BuildIdentity {
   public static Setup.Build of(BuildMemo memo) {
     ServerBinary binary = memo.binary();
     JsonNode build = memo.recall(TOPIC);
-    // A build that could not start, for want of a driver say, may have one by now.
+    // Without a version the build did not start, perhaps for lack of a driver. That may be fixed by
+    // now.
     boolean complete = build.hasNonNull("version") || isScript(binary.executable());
     if (!complete || !build.path("sha256").isTextual() || !build.path("libraries").isObject()) {
       ObjectNode examined = examine(binary);

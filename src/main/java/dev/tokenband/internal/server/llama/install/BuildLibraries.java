@@ -24,7 +24,7 @@ final class BuildLibraries {
 
   private BuildLibraries() {}
 
-  /** Each library once, behind its links. A name that occurs twice is given with its folder. */
+  /** Each library once, with links resolved. A name that occurs twice is given with its folder. */
   static SortedMap<String, Path> of(ServerBinary binary) {
     SortedMap<String, Path> libraries = new TreeMap<>();
     for (Path folder : folders(binary)) {

@@ -58,7 +58,7 @@ public final class BuildMemo {
         Disk.replace(file(topic), Json.pretty(facts));
       }
     } catch (TokenbandException readOnlyCache) {
-      // The next test learns it again, and nothing else is lost.
+      // The cache is optional: the next test works it out again.
     }
   }
 

@@ -19,13 +19,13 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 
 /** conda-forge's llama.cpp package, through the user's own micromamba, mamba or conda. */
-record CondaForge(Path tool) implements Source {
+record CondaForge(Path tool) implements ReleaseSource {
   private static final Duration LIMIT = Duration.ofHours(1);
   private static final int SECONDS_BETWEEN_REPORTS = 10;
   private static final int QUOTED_LINES = 12;
 
   /** An activated shell has these tools as functions, and their paths in variables. */
-  static Optional<Source> find(Map<String, String> environment) {
+  static Optional<ReleaseSource> find(Map<String, String> environment) {
     String path = environment.getOrDefault("PATH", environment.getOrDefault("Path", ""));
     return Stream.concat(
             Stream.of("micromamba", "mamba", "conda")

@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** llama.cpp's own release archives, checked against the SHA-256 that GitHub publishes. */
-final class GitHubReleases implements Source {
+final class GitHubReleases implements ReleaseSource {
   private static final URI TAGS =
       URI.create("https://api.github.com/repos/ggml-org/llama.cpp/releases/tags/");
   private static final String OTHER_WAYS =

@@ -34,7 +34,7 @@ final class InstallFolder {
 
   /** Installs the release, unless another thread or process does so first. */
   @SuppressWarnings("try") // The lock is held, not used.
-  ServerBinary install(Source source, Progress progress) {
+  ServerBinary install(ReleaseSource source, Progress progress) {
     Progress waiting = progress.atMostEvery(Duration.ofSeconds(10));
     Path lockFile = folder.resolveSibling(folder.getFileName() + ".lock");
     try (PathLock lock =
@@ -44,7 +44,7 @@ final class InstallFolder {
     }
   }
 
-  private ServerBinary installAfresh(Source source, Progress progress) {
+  private ServerBinary installAfresh(ReleaseSource source, Progress progress) {
     long start = System.nanoTime();
     progress.say(
         "Installing llama.cpp "

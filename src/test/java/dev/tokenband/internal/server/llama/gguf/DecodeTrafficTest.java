@@ -54,7 +54,7 @@ class DecodeTrafficTest {
         attention(3).with("embedding_length", 1).with("attention.sliding_window", 10);
     assertThat(read(model).kvBytesPerToken(1000, "f16", "f16")).isEqualTo(4 * (10 + 10 + 10));
 
-    model.with("a.attention.sliding_window_pattern", Value.ofInts(1, 1, 0));
+    model.with("a.attention.sliding_window_pattern", MetadataValue.ofInts(1, 1, 0));
     assertThat(read(model).kvBytesPerToken(1000, "f16", "f16")).isEqualTo(4 * (10 + 10 + 1000));
   }
 
@@ -63,7 +63,7 @@ class DecodeTrafficTest {
     SampleGguf model =
         attention(3)
             .with("embedding_length", 1)
-            .with("a.attention.head_count_kv", Value.ofInts(2, 0, 5));
+            .with("a.attention.head_count_kv", MetadataValue.ofInts(2, 0, 5));
 
     assertThat(read(model).kvBytesPerToken(1, "f16", "f16")).isEqualTo(4 * (2 + 5));
   }

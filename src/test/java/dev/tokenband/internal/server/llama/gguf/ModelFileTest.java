@@ -67,13 +67,13 @@ class ModelFileTest {
     Path file =
         new SampleGguf()
             .tensors(1, "output.weight")
-            .with("tokenizer.ggml.model", Value.of("gpt2"))
+            .with("tokenizer.ggml.model", MetadataValue.of("gpt2"))
             .with(
                 "tokenizer.ggml.tokens",
-                Value.ofStrings(
+                MetadataValue.ofStrings(
                     List.of("Ġa", "Ã©", "<think>", "Ã", "<|im_end|>", "stop", "[PAD6]", "<|x|>")))
-            .with("tokenizer.ggml.token_type", Value.ofInts(1, 1, 4, 1, 4, 1, 5, 3))
-            .with("tokenizer.ggml.eot_token_id", Value.of(5))
+            .with("tokenizer.ggml.token_type", MetadataValue.ofInts(1, 1, 4, 1, 4, 1, 5, 3))
+            .with("tokenizer.ggml.eot_token_id", MetadataValue.of(5))
             .writeTo(folder.resolve("m.gguf"));
 
     assertThat(ModelFile.read(file).unprintableTokens()).containsExactly(3, 4, 5, 6, 7);
@@ -87,7 +87,7 @@ class ModelFileTest {
             .toList();
     Path file =
         new SampleGguf()
-            .with("tokenizer.ggml.tokens", Value.ofStrings(tokens))
+            .with("tokenizer.ggml.tokens", MetadataValue.ofStrings(tokens))
             .with("context_length", 8192)
             .tensors(1, "output.weight")
             .writeTo(folder.resolve("m.gguf"));
@@ -215,9 +215,10 @@ class ModelFileTest {
     Path file = folder.resolve("m.gguf");
     assertRefused(new SampleGguf().writeTo(file), "holds no weights");
     assertRefused(
-        new SampleGguf().with("general.type", Value.of("adapter")).writeTo(file), "--lora");
+        new SampleGguf().with("general.type", MetadataValue.of("adapter")).writeTo(file), "--lora");
     assertRefused(
-        new SampleGguf().with(Metadata.ARCHITECTURE, Value.of("clip")).writeTo(file), "--mmproj");
+        new SampleGguf().with(Metadata.ARCHITECTURE, MetadataValue.of("clip")).writeTo(file),
+        "--mmproj");
   }
 
   @ParameterizedTest
@@ -254,11 +255,11 @@ class ModelFileTest {
             .with("block_count", 2)
             .with("attention.head_count", 2)
             .with("expert_count", 4)
-            .with("general.alignment", Value.of(32))
-            .with("split.count", Value.of(1))
-            .with("tokenizer.ggml.model", Value.of("gpt2"))
-            .with("tokenizer.ggml.tokens", Value.ofStrings(List.of("a", "Ã©")))
-            .with("tokenizer.ggml.token_type", Value.ofInts(1, 1))
+            .with("general.alignment", MetadataValue.of(32))
+            .with("split.count", MetadataValue.of(1))
+            .with("tokenizer.ggml.model", MetadataValue.of("gpt2"))
+            .with("tokenizer.ggml.tokens", MetadataValue.ofStrings(List.of("a", "Ã©")))
+            .with("tokenizer.ggml.token_type", MetadataValue.ofInts(1, 1))
             .tensors(8, "output.weight", "blk.0.attn_k.weight", "blk.1.ffn_up_exps.weight")
             .writeTo(folder.resolve("m.gguf"));
     byte[] sound = Files.readAllBytes(file);

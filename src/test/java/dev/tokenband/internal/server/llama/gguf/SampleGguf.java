@@ -9,16 +9,16 @@ final class SampleGguf {
   private final GgufWriter writer = new GgufWriter();
 
   SampleGguf() {
-    writer.put(Metadata.ARCHITECTURE, Value.of("a"));
+    writer.put(Metadata.ARCHITECTURE, MetadataValue.of("a"));
   }
 
-  SampleGguf with(String key, Value value) {
+  SampleGguf with(String key, MetadataValue value) {
     writer.put(key, value);
     return this;
   }
 
   SampleGguf with(String key, int number) {
-    return with("a." + key, Value.of(number));
+    return with("a." + key, MetadataValue.of(number));
   }
 
   /** Adds tensors of that many bytes each. */

@@ -89,13 +89,13 @@ class SyntheticModelsTest {
     String spec = "synthetic:tiny,vocab=" + source + ",layers=2";
 
     new SampleGguf()
-        .with("tokenizer.ggml.tokens", Value.ofStrings(List.of("a", "</s>")))
+        .with("tokenizer.ggml.tokens", MetadataValue.ofStrings(List.of("a", "</s>")))
         .writeTo(source);
     assertThat(ModelFile.read(SyntheticModels.cached(spec, cache)).unprintableTokens())
         .containsExactly(1);
 
     new SampleGguf()
-        .with("tokenizer.ggml.tokens", Value.ofStrings(List.of("</s>", "a")))
+        .with("tokenizer.ggml.tokens", MetadataValue.ofStrings(List.of("</s>", "a")))
         .writeTo(source);
     assertThat(ModelFile.read(SyntheticModels.cached(spec, cache)).unprintableTokens())
         .containsExactly(0);

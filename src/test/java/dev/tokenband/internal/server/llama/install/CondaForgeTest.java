@@ -19,7 +19,7 @@ class CondaForgeTest {
   @Test
   @Tag("compat")
   void installsTheRealPackageIntoAnEmptyCache() {
-    Source conda = CondaForge.find(System.getenv()).orElseThrow();
+    ReleaseSource conda = CondaForge.find(System.getenv()).orElseThrow();
     Path cache = folder.resolve("a new cache");
 
     ServerBinary server =
@@ -36,7 +36,7 @@ class CondaForgeTest {
   @Test
   @Tag("compat")
   void findsVulkanInTheRealCpuPackage() {
-    Source conda = CondaForge.find(System.getenv()).orElseThrow();
+    ReleaseSource conda = CondaForge.find(System.getenv()).orElseThrow();
 
     ServerBinary server =
         new InstallFolder(folder, Release.parse("9222:vulkan")).install(conda, Progress.SILENT);
@@ -46,7 +46,7 @@ class CondaForgeTest {
 
   @Test
   void refusesACpuPackageThatLacksTheBackEnd() {
-    Source conda =
+    ReleaseSource conda =
         new CondaForge(
             Scripts.write(
                 folder.resolve("mamba"),

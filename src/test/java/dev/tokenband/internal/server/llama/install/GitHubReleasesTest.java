@@ -104,7 +104,7 @@ class GitHubReleasesTest {
     site.offer(ARCHIVE, server());
     CompletableFuture<Void> testOver = new CompletableFuture<>();
     site.beforeDownload = testOver::join;
-    Source impatient =
+    ReleaseSource impatient =
         new GitHubReleases(site.tags(), ReleaseSite.LINUX, "", Duration.ofMillis(300));
     try {
       assertThatThrownBy(() -> install("9222", impatient)).hasMessageContaining("timed out");
@@ -198,7 +198,7 @@ class GitHubReleasesTest {
 
     public static void main(String[] args) throws IOException {
       InstallFolder folder = new InstallFolder(Path.of(args[1]), Release.parse("9222"));
-      Source source = ReleaseSite.source(URI.create(args[0]));
+      ReleaseSource source = ReleaseSite.source(URI.create(args[0]));
       Files.createFile(Path.of(args[1], args[2]));
       System.out.print(Files.readString(folder.install(source, Progress.SILENT).executable()));
     }
@@ -212,7 +212,7 @@ class GitHubReleasesTest {
     return install(release, ReleaseSite.source(site.tags()));
   }
 
-  private ServerBinary install(String release, Source source) {
+  private ServerBinary install(String release, ReleaseSource source) {
     return new InstallFolder(cache, Release.parse(release)).install(source, said::add);
   }
 

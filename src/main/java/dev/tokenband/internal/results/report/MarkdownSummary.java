@@ -1,0 +1,102 @@
+package dev.tokenband.internal.results.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tokenband.internal.core.result.ResultFile;
+import dev.tokenband.internal.support.TextTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The summary for pull requests and job pages. Users' text appears only as code. */
+final class MarkdownSummary {
+  // Together these keep a summary under GitHub's limit of 1 MiB.
+  private static final int MOST_ROWS = 100;
+  private static final int MOST_FAILURES = 20;
+  private static final int CELL_CHARACTERS = 250;
+  private static final int BLOCK_CHARACTERS = 3000;
+
+  private static final Pattern BACKTICKS = Pattern.compile("`+");
+  private static final Map<String, String> SIGNS =
+      Map.of("bad", "🔴", "odd", "🟠", "void", "⚪", "good", "🟢");
+
+  private MarkdownSummary() {}
+
+  static String of(ReportContent findings) {
+    StringBuilder text = new StringBuilder();
+    text.append("## " + SIGNS.get(findings.tone()) + " Tokenband: " + findings.headline() + "\n");
+    text.append(table(findings));
+    findings.failures().stream()
+        .limit(MOST_FAILURES)
+        .map(MarkdownSummary::failure)
+        .forEach(text::append);
+    if (!findings.unreadable().isEmpty()) {
+      text.append("\n").append(block(String.join("\n", findings.unreadable())));
+    }
+    return text.toString();
+  }
+
+  private static String table(ReportContent findings) {
+    List<List<String>> rows = new ArrayList<>();
+    boolean machines = findings.onSeveralMachines();
+    for (ReportedTest test : findings.tests()) {
+      rows.add(
+          List.of(
+              SIGNS.get(test.status().tone()) + "&nbsp;" + test.status().label(),
+              cell((test.name() + " " + test.label()).strip())
+                  + (machines ? " on " + cell(test.machine()) : ""),
+              cell(test.headline())));
+    }
+    for (ResultFile file : findings.files()) {
+      rows.add(List.of("not judged", cell(file.label()), cell(FigureText.content(file))));
+    }
+    if (rows.isEmpty()) {
+      return "";
+    }
+    int hidden = rows.size() - MOST_ROWS;
+    return "\n| Outcome | Test | Result |\n|---|---|---|\n"
+        + rows.stream()
+            .limit(MOST_ROWS)
+            .map(row -> "| " + String.join(" | ", row) + " |\n")
+            .collect(joining())
+        + (hidden > 0 ? "\nThe HTML report has " + hidden + " more.\n" : "");
+  }
+
+  private static String failure(ReportedTest test) {
+    return "\n#### "
+        + code(test.name())
+        + "\n\n"
+        + block(String.join("\n", test.problems()))
+        + "\nRepeat it:\n\n"
+        + block(test.receipt().repeatCommand());
+  }
+
+  /** Parsers disagree on a backslash before an escaped pipe, so a space parts the two. */
+  private static String cell(String text) {
+    return code(text).replace("\\|", "\\ |").replace("|", "\\|");
+  }
+
+  /** Escaping would not do: GitHub still turns addresses, mentions and numbers into links. */
+  private static String code(String text) {
+    String line = FigureText.shortened(TextTable.oneLine(text), CELL_CHARACTERS);
+    String fence = fence(line, 1);
+    return fence + " " + line + " " + fence;
+  }
+
+  private static String block(String text) {
+    String lines =
+        FigureText.shortened(text, BLOCK_CHARACTERS)
+            .lines()
+            .map(line -> TextTable.oneLine(line) + "\n")
+            .collect(joining());
+    String fence = fence(lines, 3);
+    return fence + "text\n" + lines + fence + "\n";
+  }
+
+  private static String fence(String text, int shortest) {
+    int longest =
+        BACKTICKS.matcher(text).results().mapToInt(r -> r.end() - r.start()).max().orElse(0);
+    return "`".repeat(Math.max(shortest, longest + 1));
+  }
+}
