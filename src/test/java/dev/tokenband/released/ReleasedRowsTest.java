@@ -1,0 +1,57 @@
+package dev.tokenband.released;
+
+import static dev.tokenband.released.ReleasedFiles.OUTPUT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.support.Json;
+import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Users' scripts read the files of rows, so a run still writes every key that 0.1.0 wrote. */
+@NeedsServer
+class ReleasedRowsTest {
+  @TempDir Path folder;
+
+  @Test
+  void rawRowsAndTelemetryKeepTheirKeys() throws IOException {
+    Gate.Result run = new Gate(FormatsSuite.class, folder).run("plain");
+
+    assertKeepsKeys(run, "plain", "inner-rows.jsonl");
+    assertKeepsKeys(run, "plain", "memory-receipts.jsonl");
+    assertThat(run.file("telemetry-1hz.csv"))
+        .startsWith(Files.readAllLines(OUTPUT.resolve("plain/telemetry-1hz.csv")).get(0));
+  }
+
+  @Test
+  void comparisonPairsKeepTheirKeys() throws IOException {
+    Gate.Result run = new Gate(FormatsSuite.class, folder).run("comparison");
+
+    assertKeepsKeys(run, "comparison", "comparison-pairs.jsonl");
+  }
+
+  private static void assertKeepsKeys(Gate.Result run, String test, String file)
+      throws IOException {
+    JsonNode stored = Json.parse(Files.readAllLines(OUTPUT.resolve(test).resolve(file)).get(0));
+
+    assertThat(run.file(file)).as(file).isNotBlank();
+    for (String line : run.file(file).lines().toList()) {
+      assertKeepsKeys(Json.parse(line), stored, file);
+    }
+  }
+
+  private static void assertKeepsKeys(JsonNode written, JsonNode stored, String place) {
+    assertThat(written.isMissingNode()).as(place + " is missing").isFalse();
+    // Null stands for an unknown value of any type, such as an absent sensor's.
+    if (!written.isNull() && !stored.isNull()) {
+      assertThat(written.getNodeType()).as(place).isEqualTo(stored.getNodeType());
+      stored.forEachEntry(
+          (key, value) -> assertKeepsKeys(written.path(key), value, place + "/" + key));
+    }
+  }
+}
