@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.testing.Slow;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Seeded simulations of whole tests. A trial that never decides counts as a miss or an alarm. */
+@Slow
 class PromiseTest {
   private static final int TRIALS = 10_000;
   private static final int MOST_STARTS = 20_000;

@@ -10,6 +10,7 @@ import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.testing.Slow;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each fence is shown holding and, when a real process gets round it, not holding. */
 @EnabledOnOs(OS.LINUX)
+@Slow
 class FenceChecksTest {
   private static final String IDLE = "echo $$ >>\"$1/pids\"; exec sleep 300";
 

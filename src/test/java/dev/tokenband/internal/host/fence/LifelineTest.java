@@ -7,6 +7,7 @@ import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.testing.ChildJvm;
+import dev.tokenband.testing.Slow;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A second JVM owns the server, and dies without a chance to close it. */
 @EnabledOnOs(OS.LINUX)
+@Slow
 class LifelineTest {
   private static final Duration PROMISED = Duration.ofSeconds(5);
 
