@@ -130,6 +130,12 @@
       <artifactId>oshi-core</artifactId>
       <version>7.5.0</version>
     </dependency>
+    <!-- OSHI is shaded, but its JNA cannot be: native code knows JNA's classes by name. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna-platform-jpms</artifactId>
+      <version>5.19.1</version>
+    </dependency>
     <dependency>
       <groupId>com.samskivert</groupId>
       <artifactId>jmustache</artifactId>
@@ -299,6 +305,8 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
         <configuration>
+          <!-- Otherwise a second build would shade the shaded jar. -->
+          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
@@ -346,6 +354,9 @@
           <settingsFile>src/it/settings.xml</settingsFile>
           <mergeUserSettings>true</mergeUserSettings>
           <postBuildHookScript>verify</postBuildHookScript>
+          <scriptVariables>
+            <version>${project.version}</version>
+          </scriptVariables>
           <skipInstallation>${skipTests}</skipInstallation>
           <skipInvocation>${skipTests}</skipInvocation>
           <streamLogsOnFailures>true</streamLogsOnFailures>
@@ -413,6 +424,126 @@
               </transformers>
             </configuration>
           </execution>
+          <execution>
+            <!-- Keeps the user's Jackson and SLF4J apart from ours. OSHI is here as it logs to SLF4J. -->
+            <id>library-jar</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <!-- What these depend on leaves the published pom too: declare it above, as JNA is. -->
+              <artifactSet>
+                <includes>
+                  <include>com.fasterxml.jackson.*:*</include>
+                  <include>com.github.oshi:*</include>
+                  <include>org.slf4j:*</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>dev.tokenband.internal.shaded.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>dev.tokenband.internal.shaded.slf4j</shadedPattern>
+                </relocation>
+                <!-- This system property names the user's provider, which our copy cannot load. -->
+                <relocation>
+                  <rawString>true</rawString>
+                  <pattern>^slf4j\.provider$</pattern>
+                  <shadedPattern>dev.tokenband.internal.shaded.slf4j.provider</shadedPattern>
+                </relocation>
+                <!-- Only OSHI's classes and files. The keys in those files also begin with "oshi.". -->
+                <relocation>
+                  <rawString>true</rawString>
+                  <pattern>^(oshi/.*|oshi\.([a-z.]+\.)?properties)$</pattern>
+                  <shadedPattern>dev/tokenband/internal/shaded/$1</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/services/oshi.*</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>module-info.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/Tokenband-LICENSE</resource>
+                  <file>${project.basedir}/LICENSE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Automatic-Module-Name>dev.tokenband</Automatic-Module-Name>
+                    <Implementation-Title>${project.name}</Implementation-Title>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>com.github.siom79.japicmp</groupId>
+        <artifactId>japicmp-maven-plugin</artifactId>
+        <version>0.27.0</version>
+        <configuration>
+          <skip>${skipTests}</skip>
+          <oldVersion>
+            <file>
+              <path>${project.basedir}/fixtures/api/tokenband-0.1.0-api.jar</path>
+            </file>
+          </oldVersion>
+          <newVersion>
+            <file>
+              <path>${project.build.directory}/${project.build.finalName}.jar</path>
+            </file>
+          </newVersion>
+          <parameter>
+            <excludes>
+              <exclude>dev.tokenband.internal</exclude>
+            </excludes>
+            <onlyModified>true</onlyModified>
+            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+            <overrideCompatibilityChangeParameters>
+              <!-- An annotation may gain an attribute with a default. ReleasedApiTest checks this. -->
+              <overrideCompatibilityChangeParameter>
+                <compatibilityChange>METHOD_ADDED_TO_INTERFACE</compatibilityChange>
+                <binaryCompatible>true</binaryCompatible>
+                <sourceCompatible>true</sourceCompatible>
+                <semanticVersionLevel>MINOR</semanticVersionLevel>
+              </overrideCompatibilityChangeParameter>
+              <overrideCompatibilityChangeParameter>
+                <compatibilityChange>METHOD_ABSTRACT_ADDED_TO_CLASS</compatibilityChange>
+                <binaryCompatible>true</binaryCompatible>
+                <sourceCompatible>true</sourceCompatible>
+                <semanticVersionLevel>MINOR</semanticVersionLevel>
+              </overrideCompatibilityChangeParameter>
+            </overrideCompatibilityChangeParameters>
+          </parameter>
+        </configuration>
+        <executions>
+          <execution>
+            <id>api-check</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>cmp</goal>
+            </goals>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -424,6 +555,7 @@
             <includes>
               <include>src/**/*.java</include>
               <include>benchmarks/**/*.java</include>
+              <include>ci/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>

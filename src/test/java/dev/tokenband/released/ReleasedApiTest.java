@@ -1,0 +1,66 @@
+package dev.tokenband.released;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tokenband.LlamaServer;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+
+/** What the pom's API check leaves open: changed defaults, and new members that have none. */
+class ReleasedApiTest {
+  private static final Path JAR = Path.of("fixtures/api/tokenband-0.1.0-api.jar");
+
+  @Test
+  void annotationsAndInterfacesKeepTheirDefaultsAndDemandNothingNew() throws Exception {
+    // With no parent, the loader finds the released classes instead of today's.
+    try (URLClassLoader released = new URLClassLoader(new URL[] {JAR.toUri().toURL()}, null)) {
+      assertThat(classNames()).contains(LlamaServer.class.getName());
+      for (String name : classNames()) {
+        Class<?> now = Class.forName(name);
+        if (now.isInterface()) {
+          Class<?> then = released.loadClass(name);
+          assertThat(withDefaults(now)).as(name).containsAll(withDefaults(then));
+          assertThat(withoutDefaults(now)).as(name).isSubsetOf(withoutDefaults(then));
+        }
+      }
+    }
+  }
+
+  private static List<String> classNames() throws IOException {
+    try (ZipFile jar = new ZipFile(JAR.toFile())) {
+      return jar.stream()
+          .map(ZipEntry::getName)
+          .filter(name -> !name.matches(".*(package-info|\\$\\d+)\\.class"))
+          .map(name -> name.replace(".class", "").replace('/', '.'))
+          .toList();
+    }
+  }
+
+  private static Set<String> withDefaults(Class<?> type) {
+    return Arrays.stream(type.getDeclaredMethods())
+        .filter(method -> method.getDefaultValue() != null)
+        .map(
+            method ->
+                method.getName() + Arrays.deepToString(new Object[] {method.getDefaultValue()}))
+        .collect(Collectors.toSet());
+  }
+
+  private static Set<String> withoutDefaults(Class<?> type) {
+    return Arrays.stream(type.getDeclaredMethods())
+        .filter(method -> Modifier.isAbstract(method.getModifiers()))
+        .filter(method -> method.getDefaultValue() == null)
+        .map(Method::toString)
+        .collect(Collectors.toSet());
+  }
+}
