@@ -26,7 +26,7 @@ class JsonTest {
       Object ids,
       Object any) {}
 
-  private record Optionals(
+  record Optionals(
       @Nullable Double old, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double newRate) {
     public boolean isEmpty() {
       return old == null && newRate == null;

@@ -74,8 +74,15 @@ record HtmlPage(
         });
   }
 
+  /** A large page holds mostly coordinates, which need no escaping and so skip the regex. */
   private static String escape(String text) {
-    return Escapers.HTML.escape(INVISIBLE.matcher(text).replaceAll(" "));
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (!Character.isLetterOrDigit(c) && c != '.' && c != ',' && c != ' ') {
+        return Escapers.HTML.escape(INVISIBLE.matcher(text).replaceAll(" "));
+      }
+    }
+    return text;
   }
 
   /** The indentation is for maintainers, and would be a fifth of a large page. */
