@@ -2,11 +2,9 @@ package dev.tokenband.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.core.judge.Misses;
-import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.host.telemetry.Machines;
-import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.run.compare.PairRow;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Numbers;
@@ -34,34 +32,12 @@ class ComparisonBenchmark {
   private static final String USUAL = Setting.model(LAYERS);
   private static final String SLOWER = Setting.model(LAYERS + 1);
   private static final int TOKENS = 32;
-  private static final int LONG_RUN_TOKENS = 128;
 
   private final Logbook logbook = new Logbook();
 
   @AfterEach
   void printTheTable() {
     System.out.println(Machines.describe().kind() + "\n" + logbook.table());
-  }
-
-  @Test
-  @Order(1)
-  void plantedSlowdown() {
-    // So large a detect ends every comparison at four starts, whatever it measured.
-    TestPlan plan = Setting.ONE_THREAD.plan(SLOWER, USUAL, LONG_RUN_TOKENS, 0.9, 0);
-    for (int count = 1; count <= 5; count++) {
-      logbook.reach(
-          "planted, by long runs",
-          count,
-          series -> {
-            ComparisonResult result = Setting.wholeRuns(plan);
-            return Trial.of(
-                series,
-                Misses.worst(result.verdicts()),
-                result.comparison(),
-                result.comparison().seconds());
-          });
-    }
-    assertThat(logbook.mean("planted, by long runs")).isBetween(0.05, 0.06);
   }
 
   @Test
@@ -93,7 +69,7 @@ class ComparisonBenchmark {
   @Test
   @Order(5)
   void spreadBesideLlamaBench() {
-    TestPlan plan = Setting.ONE_THREAD.plan(USUAL, USUAL, TOKENS, 0.05, 0);
+    Tokenband plan = test(Setting.ONE_THREAD, USUAL, USUAL, TOKENS, 0.05, 0);
     LlamaBench llamaBench = new LlamaBench(USUAL, Setting.ONE_THREAD);
     for (int count = 1; count <= 20; count++) {
       logbook.reach("spread, Tokenband", count, series -> Trial.ofTest(series, plan));
@@ -111,7 +87,8 @@ class ComparisonBenchmark {
   @Test
   @Order(6)
   void onePercentInAMinute() {
-    TestPlan plan = Setting.ONE_THREAD.plan(Setting.model(86), Setting.model(85), TOKENS, 0.01, 60);
+    Tokenband plan =
+        test(Setting.ONE_THREAD, Setting.model(86), Setting.model(85), TOKENS, 0.01, 60);
     for (int count = 1; count <= 5; count++) {
       logbook.reach("one percent, slower", count, series -> Trial.ofTest(series, plan));
     }
@@ -120,20 +97,20 @@ class ComparisonBenchmark {
 
   /** The two kinds of trial are spread evenly, so that a partial run has both. */
   private void compare(String part, Setting setting, int unchanged, int slower) {
-    TestPlan same = setting.plan(USUAL, USUAL, TOKENS, 0.05, 0);
-    TestPlan planted = setting.plan(SLOWER, USUAL, TOKENS, 0.05, 0);
+    Tokenband same = test(setting, USUAL, USUAL, TOKENS, 0.05, 0);
+    Tokenband planted = test(setting, SLOWER, USUAL, TOKENS, 0.05, 0);
     for (int count = 1; count <= unchanged; count++) {
       logbook.reach(
-          part + ", unchanged", count, series -> recorded(part, Trial.ofTest(series, same), same));
+          part + ", unchanged", count, series -> recorded(part, Trial.ofTest(series, same)));
       logbook.reach(
           part + ", slower", count * slower / unchanged, series -> Trial.ofTest(series, planted));
     }
   }
 
   /** Keeps the noise of an unchanged server, in the form that fixtures/noise holds. */
-  private static Trial recorded(String part, Trial trial, TestPlan plan) {
+  private static Trial recorded(String part, Trial trial) {
     try {
-      String pairs = Files.readString(plan.identity().folder().resolve(PairRow.FILE_NAME));
+      String pairs = Files.readString(Setting.FOLDER.resolve("trial").resolve(PairRow.FILE_NAME));
       Disk.append(Setting.FOLDER.resolve(part + ".jsonl"), pairs);
       return trial;
     } catch (IOException e) {
@@ -149,5 +126,17 @@ class ComparisonBenchmark {
     assertThat(logbook.count(part + ", slower", Outcome.REGRESSION))
         .as("catches")
         .isGreaterThanOrEqualTo(leastCatches);
+  }
+
+  private static Tokenband test(
+      Setting setting,
+      String model,
+      String reference,
+      int tokens,
+      double detect,
+      int budgetSeconds) {
+    return setting
+        .test(model, tokens)
+        .expectNoSlowerThan(c -> c.model(reference).detect(detect).budgetSeconds(budgetSeconds));
   }
 }

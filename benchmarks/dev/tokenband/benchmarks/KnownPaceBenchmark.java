@@ -5,16 +5,13 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.Load;
-import dev.tokenband.internal.host.telemetry.Telemetry;
-import dev.tokenband.internal.measure.load.LoadRunner;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.openai.ServerHandles;
-import dev.tokenband.internal.support.Progress;
+import dev.tokenband.testing.MeasuredWindow;
 import dev.tokenband.testing.StandIn;
 import dev.tokenband.testing.StandIn.Kind;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,17 +41,13 @@ class KnownPaceBenchmark {
   void theMeasuredRateIsWithinOnePercent(
       int streams, Kind kind, int tokensPerChunk, int reasoningTokens, @TempDir Path folder) {
     WorkloadPlan workload = ServerHandles.workload(TOKENS, reasoningTokens > 0);
-    try (StandIn server = new StandIn(kind);
-        Telemetry telemetry = Telemetry.start(folder)) {
+    try (StandIn server = new StandIn(kind)) {
       ServerHandle handle = ServerHandles.attach(server.url(), workload);
       server.tokensPerSecond = PACE;
       server.tokensPerChunk = tokensPerChunk;
       server.reasoningTokens = reasoningTokens;
 
-      Load load =
-          new LoadRunner(handle, workload, List.of(), false, telemetry, Progress.SILENT)
-              .measure(64, streams, WINDOW)
-              .load();
+      Load load = MeasuredWindow.of(handle, workload, streams, WINDOW, folder).load();
 
       assertThat(load.withheld()).isNull();
       double error = load.decodeTokS() / (streams * PACE) - 1;

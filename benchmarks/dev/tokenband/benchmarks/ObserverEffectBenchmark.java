@@ -2,23 +2,32 @@ package dev.tokenband.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.core.plan.TestPlan;
-import dev.tokenband.internal.core.result.Comparison;
-import dev.tokenband.internal.core.result.Outcome;
-import dev.tokenband.internal.host.telemetry.Machines;
-import dev.tokenband.internal.run.compare.ComparisonResult;
-import dev.tokenband.internal.support.Json;
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.stats.Finding;
+import dev.tokenband.internal.core.stats.PairedEvidence;
+import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.host.fence.MachineLock;
+import dev.tokenband.internal.run.check.TestDefinition;
+import dev.tokenband.internal.server.ServerPool;
+import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Numbers;
-import dev.tokenband.internal.support.Programs;
-import dev.tokenband.testing.OtherJvm;
-import java.io.IOException;
-import java.time.Duration;
+import dev.tokenband.internal.support.Samples;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 
 /**
  * Streaming and telemetry slow decoding by at most 1%, against requests that have neither. Each
- * pairing has a new JVM with the manual's option, and {@code -Dbenchmark.minutes=N} as its budget.
+ * pairing has {@code -Dbenchmark.minutes=N} as its budget.
+ *
+ * <p>A bare request has no chunks to stamp, so both sides are read from the server's own clock.
  */
 class ObserverEffectBenchmark {
   /** 55-80 tok/s, about as fast as the models that people gate. */
@@ -27,18 +36,19 @@ class ObserverEffectBenchmark {
   /** About 200 tok/s. */
   private static final String FAST = "synthetic:dense,width=512,layers=4";
 
-  // Only short pairs see through a noisy host. They overstate the cost, which is partly per
-  // request.
+  // Only short pairs see through a noisy host. They overstate the cost, part of which is fixed.
   private static final int TOKENS = 8;
-  private static final int BUDGET_SECONDS =
-      (int) (60 * Double.parseDouble(System.getProperty("benchmark.minutes", "30")));
+  private static final int PAIRS = 20;
+  private static final double BUDGET_SECONDS =
+      60 * Double.parseDouble(System.getProperty("benchmark.minutes", "30"));
+  private static final Cell CELL = new Cell(Metric.DECODE, Setting.CONTEXT, 1);
 
   @Test
-  void againstBareRequests() throws IOException {
-    Comparison.Change change = againstBare(Clients.TOKENBAND, USUAL, "");
+  void againstBareRequests() {
+    PairedEvidence.Standing cost = againstBare(Clients.TOKENBAND, USUAL, "");
 
-    assertThat(change.outcome()).isNotEqualTo(Outcome.VOID);
-    assertThat(change.slowdown()).isLessThanOrEqualTo(0.01);
+    assertThat(cost.finding()).isNotEqualTo(Finding.UNDECIDED);
+    assertThat(cost.estimate().slowdown()).isLessThanOrEqualTo(0.01);
   }
 
   /**
@@ -46,44 +56,55 @@ class ObserverEffectBenchmark {
    * only CPU for more than 1% of the time, whoever reads it.
    */
   @Test
-  void noClientMeetsItWithAFastModelOnOneCpu() throws IOException {
+  void noClientMeetsItWithAFastModelOnOneCpu() {
     againstBare(Clients.TOKENBAND, FAST, Setting.ONE_THREAD.cpus());
-    Comparison.Change drained = againstBare(Clients.DRAINED, FAST, Setting.ONE_THREAD.cpus());
+    PairedEvidence.Standing drained = againstBare(Clients.DRAINED, FAST, Setting.ONE_THREAD.cpus());
 
-    assertThat(drained.outcome()).isEqualTo(Outcome.REGRESSION);
-    assertThat(drained.slowdown()).isGreaterThan(0.01);
+    assertThat(drained.finding()).isEqualTo(Finding.SLOWER);
+    assertThat(drained.estimate().slowdown()).isGreaterThan(0.01);
   }
 
-  private static Comparison.Change againstBare(Clients client, String model, String cpus)
-      throws IOException {
-    List<String> command = OtherJvm.command(ObserverEffectBenchmark.class, OtherJvm.QUICK_START);
-    command.addAll(List.of(client.name(), model, cpus, String.valueOf(BUDGET_SECONDS)));
-    Programs.Result run = Programs.run(command, Duration.ofSeconds(BUDGET_SECONDS + 600));
-    assertThat(run.succeeded()).as(run.output()).isTrue();
-    List<String> lines = run.output().lines().toList();
-    lines.subList(0, lines.size() - 1).forEach(System.out::println);
-    return Json.MAPPER.readValue(lines.get(lines.size() - 1), Comparison.Change.class);
-  }
-
-  /** One pairing. Its last line is the result. */
-  public static void main(String[] args) {
-    Clients client = Clients.valueOf(args[0]);
-    String model = args[1];
-    Setting setting = new Setting(1, args[2]);
-    TestPlan plan = setting.plan(model, model, TOKENS, 0.01, Integer.parseInt(args[3]));
-
-    ComparisonResult result = Setting.wholeRunsOnOneServer(plan, client, Clients.BARE);
-
-    System.out.println(Machines.describe().kind());
+  /** Each start serves both clients, so that its luck favours neither. */
+  @SuppressWarnings("try") // The lock is held, not used.
+  private static PairedEvidence.Standing againstBare(Clients client, String model, String cpus) {
+    TestDefinition test = Setting.define(new Setting(1, cpus).test(model, TOKENS));
+    Disk.createFolder(test.plan().identity().folder());
+    PairedEvidence evidence = new PairedEvidence(Map.of(CELL, Question.whichIsFaster(0.01)));
+    long began = System.nanoTime();
+    try (MachineLock lock = MachineLock.acquire("ObserverEffectBenchmark", System.out::println);
+        ServerPool pool = test.openPool(System.out::println)) {
+      while (!evidence.open().isEmpty() && Numbers.secondsSince(began) < BUDGET_SECONDS) {
+        try (ServerHandle server = pool.start(pool.prepare(test.plan().server()), "server.log")) {
+          evidence.add(
+              CELL,
+              medianLogRatio(client.apply(server).client(), Clients.BARE.apply(server).client()));
+        }
+      }
+    }
+    PairedEvidence.Standing standing = evidence.standings().get(0);
     System.out.println(
         client
             + ", "
-            + setting
+            + model
+            + ", CPUs "
+            + cpus
+            + ": "
+            + standing.finding()
             + ", "
-            + Numbers.fixed(result.cells().get(0).reference(), 0)
-            + " tok/s, "
-            + Numbers.duration(result.comparison().seconds()));
-    System.out.println(result.verdicts().get(0).firstLine().replace(model, "bare requests"));
-    System.out.println(Json.line(result.comparison().changes().get(0)));
+            + standing.estimate());
+    return standing;
+  }
+
+  private static double medianLogRatio(InferenceClient watched, InferenceClient bare) {
+    Request request = new Request(watched.prompt(Setting.CONTEXT, 0), TOKENS, true);
+    ToDoubleFunction<InferenceClient> logTime =
+        client -> Math.log(client.generate(request, StreamObserver.NONE).report().decodeMs());
+    var unused = logTime.applyAsDouble(bare);
+    List<Double> logRatios = new ArrayList<>();
+    while (logRatios.size() < PAIRS) {
+      logRatios.add(logTime.applyAsDouble(watched) - logTime.applyAsDouble(bare));
+      logRatios.add(-logTime.applyAsDouble(bare) + logTime.applyAsDouble(watched));
+    }
+    return Samples.median(logRatios);
   }
 }

@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.Load;
-import dev.tokenband.internal.host.telemetry.Telemetry;
-import dev.tokenband.internal.measure.load.LoadRunner;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.StreamObserver;
@@ -14,10 +12,10 @@ import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.openai.ServerHandles;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;
-import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.Loopback;
+import dev.tokenband.testing.MeasuredWindow;
 import dev.tokenband.testing.StandIn;
 import dev.tokenband.testing.StandIn.Kind;
 import java.lang.management.ManagementFactory;
@@ -131,14 +129,13 @@ class StreamClientBenchmark {
 
   private static long liveBytesLateIn(Duration window, Path folder) throws Exception {
     WorkloadPlan workload = ServerHandles.workload(500, false);
-    try (StandIn server = new StandIn(Kind.VLLM);
-        Telemetry telemetry = Telemetry.start(folder)) {
+    try (StandIn server = new StandIn(Kind.VLLM)) {
       server.tokensPerSecond = 320;
       ServerHandle handle = ServerHandles.attach(server.url(), workload);
-      LoadRunner runner =
-          new LoadRunner(handle, workload, List.of(), false, telemetry, Progress.SILENT);
+
       CompletableFuture<Load> load =
-          CompletableFuture.supplyAsync(() -> runner.measure(64, 32, window).load());
+          CompletableFuture.supplyAsync(
+              () -> MeasuredWindow.of(handle, workload, 32, window, folder).load());
       Thread.sleep(window.toMillis());
       System.gc();
       long live = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();

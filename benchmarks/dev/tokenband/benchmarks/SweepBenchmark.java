@@ -13,14 +13,14 @@ import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.host.fence.MachineLock;
+import dev.tokenband.internal.measure.Traffic;
+import dev.tokenband.internal.measure.load.OneAtATime;
 import dev.tokenband.internal.run.sweep.CandidateComparisons;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerNeeds;
-import dev.tokenband.internal.server.llama.LlamaClient;
 import dev.tokenband.internal.server.llama.LlamaLauncher;
-import dev.tokenband.internal.server.llama.RunningLlama;
 import dev.tokenband.internal.server.llama.install.Binaries;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
@@ -138,9 +138,11 @@ class SweepBenchmark {
           -CandidateComparisons.run(
                   () -> start(RUNNER_UP),
                   () -> start(BEST),
-                  WORKLOAD,
-                  Metric.DECODE,
+                  Traffic.ofFiller(WORKLOAD, List.of(new OneAtATime()), List.of())
+                      .experimentsFor(List.of(Metric.DECODE))
+                      .get(0),
                   false,
+                  folder,
                   Progress.SILENT)
               .gain());
     }
@@ -159,10 +161,8 @@ class SweepBenchmark {
             Map.of(),
             patience);
     ServerNeeds needs = new ServerNeeds(CONTEXT, TOKENS, 1, null);
-    RunningLlama server =
-        new LlamaLauncher(plan, needs, Settings.from(Map.of()), Progress.SILENT)
-            .start(FencePlan.NONE, folder.resolve(layers + ".log"), process -> {});
-    return new ServerHandle(server, new LlamaClient(server, WORKLOAD, needs, patience));
+    return new LlamaLauncher(plan, WORKLOAD, needs, Settings.from(Map.of()), Progress.SILENT)
+        .start(FencePlan.NONE, folder.resolve(layers + ".log"), process -> {});
   }
 
   private static String model(int layers) {

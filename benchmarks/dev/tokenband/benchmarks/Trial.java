@@ -1,11 +1,11 @@
 package dev.tokenband.benchmarks;
 
+import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.judge.VoidException;
-import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.run.Runner;
-import dev.tokenband.internal.run.TestParameters;
+import dev.tokenband.internal.run.TestResult;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 
@@ -24,24 +24,18 @@ record Trial(
   static final int SCHEMA_VERSION = 1;
 
   /** A whole test, as a user runs it, timed from before its first server to its receipt. */
-  static Trial ofTest(String series, TestPlan plan) {
+  static Trial ofTest(String series, Tokenband test) {
     long began = System.nanoTime();
-    Runner run = new Runner(plan, Progress.SILENT);
-    try {
-      run.run(new TestParameters(), () -> {});
-    } catch (AssertionError regression) {
-      // The receipt has it.
-    } catch (VoidException undecided) {
-      System.out.println(undecided.getMessage());
-    } catch (Throwable e) {
-      throw new IllegalStateException(e);
-    }
-    Comparison comparison = run.receipt().comparison();
-    if (comparison == null) {
+    TestResult result = Runner.run(Setting.define(test), Progress.SILENT);
+    Comparison comparison = result.receipt().comparison();
+    if (comparison == null || result.receipt().outcome() == Outcome.ERROR) {
       throw new IllegalStateException(
-          "The test ended before its comparison: " + run.receipt().verdicts());
+          "The test ended before its comparison did.", result.failure());
     }
-    return of(series, run.receipt().outcome(), comparison, Numbers.secondsSince(began));
+    if (result.failure() instanceof VoidException undecided) {
+      System.out.println(undecided.getMessage());
+    }
+    return of(series, result.receipt().outcome(), comparison, Numbers.secondsSince(began));
   }
 
   static Trial of(String series, Outcome outcome, Comparison comparison, double seconds) {

@@ -1,5 +1,6 @@
 package dev.tokenband;
 
+import dev.tokenband.internal.frontend.builder.Slot;
 import dev.tokenband.internal.frontend.junit.Gated;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -13,8 +14,8 @@ import org.apiguardian.api.API;
  * Measures sustained parallel streams over one shared window, for each context. A launched
  * llama-server gets enough slots and context.
  *
- * <p>It cannot go with {@link Sweep} or {@link ExpectNoSlowerThan}, which measure one stream. The
- * nearest one wins, as {@link LlamaServer} describes.
+ * <p>A comparison or a sweep needs the same work on both sides, so there each stream sends two
+ * requests in place of filling a window. The nearest one wins, as {@link LlamaServer} describes.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")
 @Documented
@@ -22,6 +23,7 @@ import org.apiguardian.api.API;
 @Target({ElementType.TYPE, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)
 @Gated
+@Slot(Slot.LOAD)
 public @interface Concurrency {
   /** {@return the numbers of streams, each measured in turn} */
   int[] value();

@@ -10,9 +10,13 @@ import java.lang.annotation.Target;
 import org.apiguardian.api.API;
 
 /**
- * Compares the server with a reference in finely interleaved pairs, so that a noisy machine slows
- * both alike. An unchanged server fails at most 1 time in 100, and a slowdown of {@link #detect} is
- * caught at least 95 times in 100. If the budget runs out first, the test is {@code VOID}.
+ * Compares whole requests on the server and on a reference, so closely in time that a noisy machine
+ * slows both alike. An unchanged server fails at most 1 time in 100, and a slowdown of {@link
+ * #detect} passes at most 5 times in 100. If the budget runs out first, the test is {@code VOID}.
+ *
+ * <pre>{@code
+ * @ExpectNoSlowerThan(release = "8646", metrics = Metric.ITL_MS, percentile = 95)
+ * }</pre>
  *
  * <p>The reference takes what it leaves out from the server under test. {@link #binary}, {@link
  * #release} and {@link #url} are one choice. The nearest annotation wins, as {@link LlamaServer}
@@ -25,7 +29,10 @@ import org.apiguardian.api.API;
 @Retention(RetentionPolicy.RUNTIME)
 @Gated
 public @interface ExpectNoSlowerThan {
-  /** The default of {@link #args} and {@link #env}: the same as the server under test. */
+  /**
+   * The default of {@link #args}, {@link #env} and {@link #request}: the same as the server under
+   * test.
+   */
   String SAME = "<same as the server under test>";
 
   /** {@return the reference's binary} */
@@ -51,7 +58,13 @@ public @interface ExpectNoSlowerThan {
    */
   double detect() default 0.05;
 
-  /** {@return what to compare: decode, prefill or TTFT} */
+  /** {@return the reference's request fields, in place of {@link Workload#request}} */
+  String request() default SAME;
+
+  /** {@return the percentile to compare} Without it, means are compared, so every stall counts. */
+  double percentile() default Double.NaN;
+
+  /** {@return what to compare} */
   Metric[] metrics() default Metric.DECODE;
 
   /** {@return the time allowed, or 0 to scale it to the workload} */

@@ -1,5 +1,6 @@
 package dev.tokenband;
 
+import dev.tokenband.internal.frontend.builder.Slot;
 import dev.tokenband.internal.frontend.junit.Gated;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -25,6 +26,7 @@ import org.apiguardian.api.API;
 @Target({ElementType.TYPE, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)
 @Gated
+@Slot(Slot.SERVER)
 public @interface LlamaServer {
   /**
    * {@return the server, or a script that passes its arguments on to one} Without it or {@link

@@ -1,5 +1,6 @@
 package dev.tokenband;
 
+import dev.tokenband.internal.frontend.builder.Slot;
 import dev.tokenband.internal.frontend.junit.Gated;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
@@ -22,6 +23,7 @@ import org.apiguardian.api.API;
 @Target({ElementType.TYPE, ElementType.METHOD})
 @Retention(RetentionPolicy.RUNTIME)
 @Gated
+@Slot(Slot.SERVER)
 public @interface OpenAiServer {
   /**
    * {@return the server's address, with or without {@code /v1}} With a command, it may hold {@code

@@ -1,5 +1,7 @@
 package dev.tokenband;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.judge.Misses;
 import dev.tokenband.internal.core.judge.SetupProofs;
@@ -8,10 +10,13 @@ import dev.tokenband.internal.core.plan.BuildExpectation;
 import dev.tokenband.internal.core.plan.DraftExpectation;
 import dev.tokenband.internal.core.plan.PlacementExpectation;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.run.ReceiptView;
+import dev.tokenband.internal.support.TokenbandException;
 import java.util.List;
 import org.apiguardian.api.API;
 import org.assertj.core.api.AbstractAssert;
@@ -24,6 +29,30 @@ import org.assertj.core.api.AbstractAssert;
 public final class ReceiptAssert extends AbstractAssert<ReceiptAssert, Receipt> {
   ReceiptAssert(Receipt actual) {
     super(actual, ReceiptAssert.class);
+  }
+
+  /**
+   * Passes if the test behind the receipt passed, and otherwise fails as its annotations would
+   * have. Another tool's file holds no verdict, and is {@code VOID}.
+   */
+  @API(status = API.Status.STABLE, since = "0.2.0")
+  public ReceiptAssert passed() {
+    TestReceipt receipt = file().receipt();
+    if (receipt == null || receipt.outcome() == null) {
+      return holds(
+          Verdict.of(Outcome.VOID, "receipt", "it is not that of a Tokenband test that has ended"));
+    }
+    if (receipt.outcome() == Outcome.PASS) {
+      return this;
+    }
+    String message =
+        (requireNonNullElse(receipt.error(), "") + "\n" + Misses.message(receipt.verdicts()))
+            .strip();
+    if (receipt.outcome() == Outcome.ERROR) {
+      throw new TokenbandException(message);
+    }
+    Misses.raise(receipt.outcome(), message);
+    return this;
   }
 
   /** The whole arch list: on {@code ARCHS = 860,890}, "860,890" passes and "860" fails. */

@@ -13,8 +13,8 @@ import org.apiguardian.api.API;
  * Searches llama-server's flags in stages, each of which carries on its winner. A challenger
  * replaces the incumbent only by winning a paired comparison. Bands apply to the winner.
  *
- * <p>It needs {@link LlamaServer}, and cannot go with {@link Concurrency}. The nearest annotation
- * wins, as {@link LlamaServer} describes.
+ * <p>It needs {@link LlamaServer}. It measures the longest context under the most streams. The
+ * nearest annotation wins, as {@link LlamaServer} describes.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")
 @Documented
@@ -26,6 +26,6 @@ public @interface Sweep {
   /** {@return the stages, in order} */
   Stage[] value();
 
-  /** {@return what to improve: decode, prefill or TTFT} */
+  /** {@return what to improve} */
   Metric metric() default Metric.DECODE;
 }

@@ -25,28 +25,38 @@ class ArchitectureTest {
   private static final List<String> LOWEST_FIRST =
       List.of(
           "support",
-          "plan",
-          "receipt",
-          "http",
-          "gguf",
-          "stats",
-          "serverlog",
-          "install",
-          "fence",
-          "judge",
-          "telemetry",
-          "format",
+          "support.http",
+          "core.plan",
+          "core.result",
+          "core.stats",
+          "server.log",
+          "core.judge",
+          "host.fence",
+          "host.telemetry",
+          "results.receipt",
+          "results.write",
+          "results.read",
+          "server.client",
+          "server.launch",
+          "server.openai",
+          "server.llama.gguf",
+          "server.llama.install",
+          "server.llama",
           "server",
+          "measure.scenario",
+          "measure.metric",
+          "measure.load",
           "measure",
-          "openai",
-          "load",
-          "pairing",
-          "baseline",
-          "sweep",
-          "report",
+          "results.report",
+          "run.check",
+          "run.threshold",
+          "run.baseline",
+          "run.compare",
+          "run.sweep",
           "run",
-          "junit",
-          "cli");
+          "frontend.builder",
+          "frontend.junit",
+          "frontend.cli");
   private static final Class<?>[] BOTTOM = {
     Receipt.class, Server.class, Metric.class, Fence.class, DraftHead.class, Placement.class
   };
@@ -58,6 +68,7 @@ class ArchitectureTest {
   @Test
   void everyInternalPackageHasItsPlaceAndIsMarkedInternal() {
     assertThat(MAIN.getPackage("dev.tokenband.internal").getSubpackagesInTree())
+        .filteredOn(each -> !each.getClasses().isEmpty())
         .allMatch(each -> each.getAnnotationOfType(API.class).status() == API.Status.INTERNAL)
         .extracting(each -> each.getName().substring(INTERNAL.length()))
         .containsExactlyInAnyOrderElementsOf(LOWEST_FIRST);
@@ -90,16 +101,52 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheJUnitAdapterKnowsJUnitAndTheAnnotations() {
+  void onlyTheJUnitAdapterKnowsJUnit() {
     noClasses()
         .that()
         .resideInAPackage(INTERNAL + ".")
         .and()
-        .resideOutsideOfPackage(INTERNAL + "junit")
+        .resideOutsideOfPackage(INTERNAL + "frontend.junit")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.junit..", "org.opentest4j..", "org.assertj..")
-        .orShould()
+        .check(MAIN);
+  }
+
+  @Test
+  void scenariosLoadsAndRecordersKnowNoCheckAndNoKindOfServer() {
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + "measure.*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            INTERNAL + "core.judge", INTERNAL + "server.llama..", INTERNAL + "server.openai")
+        .check(MAIN);
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + "measure.metric")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(INTERNAL + "measure.scenario")
+        .check(MAIN);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(MAIN.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void onlyTheFrontEndsKnowTheAnnotations() {
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + ".")
+        .and()
+        .resideOutsideOfPackage(INTERNAL + "frontend..")
+        .should()
         .dependOnClassesThat(
             JavaClass.Predicates.resideInAPackage("dev.tokenband")
                 .and(
@@ -112,7 +159,7 @@ class ArchitectureTest {
   void onlyTheCommandLineKnowsPicocli() {
     noClasses()
         .that()
-        .resideOutsideOfPackage(INTERNAL + "cli")
+        .resideOutsideOfPackage(INTERNAL + "frontend.cli")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("picocli..")
@@ -123,7 +170,7 @@ class ArchitectureTest {
   void judgesHaveNoFilesAndNoClock() {
     noClasses()
         .that()
-        .resideInAnyPackage(INTERNAL + "judge", INTERNAL + "stats")
+        .resideInAnyPackage(INTERNAL + "core.judge", INTERNAL + "core.stats")
         .should()
         .dependOnClassesThat()
         .belongToAnyOf(
@@ -144,6 +191,8 @@ class ArchitectureTest {
         .resideInAPackage("dev.tokenband")
         .and()
         .arePublic()
+        .and()
+        .areTopLevelClasses()
         .should()
         .beAnnotatedWith(API.class)
         .check(MAIN);

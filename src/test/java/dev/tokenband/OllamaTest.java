@@ -6,8 +6,8 @@ import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.server.launch.Ports;
 import dev.tokenband.internal.server.launch.Readiness;
-import dev.tokenband.internal.server.llama.ListenAddress;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
@@ -61,7 +61,7 @@ class OllamaTest {
 
   @BeforeAll
   static void serve(@TempDir Path home) throws Exception {
-    String host = "127.0.0.1:" + ListenAddress.freeLoopbackPort();
+    String host = "127.0.0.1:" + Ports.free(Ports.LOOPBACK, 0);
     url = "http://" + host;
     Map<String, String> env =
         Map.of(

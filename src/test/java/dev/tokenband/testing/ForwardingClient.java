@@ -39,16 +39,6 @@ public class ForwardingClient implements InferenceClient {
   }
 
   @Override
-  public void saveContext(Prompt prompt) {
-    client.saveContext(prompt);
-  }
-
-  @Override
-  public boolean restoreContext(Prompt prompt) {
-    return client.restoreContext(prompt);
-  }
-
-  @Override
   public List<String> checks() {
     return client.checks();
   }

@@ -1,5 +1,5 @@
-/** Prompts, timed requests and their verification. */
-@API(status = API.Status.INTERNAL, since = "0.1.0")
+/** The one way to measure: a scenario, under a load, into metric recorders. */
+@API(status = API.Status.INTERNAL, since = "0.2.0")
 @NullMarked
 package dev.tokenband.internal.measure;
 

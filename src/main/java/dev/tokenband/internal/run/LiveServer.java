@@ -7,10 +7,14 @@ import dev.tokenband.Server;
 import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Outcome;
-import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.host.fence.ServerProcess;
-import dev.tokenband.internal.measure.TimedRuns;
+import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.measure.Sample;
+import dev.tokenband.internal.measure.Serials;
+import dev.tokenband.internal.measure.SeriesMeasurer;
+import dev.tokenband.internal.measure.load.OneAtATime;
+import dev.tokenband.internal.measure.scenario.FreshPrompts;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
@@ -19,6 +23,7 @@ import dev.tokenband.internal.support.http.Http;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -26,13 +31,15 @@ import java.util.function.Supplier;
 
 /** The server under test, as a test method sees it. */
 final class LiveServer implements Server {
-  private final Supplier<ServerUnderTest> session;
+  private final Supplier<ServerUnderTest> server;
+
+  private final Serials serials = new Serials(-100_000, -1);
 
   private record Figures(double decodeTokS, double prefillTokS, double ttftMs)
       implements Measurement {}
 
-  LiveServer(Supplier<ServerUnderTest> session) {
-    this.session = session;
+  LiveServer(Supplier<ServerUnderTest> server) {
+    this.server = server;
   }
 
   @Override
@@ -53,7 +60,7 @@ final class LiveServer implements Server {
 
   private String body(Function<Http, Http.Reply> request) {
     Http http = new Http(endpoint());
-    Http.Reply reply = session.get().withServer(rig -> request.apply(http));
+    Http.Reply reply = server.get().use(rig -> request.apply(http));
     // Asking a failed reply for its JSON throws the error that names the status.
     return reply.status() / 100 == 2 ? reply.text() : reply.json().toString();
   }
@@ -63,7 +70,7 @@ final class LiveServer implements Server {
   }
 
   private Duration limit() {
-    return session.get().server().startup();
+    return server.get().serverPlan().startup();
   }
 
   @Override
@@ -72,20 +79,29 @@ final class LiveServer implements Server {
       throw new TokenbandException(
           "A run needs a context and an output of 2 tokens or more. Raise them.");
     }
-    ServerUnderTest live = session.get();
-    Run run =
-        live.withServer(
-                rig ->
-                    live.runs()
-                        .take(TimedRuns.DECODE, context, 0, live.runs().spare(context, tokens)))
-            .run();
-    if (run.decodeTokS() == null || run.prefillTokS() == null || run.ttftMs() == null) {
-      throw voided(context, run.decode());
+    ServerUnderTest live = server.get();
+    Experiment experiment =
+        new Experiment(
+            Experiment.Purpose.DECODE,
+            new FreshPrompts(context, tokens),
+            new OneAtATime(),
+            List.of(Metric.DECODE, Metric.PREFILL, Metric.TTFT_MS),
+            1);
+    SeriesMeasurer.Taken run = live.measure(measurer -> measurer.take(experiment, 0, serials));
+    Sample sample = run.sample();
+    if (sample.failure() != null) {
+      throw running().explain(sample.failure());
     }
-    if (live.plan.fences().mustBeQuiet() && run.disturbance() != null) {
-      throw voided(context, "run " + run.run() + " was disturbed: " + run.disturbance());
+    if (sample.doubt() != null) {
+      throw voided(context, sample.doubt().text());
     }
-    return new Figures(run.decodeTokS(), run.prefillTokS(), run.ttftMs());
+    if (live.testPlan().fences().mustBeQuiet() && sample.disturbance() != null) {
+      throw voided(context, run.name() + " was disturbed: " + sample.disturbance());
+    }
+    return new Figures(
+        sample.median(Metric.DECODE).orElseThrow(),
+        sample.median(Metric.PREFILL).orElseThrow(),
+        sample.median(Metric.TTFT_MS).orElseThrow());
   }
 
   private static VoidException voided(int context, String why) {
@@ -118,7 +134,7 @@ final class LiveServer implements Server {
   }
 
   private synchronized RunningServer running() {
-    return session.get().handle().server();
+    return server.get().handle().server();
   }
 
   @Override

@@ -2,12 +2,16 @@ package dev.tokenband.internal.run;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tokenband.Fence;
+import dev.tokenband.internal.core.judge.FenceTally;
+import dev.tokenband.internal.core.judge.Misses;
 import dev.tokenband.internal.core.judge.SetupJudge;
 import dev.tokenband.internal.core.plan.Expectations;
-import dev.tokenband.internal.core.plan.OpenAiPlan;
+import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.core.result.Load;
 import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.Outcome;
@@ -21,11 +25,11 @@ import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.measure.RawRow;
-import dev.tokenband.internal.measure.RunLog;
-import dev.tokenband.internal.measure.TimedRuns;
+import dev.tokenband.internal.measure.SampleLog;
 import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.results.write.SweepFile;
+import dev.tokenband.internal.run.check.Findings;
 import dev.tokenband.internal.run.compare.PairRow;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Disk;
@@ -38,32 +42,34 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All that one test has found so far. Each change of phase, and each run, replaces receipt.json.
- */
-final class ReceiptRecorder implements RunLog {
+/** Collects what one test finds, and rewrites receipt.json after each phase and each sample. */
+final class ReceiptRecorder implements SampleLog {
   static final String SERVER_LOG = "server.log";
   private static final Set<String> RESULTS =
       Set.of(
           TestReceipt.FILE_NAME, RegistryRecord.FILE_NAME, SweepFile.FILE_NAME, PairRow.FILE_NAME);
 
   private static final Pattern OWN_LOG =
-      Pattern.compile("(server-\\d+|comparison-\\w+|download)\\.log");
+      Pattern.compile("(server-\\d+|comparison-\\w+|download)(\\.log)?");
 
   private static final String CPU_RECEIPT =
       "CPU time at each run's start and end is in memory-receipts.jsonl; telemetry-1hz.csv and each run's usage split it at the first token";
 
-  final List<Verdict> verdicts = new ArrayList<>();
-  final Set<String> warnings = new LinkedHashSet<>();
-  final List<Load> loads = new ArrayList<>();
-  final FenceTally fences = new FenceTally();
-  List<Series> series = List.of();
-  @Nullable Comparison comparison;
-  @Nullable SweepRecord sweep;
+  private final List<Verdict> verdicts = new ArrayList<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private final List<Load> loads = new ArrayList<>();
+  private final FenceTally fences = new FenceTally();
+  private List<Series> series = List.of();
+  private boolean seriesKept;
+  private boolean warnedOfLoad;
+  private int windowsOfDoubtfulIdentity;
+  private @Nullable Comparison comparison;
+  private @Nullable SweepRecord sweep;
 
   private final TestIdentity identity;
   private final @Nullable TestPlan plan;
@@ -85,7 +91,7 @@ final class ReceiptRecorder implements RunLog {
   ReceiptRecorder(TestIdentity identity, @Nullable TestPlan plan) {
     this.identity = identity;
     this.plan = plan;
-    secrets = plan == null ? Secrets.NONE : plan.expectations().secretsWith(plan.server());
+    secrets = plan == null ? Secrets.NONE : plan.secrets();
     Disk.createFolder(identity.folder());
     for (String name : requireNonNullElse(identity.folder().toFile().list(), new String[0])) {
       if (RESULTS.contains(name) || OWN_LOG.matcher(name).matches()) {
@@ -96,7 +102,7 @@ final class ReceiptRecorder implements RunLog {
     Disk.replace(file(RawRow.FILE_NAME), "");
   }
 
-  Path file(String name) {
+  private Path file(String name) {
     return identity.folder().resolve(name);
   }
 
@@ -108,16 +114,10 @@ final class ReceiptRecorder implements RunLog {
   }
 
   void phase(String name) {
-    enter(name);
+    phase = name;
     write();
   }
 
-  /** A phase whose receipt is written a moment later, by {@link #started}. */
-  void enter(String name) {
-    phase = name;
-  }
-
-  /** Writes while the server loads, since a JVM's first receipt takes a while. */
   void started(ServerProcess server) {
     process = server;
     write();
@@ -144,22 +144,74 @@ final class ReceiptRecorder implements RunLog {
   }
 
   @Override
+  public void sustained(Load window, @Nullable Doubt doubt) {
+    loads.add(window);
+    windowsOfDoubtfulIdentity += doubt != null && doubt.reason() == Doubt.Reason.IDENTITY ? 1 : 0;
+    write();
+  }
+
+  @Override
+  public void disturbed(String noun, String evidence) {
+    fences.miss(Fence.QUIET, evidence);
+    if (!warnedOfLoad && plan != null && !plan.fences().mustBeQuiet()) {
+      warnedOfLoad = true;
+      warnings.add(
+          "The machine was not quiet; "
+              + evidence
+              + ". @Fenced(QUIET) repeats such "
+              + noun
+              + "s.");
+    }
+  }
+
+  @Override
   public void summed(List<Series> measured) {
+    if (!seriesKept) {
+      series = measured;
+    }
+  }
+
+  /** The series that are judged. Those of later starts, as for a baseline, do not replace them. */
+  void keepSeries(List<Series> measured) {
     series = measured;
+    seriesKept = true;
   }
 
-  List<Run> runs() {
-    return List.copyOf(runs);
+  void add(Findings findings) {
+    verdicts.addAll(findings.verdicts());
+    warnings.addAll(findings.warnings());
+    findings.fences().forEach(fences::add);
+    comparison = findings.comparison() == null ? comparison : findings.comparison();
+    sweep = findings.sweep() == null ? sweep : findings.sweep();
   }
 
-  /** Closes the books; {@link #write} then saves them. */
+  /** The result of waiting for a quiet machine: why it stayed busy, or empty. */
+  void quiet(Optional<String> busy) {
+    busy.ifPresentOrElse(why -> fences.miss(Fence.QUIET, why), () -> fences.hold(Fence.QUIET));
+  }
+
+  List<Verdict> judgeFences(Set<Fence> required) {
+    return fences.judge(required);
+  }
+
+  boolean allPassed() {
+    return Misses.worst(verdicts) == Outcome.PASS;
+  }
+
+  int runCount() {
+    return runs.size();
+  }
+
+  /** Call {@link #write} afterwards. */
   void end(Outcome ending, @Nullable String message) {
     outcome = ending;
     error = message == null ? null : secrets.mask(message);
   }
 
-  void write() {
-    Disk.replace(file(TestReceipt.FILE_NAME), Json.pretty(receipt()));
+  Path write() {
+    Path file = file(TestReceipt.FILE_NAME);
+    Disk.replace(file, Json.pretty(receipt()));
+    return file;
   }
 
   ResultFile result() {
@@ -170,17 +222,14 @@ final class ReceiptRecorder implements RunLog {
     Expectations expected = plan == null ? Expectations.NONE : plan.expectations();
     String rowId = rowId();
     SetupNotes notes = new SetupNotes(setup, expected, readyAt);
-    long identical = runs.stream().filter(run -> run.identity().equals(TimedRuns.OK)).count();
+    long identical = runs.stream().filter(run -> run.identity().equals(Run.OK)).count();
     // A window counts a request once its identity is confirmed, and ends at the first that fails.
     long streamed = loads.stream().mapToLong(Load::requests).sum();
-    long doubted =
-        loads.stream()
-            .filter(load -> String.valueOf(load.withheld()).contains("(IDENTITY-"))
-            .count();
+
     Instant written = Instant.now();
     return new TestReceipt(
         TestReceipt.SCHEMA_VERSION,
-        plan != null && plan.server() instanceof OpenAiPlan ? "openai-server" : "llama-server",
+        plan == null ? LlamaPlan.KIND : plan.server().kind(),
         plan == null || plan.server().label().isEmpty() ? rowId : plan.server().label(),
         rowId,
         identity.name(),
@@ -203,7 +252,7 @@ final class ReceiptRecorder implements RunLog {
         notes.placement(),
         fences.held(),
         fences.missed(),
-        (identical + streamed) + "/" + (runs.size() + streamed + doubted),
+        (identical + streamed) + "/" + (runs.size() + streamed + windowsOfDoubtfulIdentity),
         CPU_RECEIPT,
         setup == null ? List.of() : setup.flags(),
         process == null ? null : process.pid(),
@@ -212,7 +261,7 @@ final class ReceiptRecorder implements RunLog {
         machine(),
         setup,
         series,
-        runs(),
+        List.copyOf(runs),
         List.copyOf(loads),
         comparison,
         sweep);

@@ -10,6 +10,8 @@ import dev.tokenband.internal.host.fence.MachineLock;
 import dev.tokenband.internal.results.report.ConsoleSummary;
 import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.results.write.RegistryRecord;
+import dev.tokenband.internal.run.check.TestDefinition;
+import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Progress;
@@ -17,12 +19,9 @@ import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One test, from the machine-wide lock to its receipt, for both front ends. */
+/** Runs one test, from the machine-wide lock to its receipt. Every front end ends up here. */
 public final class Runner {
-  private final TestPlan plan;
-  private final Progress output;
-  private final ReceiptRecorder ledger;
-  private boolean missed;
+  private Runner() {}
 
   /** The test method. */
   @FunctionalInterface
@@ -30,47 +29,49 @@ public final class Runner {
     void run() throws Throwable;
   }
 
-  public Runner(TestPlan plan, Progress output) {
-    this.plan = plan;
-    this.output = output;
-    ledger = new ReceiptRecorder(plan.identity(), plan);
-  }
-
-  /** Leaves a receipt for a test whose annotations are wrong, in place of an earlier green one. */
+  /** Leaves a receipt for a test that is declared wrongly, in place of an earlier green one. */
   public static void reject(TestIdentity identity, Settings settings, TokenbandException wrong) {
     try {
-      ReceiptRecorder ledger = new ReceiptRecorder(identity, null);
-      ledger.end(Outcome.ERROR, wrong.getMessage());
-      ledger.write();
-      Publisher.afterTest(settings, ledger.file(TestReceipt.FILE_NAME), ledger.receipt());
+      ReceiptRecorder recorder = new ReceiptRecorder(identity, null);
+      recorder.end(Outcome.ERROR, wrong.getMessage());
+      Publisher.afterTest(settings, recorder.write(), recorder.receipt());
     } catch (TokenbandException unwritable) {
       wrong.addSuppressed(unwritable);
     }
   }
 
-  /**
-   * Returns only if the test passed. A miss throws an AssertionError, nothing to judge a {@link
-   * VoidException}, and a fault a {@link TokenbandException}.
-   */
-  public void run(TestParameters handles, Body body) throws Throwable {
+  /** Runs a test that has no method of its own. */
+  public static TestResult run(TestDefinition test, Progress output) {
+    return run(test, output, new TestParameters(), () -> {});
+  }
+
+  public static TestResult run(
+      TestDefinition test, Progress output, TestParameters parameters, Body body) {
+    TestPlan plan = test.plan();
+    ReceiptRecorder recorder = new ReceiptRecorder(plan.identity(), plan);
     Throwable thrown = null;
     Throwable fault = null;
-    try (MachineLock lock = MachineLock.acquire(plan.identity().name(), output);
-        ServerUnderTest session = new ServerUnderTest(plan, ledger, output)) {
-      Steps steps = new Steps(session);
-      if (steps.start() && steps.measure()) {
-        ledger.phase("test method");
-        handles.bind(session);
-        thrown = attempt(body);
-        steps.judge(thrown == null);
-        ledger.phase("done");
+    try (ServerPool pool = test.openPool(output)) {
+      pool.prepare(plan.server());
+      test.checks().forEach(check -> check.prepare(pool));
+      try (MachineLock lock = MachineLock.acquire(plan.identity().name(), output);
+          ServerUnderTest server = new ServerUnderTest(plan, pool, recorder, output)) {
+        TestSteps steps = new TestSteps(test, pool, server, recorder, output);
+        if (steps.start() && steps.measureAll()) {
+          recorder.phase("test method");
+          parameters.bind(server, recorder::result);
+          thrown = attempt(body);
+          steps.judge(thrown == null);
+          recorder.phase("done");
+        }
       }
     } catch (RuntimeException | Error e) {
       fault = e;
     } finally {
-      handles.release();
+      parameters.release();
     }
-    finish(new TestEnding(ledger.verdicts, thrown, fault));
+    return finish(
+        test, recorder, new TestEnding(recorder.receipt().verdicts(), thrown, fault), output);
   }
 
   private static @Nullable Throwable attempt(Body body) {
@@ -82,44 +83,33 @@ public final class Runner {
     }
   }
 
-  private void finish(TestEnding ending) throws Throwable {
-    missed = ending.missed();
-    Throwable failure = ending.failure(plan.expectations().secretsWith(plan.server()));
+  private static TestResult finish(
+      TestDefinition test, ReceiptRecorder recorder, TestEnding ending, Progress output) {
+    TestPlan plan = test.plan();
+    Throwable failure = ending.failure(plan.secrets());
+    Path file = plan.file(TestReceipt.FILE_NAME);
+    recorder.end(ending.outcome(), ending.ownMessage());
+    TestReceipt receipt = recorder.receipt();
     // A timeout's interrupt must not keep the receipt from being written.
     boolean interrupted = Thread.interrupted();
     try {
-      ledger.end(ending.outcome(), ending.ownMessage());
-      Path file = ledger.file(TestReceipt.FILE_NAME);
-      TestReceipt receipt = ledger.receipt();
       output.say(ConsoleSummary.of(receipt, file));
-      ledger.write();
-      if (plan.concurrency() != null || plan.server() instanceof OpenAiPlan) {
-        Disk.replace(
-            ledger.file(RegistryRecord.FILE_NAME), Json.pretty(RegistryRecord.of(receipt)));
+      recorder.write();
+      if (test.traffic().overlapping() || plan.server() instanceof OpenAiPlan) {
+        Disk.replace(plan.file(RegistryRecord.FILE_NAME), Json.pretty(RegistryRecord.of(receipt)));
       }
       Publisher.afterTest(plan.settings(), file, receipt).forEach(output::say);
     } catch (TokenbandException unwritable) {
       if (failure == null) {
-        throw unwritable;
+        failure = unwritable;
+      } else {
+        failure.addSuppressed(unwritable);
       }
-      failure.addSuppressed(unwritable);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
     }
-    if (failure != null) {
-      throw failure;
-    }
-  }
-
-  /** Whether the test missed an expectation, also if it then ended as an error. */
-  public boolean missed() {
-    return missed;
-  }
-
-  /** The receipt as it stands, for a front end that reports in its own way. */
-  public TestReceipt receipt() {
-    return ledger.receipt();
+    return new TestResult(receipt, file, failure, ending.missed());
   }
 }

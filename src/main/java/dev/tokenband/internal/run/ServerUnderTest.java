@@ -4,38 +4,41 @@ import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.host.telemetry.Telemetry;
-import dev.tokenband.internal.measure.TimedRuns;
+import dev.tokenband.internal.measure.SeriesMeasurer;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The moving parts of one test. The server under test starts whenever it is needed and not up. */
+/** Owns one test's server and telemetry. Starts the server on first use. */
 final class ServerUnderTest implements AutoCloseable {
-  final TestPlan plan;
-  final ReceiptRecorder ledger;
-  final Progress progress;
-  final ServerPool bench;
-  final Telemetry telemetry;
-
+  private final TestPlan plan;
+  private final ServerPool pool;
+  private final ReceiptRecorder recorder;
+  private final Progress progress;
+  private final Telemetry telemetry;
   private ServerPlan server;
   private @Nullable ServerHandle handle;
-  private @Nullable TimedRuns runs;
   private int starts;
 
-  ServerUnderTest(TestPlan plan, ReceiptRecorder ledger, Progress progress) {
+  ServerUnderTest(TestPlan plan, ServerPool pool, ReceiptRecorder recorder, Progress progress) {
     this.plan = plan;
-    this.ledger = ledger;
+    this.pool = pool;
+    this.recorder = recorder;
     this.progress = progress;
     server = plan.server();
-    bench = new ServerPool(plan, progress);
     telemetry = Telemetry.start(plan.identity().folder());
   }
 
-  ServerPlan server() {
+  TestPlan testPlan() {
+    return plan;
+  }
+
+  ServerPlan serverPlan() {
     return server;
   }
 
@@ -47,30 +50,26 @@ final class ServerUnderTest implements AutoCloseable {
 
   ServerHandle handle() {
     if (handle == null) {
-      handle =
-          bench.start(
-              server,
-              ++starts == 1 ? ReceiptRecorder.SERVER_LOG : "server-" + starts + ".log",
-              ledger::started);
+      String log = ++starts == 1 ? ReceiptRecorder.SERVER_LOG : "server-" + starts + ".log";
+      handle = pool.prepare(server).start(plan.fences(), plan.file(log), recorder::started);
       telemetry.watch(handle.server().process().orElse(null));
-      ledger.ready(handle.server());
+      recorder.ready(handle.server());
     }
     return handle;
   }
 
-  /** The runs of the server under test, which go into the receipt. */
-  TimedRuns runs() {
-    if (runs == null) {
-      boolean mustBeQuiet = plan.fences().mustBeQuiet();
-      runs =
-          new TimedRuns(
-              handle().client(), telemetry, mustBeQuiet, ledger.runs().size(), ledger, progress);
-    }
-    return runs;
+  /** Measures something, and records its runs in the receipt. */
+  <T> T measure(Function<SeriesMeasurer, T> job) {
+    boolean mustBeQuiet = plan.fences().mustBeQuiet();
+    return use(
+        running ->
+            job.apply(
+                new SeriesMeasurer(
+                    running, telemetry, mustBeQuiet, recorder.runCount(), recorder, progress)));
   }
 
-  /** Does something with the server under test, and names the cause if the server fails in it. */
-  <T> T withServer(Function<ServerHandle, T> job) {
+  /** Does something with the server, and names the cause if the server fails in it. */
+  <T> T use(Function<ServerHandle, T> job) {
     ServerHandle running = handle();
     try {
       return job.apply(running);
@@ -79,13 +78,10 @@ final class ServerUnderTest implements AutoCloseable {
     }
   }
 
-  /**
-   * Stops the server under test. One that ended by itself, or lost part of its log, is an error.
-   */
+  /** Stops the server. One that ended by itself, or lost part of its log, is an error. */
   void stop() {
     try (ServerHandle running = handle) {
       handle = null;
-      runs = null;
       telemetry.watch(null);
       if (running != null) {
         running.server().process().ifPresent(process -> requireSound(running.server(), process));
@@ -97,18 +93,15 @@ final class ServerUnderTest implements AutoCloseable {
     if (process.onExit().isDone() || process.pids().isEmpty()) {
       throw server.explain(new TokenbandException("The server ended during the test."));
     }
-    process
-        .logProblem()
-        .ifPresent(
-            problem -> {
-              throw new TokenbandException(problem);
-            });
+    Optional<String> problem = process.logProblem();
+    if (problem.isPresent()) {
+      throw new TokenbandException(problem.get());
+    }
   }
 
   @Override
   public void close() {
-    try (bench;
-        telemetry) {
+    try (telemetry) {
       stop();
     }
   }

@@ -2,6 +2,7 @@ package dev.tokenband.internal.run;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tokenband.internal.core.judge.MissedExpectation;
 import dev.tokenband.internal.core.judge.Misses;
 import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.result.Outcome;
@@ -9,7 +10,6 @@ import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,13 +34,10 @@ record TestEnding(List<Verdict> verdicts, @Nullable Throwable thrown, @Nullable 
         || thrown.getClass().getName().endsWith(".TestAbortedException")) {
       return Outcome.VOID;
     }
-    if (!(thrown instanceof AssertionError)) {
-      return Outcome.ERROR;
+    if (thrown instanceof MissedExpectation missed) {
+      return missed.outcome();
     }
-    return Stream.of(Outcome.REGRESSION, Outcome.OUTSIDE_BAND)
-        .filter(outcome -> String.valueOf(thrown.getMessage()).startsWith(outcome.label()))
-        .findFirst()
-        .orElse(Outcome.FAILED);
+    return thrown instanceof AssertionError ? Outcome.FAILED : Outcome.ERROR;
   }
 
   /** What the verdicts do not say. */
@@ -69,10 +66,12 @@ record TestEnding(List<Verdict> verdicts, @Nullable Throwable thrown, @Nullable 
     }
     String misses = Misses.message(verdicts);
     if (thrown == null || repeatsAVerdict(thrown)) {
-      return isMiss(judged) ? new AssertionError(misses) : new VoidException(misses);
+      return isMiss(judged)
+          ? new MissedExpectation(judged, misses, null)
+          : new VoidException(misses);
     }
     if (isMiss(judged)) {
-      return new AssertionError(misses + "\n" + describe(thrown), thrown);
+      return new MissedExpectation(judged, misses + "\n" + describe(thrown), thrown);
     }
     return switch (methodOutcome(thrown)) {
       case VOID -> new VoidException(misses + "\n" + describe(thrown));

@@ -13,24 +13,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TestParameters {
   private volatile @Nullable Supplier<ResultFile> result;
-  private volatile @Nullable ServerUnderTest session;
+  private volatile @Nullable ServerUnderTest server;
 
   public Receipt receipt() {
     return new ReceiptView(() -> bound(result, "Receipt").get());
   }
 
   public Server server() {
-    return new LiveServer(() -> bound(session, "Server"));
+    return new LiveServer(() -> bound(server, "Server"));
   }
 
-  void bind(ServerUnderTest running) {
-    result = running.ledger::result;
-    session = running;
+  void bind(ServerUnderTest running, Supplier<ResultFile> soFar) {
+    result = soFar;
+    server = running;
   }
 
   /** The receipt stays readable; the server is gone. */
   void release() {
-    session = null;
+    server = null;
   }
 
   private static <T> T bound(@Nullable T value, String type) {

@@ -4,33 +4,23 @@ import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
-import dev.tokenband.internal.core.stats.Finding;
+import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.core.stats.PairedEvidence;
+import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /** Words the findings of a paired comparison. */
 public final class ComparisonJudge {
-  public static final String INTERLEAVED = "interleaved";
-  public static final String ALTERNATING = "alternating starts";
-
-  /** The evidence on one cell, and the pairs of bursts behind it. */
-  public record Sampled(PairedEvidence.Standing standing, int pairs) {}
-
   private final Comparison comparison;
+  private final List<ComparedCell> cells;
 
-  private ComparisonJudge(Comparison comparison) {
+  private ComparisonJudge(Comparison comparison, List<ComparedCell> cells) {
     this.comparison = comparison;
-  }
-
-  public static Outcome outcome(Finding finding) {
-    return switch (finding) {
-      case SLOWER -> Outcome.REGRESSION;
-      case FASTER, LEVEL -> Outcome.PASS;
-      case UNDECIDED -> Outcome.VOID;
-    };
+    this.cells = cells;
   }
 
   /**
@@ -40,102 +30,112 @@ public final class ComparisonJudge {
    * @param secondsPerStart what one more pair of starts would take
    */
   public static List<Verdict> judge(
-      Comparison comparison, List<Sampled> cells, double secondsPerStart) {
-    ComparisonJudge judge = new ComparisonJudge(comparison);
-    boolean regressed =
-        cells.stream().anyMatch(cell -> cell.standing().finding() == Finding.SLOWER);
+      Comparison comparison, List<ComparedCell> cells, double secondsPerStart) {
+    ComparisonJudge judge = new ComparisonJudge(comparison, cells);
     List<Verdict> verdicts = new ArrayList<>();
-    for (Sampled cell : cells) {
-      Finding finding = cell.standing().finding();
-      if (finding == Finding.SLOWER) {
-        verdicts.add(judge.verdict(cell, judge.change(cell)).followedBy(judge.reasons(cells)));
-      } else if (finding != Finding.UNDECIDED) {
-        verdicts.add(judge.pass(cell));
-      } else if (!regressed) {
-        verdicts.add(judge.undecided(cell, secondsPerStart));
-      }
+    judge.with(Outcome.PASS).forEach(cell -> verdicts.add(judge.pass(cell)));
+    List<ComparedCell> slower = judge.with(Outcome.REGRESSION);
+    List<ComparedCell> missed = slower.isEmpty() ? judge.with(Outcome.VOID) : slower;
+    for (ComparedCell cell : missed) {
+      String prefix =
+          slower.isEmpty()
+              ? "undecided after " + Numbers.duration(comparison.seconds()) + ": "
+              : "";
+      verdicts.add(Verdict.of(cell.outcome(), cell.subject(), prefix + judge.change(cell)));
+    }
+    if (!missed.isEmpty()) {
+      // What holds for all misses is said once, below the last of them.
+      Verdict last = verdicts.remove(verdicts.size() - 1);
+      verdicts.add(
+          last.followedBy(slower.isEmpty() ? judge.advice(secondsPerStart) : judge.reasons()));
     }
     return verdicts;
   }
 
-  private Verdict verdict(Sampled cell, String detail) {
-    return Verdict.of(
-        outcome(cell.standing().finding()), cell.standing().cell().describe(), detail);
+  /** The worst first. */
+  private List<ComparedCell> with(Outcome outcome) {
+    return cells.stream()
+        .filter(cell -> cell.outcome() == outcome)
+        .sorted(
+            Comparator.comparingDouble(
+                cell ->
+                    -PairedCosts.logRatio(
+                        cell.standing().cell().metric(), cell.candidate(), cell.reference())))
+        .toList();
   }
 
-  private Verdict pass(Sampled cell) {
-    Verdict pass = verdict(cell, change(cell));
-    Optional<String> warning =
-        comparison.differences().isEmpty()
-            ? Optional.of(
-                "Both sides of the comparison are identical: the same build, model and flags.")
-            : differentOutput();
-    return warning.map(pass::warnedBy).orElse(pass);
+  private Verdict pass(ComparedCell cell) {
+    List<String> warnings = new ArrayList<>();
+    if (cell.standing().cutShort()) {
+      warnings.add(
+          "The budget ended after "
+              + cell.standing().perStart().size()
+              + " starts, too few to rule out a server that is slow in only some of its starts.");
+    }
+    if (comparison.differences().isEmpty()) {
+      warnings.add("Both sides of the comparison are identical: the same build, model and flags.");
+    } else {
+      differentOutput().ifPresent(warnings::add);
+    }
+    Verdict pass = Verdict.of(Outcome.PASS, cell.subject(), change(cell));
+    return warnings.isEmpty() ? pass : pass.warnedBy(String.join(" ", warnings));
   }
 
-  private Verdict undecided(Sampled cell, double secondsPerStart) {
-    PairedEvidence.Standing standing = cell.standing();
-    double seconds = Math.ceil(comparison.seconds() + standing.moreStarts() * secondsPerStart);
-    String detail =
-        "undecided after "
-            + Numbers.duration(comparison.seconds())
-            + ": "
-            + change(cell)
-            + "; deciding would take "
-            + (standing.estimate() == null ? "at least " : "about ")
-            + Numbers.duration(seconds);
-    return verdict(cell, detail)
-        .followedBy(
-            List.of(
-                "Raise budgetSeconds above "
-                    + Numbers.fixed(seconds, 0)
-                    + ", raise detect from "
-                    + Numbers.plain(comparison.detect())
-                    + ", or use a quieter machine."));
+  private List<String> advice(double secondsPerStart) {
+    int moreStarts = cells.stream().mapToInt(cell -> cell.standing().moreStarts()).max().orElse(0);
+    double seconds = Math.ceil(comparison.seconds() + moreStarts * secondsPerStart);
+    boolean foreseen =
+        with(Outcome.VOID).stream().allMatch(cell -> cell.standing().estimate() != null);
+    boolean provesGain = with(Outcome.VOID).stream().allMatch(ComparisonJudge::provesGain);
+    return List.of(
+        "Deciding would take %s %s. Raise budgetSeconds above %s, %s, or use a quieter machine."
+            .formatted(
+                foreseen ? "about" : "at least",
+                Numbers.duration(seconds),
+                Numbers.fixed(seconds, 0),
+                provesGain
+                    ? "ask for a smaller gain"
+                    : "raise detect from " + Numbers.plain(comparison.detect())));
   }
 
-  private String change(Sampled cell) {
+  private static boolean provesGain(ComparedCell cell) {
+    return cell.standing().question().goal() == Question.Goal.FASTER_BY;
+  }
+
+  private String change(ComparedCell cell) {
     Estimate estimate = cell.standing().estimate();
     int starts = cell.standing().perStart().size();
     if (estimate == null) {
-      return "no interval against "
-          + comparison.against()
-          + " from "
-          + starts
-          + " of at least "
-          + PairedEvidence.FEWEST_STARTS
-          + " starts";
+      return "no interval against %s from %s of at least %s starts"
+          .formatted(comparison.against(), starts, PairedEvidence.FEWEST_STARTS);
     }
-    return directed(estimate.slowdown())
-        + " than "
-        + comparison.against()
-        + " (99% interval "
-        + interval(estimate)
-        + "; "
-        + starts
-        + (comparison.mode().equals(ALTERNATING) ? " alternating starts, " : " starts, ")
-        + cell.pairs()
-        + " pairs)";
+    return "%s against %s %s, %s than %s%s (%s; %s %s, %s pairs)"
+        .formatted(
+            Numbers.fixed(cell.candidate(), 2),
+            Numbers.fixed(cell.reference(), 2),
+            cell.standing().cell().metric().unit(),
+            directed(cell, estimate.slowdown()),
+            comparison.against(),
+            provesGain(cell)
+                ? ", expected at least " + directed(cell, -cell.standing().question().size())
+                : "",
+            cell.outcome() == Outcome.PASS
+                ? (provesGain(cell) ? "99%" : "95%") + " bound " + directed(cell, estimate.atMost())
+                : "99% interval "
+                    + directed(cell, estimate.low())
+                    + " to "
+                    + directed(cell, estimate.high()),
+            starts,
+            comparison.mode().equals(Comparison.ALTERNATING) ? Comparison.ALTERNATING : "starts",
+            cell.pairs());
   }
 
-  private String interval(Estimate estimate) {
-    if (estimate.low() < 0 && estimate.high() > 0) {
-      return directed(estimate.low()) + " to " + directed(estimate.high());
-    }
-    double near = Math.min(Math.abs(estimate.low()), Math.abs(estimate.high()));
-    double far = Math.max(Math.abs(estimate.low()), Math.abs(estimate.high()));
-    return Numbers.fixed(100 * near, decimals()) + "-" + Numbers.percent(far, decimals());
+  private String directed(ComparedCell cell, double slowdown) {
+    return ChangeText.of(
+        cell.standing().cell().metric(), slowdown, comparison.detect() < 0.02 ? 2 : 1);
   }
 
-  private String directed(double slowdown) {
-    return Numbers.percent(Math.abs(slowdown), decimals()) + (slowdown < 0 ? " faster" : " slower");
-  }
-
-  private int decimals() {
-    return comparison.detect() < 0.02 ? 2 : 1;
-  }
-
-  private List<String> reasons(List<Sampled> cells) {
+  private List<String> reasons() {
     List<String> lines = new ArrayList<>();
     if (comparison.differences().isEmpty()) {
       lines.add("Nothing that Tokenband can see differs between the two set-ups.");
@@ -144,11 +144,8 @@ public final class ComparisonJudge {
       comparison.differences().forEach(difference -> lines.add("  " + difference));
     }
     differentOutput().ifPresent(lines::add);
-    for (Sampled cell : cells) {
-      if (cell.standing().finding() == Finding.UNDECIDED) {
-        lines.add("Left undecided, " + cell.standing().cell().describe() + ": " + change(cell));
-      }
-    }
+    with(Outcome.VOID)
+        .forEach(cell -> lines.add("Left undecided, " + cell.subject() + ": " + change(cell)));
     return lines;
   }
 

@@ -30,12 +30,15 @@ public final class Misses {
 
   /** Throws an AssertionError if anything failed, or else a {@link VoidException} for a VOID. */
   public static void raise(List<Verdict> verdicts) {
-    Outcome worst = worst(verdicts);
+    raise(worst(verdicts), message(verdicts));
+  }
+
+  public static void raise(Outcome worst, String message) {
     if (worst == Outcome.VOID) {
-      throw new VoidException(message(verdicts));
+      throw new VoidException(message);
     }
     if (worst != Outcome.PASS) {
-      throw new AssertionError(message(verdicts));
+      throw new MissedExpectation(worst, message, null);
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.tokenband.internal.core.plan;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.support.Numbers;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.List;
 
 /** A band recorded earlier. A {@code tolerance} of NaN means the recorded prediction interval. */
@@ -14,6 +13,6 @@ public record BaselinePlan(Path file, double tolerance, List<Metric> metrics) {
         "@ExpectBaseline tolerance is "
             + Numbers.plain(tolerance)
             + ". Give a fraction between 0 and 1, such as 0.1 for 10%.");
-    Require.metrics("@ExpectBaseline", metrics, EnumSet.allOf(Metric.class));
+    Require.metrics("@ExpectBaseline", metrics);
   }
 }

@@ -21,6 +21,12 @@ public record LlamaPlan(
     Map<String, String> env,
     Duration startup)
     implements ServerPlan {
+  public static final String KIND = "llama-server";
+
+  @Override
+  public String kind() {
+    return KIND;
+  }
 
   /** Reads variables written as KEY=value. */
   public static Map<String, String> variables(List<String> assignments) {

@@ -30,4 +30,9 @@ public record OpenAiPlan(
         .and(Secrets.in(stopCommand, Map.of()))
         .and(key == null ? "" : key);
   }
+
+  @Override
+  public String kind() {
+    return "openai-server";
+  }
 }

@@ -6,20 +6,20 @@ import java.util.List;
 import java.util.Set;
 
 /** The checks that plans share. */
-final class Require {
+public final class Require {
   private Require() {}
 
-  static void that(boolean condition, String causeAndFix) {
+  public static void that(boolean condition, String causeAndFix) {
     if (!condition) {
       throw new TokenbandException(causeAndFix);
     }
   }
 
-  static void atLeast(String what, int value, int least) {
+  public static void atLeast(String what, int value, int least) {
     that(value >= least, what + " is " + value + ". Give " + least + " or more.");
   }
 
-  static void distinctAndPositive(String what, List<Integer> values) {
+  public static void distinctAndPositive(String what, List<Integer> values) {
     that(!values.isEmpty(), what + " is empty. Give at least one value.");
     values.forEach(value -> atLeast(what, value, 1));
     that(
@@ -27,17 +27,12 @@ final class Require {
         what + " repeats a value in " + values + ". Give each one once.");
   }
 
-  static void metrics(String what, List<Metric> metrics, Set<Metric> allowed) {
+  public static void metrics(String what, List<Metric> metrics) {
     that(
         !metrics.isEmpty(),
         what + " has no metrics. Name at least one, or leave the attribute out.");
     that(
         Set.copyOf(metrics).size() == metrics.size(),
         what + " repeats a metric. Give each one once.");
-    for (Metric metric : metrics) {
-      that(
-          allowed.contains(metric),
-          what + " cannot use " + metric + ". Use one of " + allowed + ".");
-    }
   }
 }

@@ -4,7 +4,10 @@ import dev.tokenband.internal.support.Secrets;
 import java.time.Duration;
 
 /** A server to measure. Strings that were not given are empty. */
-public sealed interface ServerPlan permits LlamaPlan, OpenAiPlan {
+public interface ServerPlan {
+  /** As receipts name this kind of server. */
+  String kind();
+
   String model();
 
   String label();

@@ -2,7 +2,6 @@ package dev.tokenband.internal.core.plan;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.support.Secrets;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 
@@ -30,8 +29,6 @@ public record SweepPlan(List<List<Candidate>> stages, Metric metric) {
         stage ->
             Require.that(
                 !stage.isEmpty(), "A @Stage has no candidates. Add some, such as \"-t 4\"."));
-    Require.metrics(
-        "@Sweep", List.of(metric), EnumSet.of(Metric.DECODE, Metric.PREFILL, Metric.TTFT_MS));
   }
 
   public Secrets secrets() {

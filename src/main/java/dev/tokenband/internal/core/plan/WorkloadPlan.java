@@ -44,11 +44,12 @@ public record WorkloadPlan(
         others, tokens, repeats, warmups, prefillTokens, corpus, request, chat, prefillOnce);
   }
 
-  public ObjectNode requestFields() {
-    return RequestFields.parse(request);
+  public WorkloadPlan withRequest(String fields) {
+    return new WorkloadPlan(
+        contexts, tokens, repeats, warmups, prefillTokens, corpus, fields, chat, prefillOnce);
   }
 
-  public int longestPrompt() {
-    return Math.max(prefillTokens, Collections.max(contexts));
+  public ObjectNode requestFields() {
+    return RequestFields.parse(request);
   }
 }

@@ -1,5 +1,7 @@
 package dev.tokenband.internal.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tokenband.internal.support.Numbers;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A paired comparison with a reference server.
  *
  * @param against the reference in words, such as "release 8646"
- * @param mode "interleaved", or "alternating starts" where both servers did not fit in memory
+ * @param mode the coarsest way in which the two sides took turns: one of the constants here
  * @param firstDifferentToken where greedy output first differed between the sides, from 1
  * @param differences what differed between the two set-ups, likeliest cause first
  */
@@ -23,10 +25,22 @@ public record Comparison(
     @Nullable Integer firstDifferentToken,
     List<String> differences) {
 
+  /** Both sides ran their requests at once, and were switched every few milliseconds. */
+  public static final String SLICED = "time-sliced";
+
+  /** Both sides were up, and their requests took turns. */
+  public static final String INTERLEAVED = "interleaved";
+
+  /** Only one side was up at a time. */
+  public static final String ALTERNATING = "alternating starts";
+
   /**
    * The change in one cell, as a fraction: positive is slower, negative is faster.
    *
    * @param perStart the estimate of each pair of starts
+   * @param candidate its figure in the metric's unit, like {@code reference}
+   * @param percentile null where means were compared
+   * @param requiredGain null where the test only had to be no slower
    */
   public record Change(
       Cell cell,
@@ -34,5 +48,27 @@ public record Comparison(
       double slowdown,
       double low,
       double high,
-      List<Double> perStart) {}
+      List<Double> perStart,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double candidate,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double reference,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double percentile,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double requiredGain) {
+
+    public Change(
+        Cell cell,
+        Outcome outcome,
+        double slowdown,
+        double low,
+        double high,
+        List<Double> perStart) {
+      this(cell, outcome, slowdown, low, high, perStart, null, null, null, null);
+    }
+
+    /** As its verdict names it. */
+    public String subject() {
+      return percentile == null
+          ? cell.describe()
+          : "p" + Numbers.plain(percentile) + " " + cell.describe();
+    }
+  }
 }

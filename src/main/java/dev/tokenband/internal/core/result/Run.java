@@ -39,4 +39,8 @@ public record Run(
     @Nullable Double firstTokenS,
     double endedS,
     Usage usage,
-    @Nullable String disturbance) {}
+    @Nullable String disturbance) {
+  public static final String OK = "ok";
+  public static final String WITHHELD = "withheld";
+  public static final String DISTURBED = "disturbed";
+}

@@ -5,9 +5,11 @@ import dev.tokenband.Metric;
 /**
  * A slowdown with its 99% interval, as fractions of the reference's figure: the fall of a rate, or
  * the rise of a time. Negative is faster.
+ *
+ * @param atMost the one-sided bound that a pass rests on
  */
-public record Estimate(double slowdown, double low, double high) {
-  /** The slowdown that a logarithm of candidate time over reference time stands for. */
+public record Estimate(double slowdown, double low, double high, double atMost) {
+  /** The slowdown that a logarithm of candidate cost over reference cost stands for. */
   public static double slowdown(Metric metric, double logRatio) {
     return metric.higherIsBetter() ? -Math.expm1(-logRatio) : Math.expm1(logRatio);
   }

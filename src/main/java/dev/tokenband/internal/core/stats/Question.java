@@ -1,19 +1,41 @@
 package dev.tokenband.internal.core.stats;
 
+import dev.tokenband.internal.support.Samples;
+
 /**
- * What a comparison must decide.
+ * What a comparison must decide about one figure.
  *
- * @param detect the change to catch, as a fraction
- * @param bothWays whether a speed-up must be caught as surely as a slowdown
+ * @param size the change that matters, as a fraction
+ * @param percentile which percentile to compare, or NaN for the mean
  */
-public record Question(double detect, boolean bothWays) {
-  /** A gate: is the candidate slower? */
-  public static Question noSlower(double detect) {
-    return new Question(detect, false);
+public record Question(Goal goal, double size, double percentile) {
+  public enum Goal {
+    /** Rule out a slowdown of {@code size}. */
+    NO_SLOWER,
+    /** Prove a gain of {@code size}. */
+    FASTER_BY,
+    /** Tell a win, a tie and a loss apart. */
+    WHICH_IS_FASTER
   }
 
-  /** A challenger against an incumbent: does it win, tie or lose? */
+  public static Question noSlower(double detect) {
+    return new Question(Goal.NO_SLOWER, detect, Double.NaN);
+  }
+
+  public static Question fasterBy(double gain) {
+    return new Question(Goal.FASTER_BY, gain, Double.NaN);
+  }
+
   public static Question whichIsFaster(double detect) {
-    return new Question(detect, true);
+    return new Question(Goal.WHICH_IS_FASTER, detect, Double.NaN);
+  }
+
+  public boolean asksForMean() {
+    return Double.isNaN(percentile);
+  }
+
+  /** How many values of each side one pair of starts must hold. */
+  public long valuesNeeded() {
+    return asksForMean() ? 1 : Samples.neededFor(percentile);
   }
 }

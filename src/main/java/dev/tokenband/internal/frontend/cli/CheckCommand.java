@@ -2,10 +2,8 @@ package dev.tokenband.internal.frontend.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tokenband.internal.core.plan.LlamaPlan;
-import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.run.Runner;
-import dev.tokenband.internal.run.TestParameters;
+import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
@@ -35,17 +33,16 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     CommandLine line = requireNonNull(spec).commandLine();
     Progress out = line.getOut()::println;
-    TestPlan plan = options.plan(line.getParseResult().originalArgs());
-    // A wrong reference or model is wrong at every commit; a missing binary may be one broken
-    // build.
-    if (requireNonNull(plan.expectations().comparison()).reference()
-        instanceof LlamaPlan reference) {
-      try (ServerPool bench = new ServerPool(plan, out)) {
-        bench.prepare(reference);
-      }
+    TestDefinition test = options.define(line.getParseResult().originalArgs());
+    // A wrong reference is wrong at every commit, but a missing binary may be one broken build.
+    try (ServerPool pool = test.openPool(out)) {
+      test.checks().forEach(check -> check.prepare(pool));
     }
     try {
-      new Runner(plan, out).run(new TestParameters(), () -> {});
+      Throwable failure = Runner.run(test, out).failure();
+      if (failure != null) {
+        throw failure;
+      }
       return Main.FINE;
     } catch (AssertionError regression) {
       out.say(String.valueOf(regression.getMessage()));

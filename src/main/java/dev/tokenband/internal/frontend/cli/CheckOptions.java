@@ -3,22 +3,16 @@ package dev.tokenband.internal.frontend.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.Metric;
-import dev.tokenband.internal.core.plan.ComparisonPlan;
-import dev.tokenband.internal.core.plan.Expectations;
-import dev.tokenband.internal.core.plan.FencePlan;
-import dev.tokenband.internal.core.plan.LlamaPlan;
-import dev.tokenband.internal.core.plan.OpenAiPlan;
-import dev.tokenband.internal.core.plan.ServerPlan;
+import dev.tokenband.Options;
+import dev.tokenband.Tokenband;
+import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
-import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
-import dev.tokenband.internal.server.llama.ModelChoice;
-import dev.tokenband.internal.server.llama.gguf.SyntheticModels;
-import dev.tokenband.internal.server.llama.install.Binaries;
-import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.frontend.builder.DefinitionReader;
+import dev.tokenband.internal.frontend.builder.Placeholders;
+import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.support.Words;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -97,8 +91,21 @@ final class CheckOptions {
       split = ",",
       paramLabel = "METRIC",
       defaultValue = "DECODE",
-      description = "Any of decode, prefill and ttft_ms (default: decode).")
+      description = "What to compare, such as decode, ttft_ms or peak_rss_mib (default: decode).")
   private List<Metric> metrics = new ArrayList<>();
+
+  @Option(
+      names = "--percentile",
+      paramLabel = "P",
+      description = "Compare this percentile in place of the mean.")
+  private double percentile = Double.NaN;
+
+  @Option(
+      names = "--concurrency",
+      split = ",",
+      paramLabel = "STREAMS",
+      description = "Compare under this many parallel streams.")
+  private List<Integer> streams = new ArrayList<>();
 
   @Option(
       names = "--budget-seconds",
@@ -162,9 +169,27 @@ final class CheckOptions {
   }
 
   /** {@code typed} is the command line, from which the receipt says how to run it again. */
-  TestPlan plan(List<String> typed) {
-    if (startupSeconds < 1) {
-      throw new TokenbandException("--startup-seconds is " + startupSeconds + ". Give 1 or more.");
+  TestDefinition define(List<String> typed) {
+    Require.that(
+        startupSeconds > 0, "--startup-seconds is " + startupSeconds + ". Give 1 or more.");
+    requireServer("--binary", binary);
+    requireServer("--against", against);
+    Tokenband builder =
+        Tokenband.test("check")
+            .llamaServer(
+                server ->
+                    (isRelease(binary) ? server.release(binary) : server.binary(binary))
+                        .model(model)
+                        .args(args)
+                        .env(env.toArray(String[]::new))
+                        .startupSeconds(startupSeconds))
+            .context(contexts.stream().mapToInt(Integer::intValue).toArray())
+            .workload(workload -> workload.tokens(tokens))
+            .fenced(fences -> fences.cpus(cpus))
+            .expectNoSlowerThan(this::compare);
+    if (!streams.isEmpty()) {
+      builder.concurrency(
+          load -> load.value(streams.stream().mapToInt(Integer::intValue).toArray()));
     }
     Settings settings =
         Settings.from(
@@ -175,89 +200,50 @@ final class CheckOptions {
                 cache,
                 Settings.OFFLINE,
                 String.valueOf(offline)));
-    LlamaPlan server = llama("--binary", binary, model, args, env);
-    ServerPlan reference = reference();
-    ComparisonPlan comparison =
-        new ComparisonPlan(reference, inWords(reference), detect, metrics, budgetSeconds);
-    Expectations expected = new Expectations(List.of(), null, null, null, comparison, null);
-    String repeat =
-        expected.secretsWith(server).mask("java -jar tokenband-cli.jar " + Words.join(typed));
-    WorkloadPlan usual = WorkloadPlan.DEFAULT;
-    return new TestPlan(
-        new TestIdentity("check", "", settings.output().resolve("check"), repeat),
-        settings,
-        server,
-        new WorkloadPlan(
-            contexts,
-            tokens,
-            usual.repeats(),
-            usual.warmups(),
-            0,
-            null,
-            usual.request(),
-            false,
-            false),
-        null,
-        FencePlan.of(List.of(), cpus, ""),
-        expected,
-        null,
-        false);
+    return new DefinitionReader(builder.declaration(), settings, Placeholders.none())
+        .read(
+            secrets ->
+                new TestIdentity(
+                    "check",
+                    "",
+                    settings.output().resolve("check"),
+                    secrets.mask("java -jar tokenband-cli.jar " + Words.join(typed))),
+            false);
   }
 
-  private ServerPlan reference() {
-    if (!against.matches("(?i)https?://.*")) {
-      return llama(
-          "--against",
-          against,
-          requireNonNullElse(againstModel, model),
-          requireNonNullElse(againstArgs, args),
-          requireNonNullElse(againstEnv, env).stream()
-              .filter(variable -> !variable.isEmpty())
-              .toList());
-    }
-    if (againstArgs != null || againstEnv != null) {
-      throw new TokenbandException(
+  private void compare(Options.OfExpectNoSlowerThan comparison) {
+    comparison
+        .detect(detect)
+        .percentile(percentile)
+        .metrics(metrics.toArray(Metric[]::new))
+        .budgetSeconds(budgetSeconds)
+        .model(requireNonNullElse(againstModel, ""));
+    if (against.matches("(?i)https?://.*")) {
+      Require.that(
+          againstArgs == null && againstEnv == null,
           "A running server takes no --against-args or --against-env. Remove them.");
-    }
-    return new OpenAiPlan(
-        against,
-        requireNonNullElse(againstModel, ""),
-        "",
-        "",
-        List.of(),
-        List.of(),
-        Duration.ofSeconds(startupSeconds));
-  }
-
-  private LlamaPlan llama(
-      String option, String server, String named, String flags, List<String> variables) {
-    if (server.isBlank()) {
-      throw new TokenbandException(
-          option + " is empty. Give the path of a llama-server, or a release such as 9222.");
-    }
-    List<String> words = Words.split(flags);
-    boolean release = RELEASE.matcher(server).matches();
-    if (release) {
-      Binaries.validateRelease(server);
-    }
-    return new LlamaPlan(
-        release ? "" : server,
-        release ? server : "",
-        named.isEmpty() && !ModelChoice.namedBy(words) ? SyntheticModels.DEFAULT : named,
-        "",
-        words,
-        LlamaPlan.variables(variables),
-        Duration.ofSeconds(startupSeconds));
-  }
-
-  private String inWords(ServerPlan reference) {
-    String words = (RELEASE.matcher(against).matches() ? "release " : "") + against;
-    if (againstModel != null) {
-      words += " with model " + againstModel;
+      comparison.url(against);
+    } else if (isRelease(against)) {
+      comparison.release(against);
+    } else {
+      comparison.binary(against);
     }
     if (againstArgs != null) {
-      words += againstArgs.isBlank() ? " with no flags" : " with flags " + againstArgs;
+      comparison.args(againstArgs);
     }
-    return reference.secrets().mask(words);
+    if (againstEnv != null) {
+      comparison.env(
+          againstEnv.stream().filter(variable -> !variable.isEmpty()).toArray(String[]::new));
+    }
+  }
+
+  private static boolean isRelease(String server) {
+    return RELEASE.matcher(server).matches();
+  }
+
+  private static void requireServer(String option, String server) {
+    Require.that(
+        !server.isBlank(),
+        option + " is empty. Give the path of a llama-server, or a release such as 9222.");
   }
 }

@@ -3,12 +3,11 @@ package dev.tokenband.internal.frontend.junit;
 import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.internal.core.plan.TestIdentity;
-import dev.tokenband.internal.support.Hashes;
+import dev.tokenband.internal.frontend.builder.RepeatCommand;
+import dev.tokenband.internal.frontend.builder.TestFolders;
 import dev.tokenband.internal.support.Secrets;
-import dev.tokenband.internal.support.Words;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -51,17 +50,16 @@ final class TestNames {
             .map(match -> match.group(1))
             .collect(joining("-"));
 
-    List<String> command = new ArrayList<>(List.of("mvn", "test"));
-    command.add(
-        "-Dtest=" + className.substring(className.lastIndexOf('.') + 1) + "#" + method.getName());
-    parameters.forEach(
-        (key, value) ->
-            command.add("-D" + key + "=" + (Secrets.namesSecret(key) ? Secrets.MASK : value)));
+    String selection =
+        "-Dtest=" + className.substring(className.lastIndexOf('.') + 1) + "#" + method.getName();
     return new TestIdentity(
         className + "#" + methodName,
         invocation,
-        output.resolve(fileName(className)).resolve(fileName(methodName)).resolve(invocation),
-        Words.join(secrets.mask(command)));
+        output
+            .resolve(TestFolders.safeName(className))
+            .resolve(TestFolders.safeName(methodName))
+            .resolve(invocation),
+        RepeatCommand.maven(List.of(selection), parameters, secrets));
   }
 
   /** An inherited nested class is named after the class that runs it, so that two never collide. */
@@ -86,15 +84,5 @@ final class TestNames {
         : Arrays.stream(method.getParameterTypes())
             .map(Class::getSimpleName)
             .collect(joining(",", "(", ")"));
-  }
-
-  /** Kotlin allows almost anything in a name, and a JVM in the C locale only ASCII in a path. */
-  private static String fileName(String name) {
-    String safe = name.replaceAll("[^\\w.$(), -]", "_");
-    return safe.equals(name) && name.length() <= 200
-        ? name
-        : safe.substring(0, Math.min(safe.length(), 190))
-            + "-"
-            + Hashes.sha256(name).substring(0, 8);
   }
 }

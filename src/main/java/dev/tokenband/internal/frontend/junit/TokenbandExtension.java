@@ -2,12 +2,16 @@ package dev.tokenband.internal.frontend.junit;
 
 import dev.tokenband.Receipt;
 import dev.tokenband.Server;
+import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.Settings;
-import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.frontend.builder.DefinitionReader;
+import dev.tokenband.internal.frontend.builder.Placeholders;
 import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.run.Runner;
 import dev.tokenband.internal.run.TestParameters;
+import dev.tokenband.internal.run.TestResult;
+import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import java.lang.reflect.Method;
@@ -32,7 +36,7 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
   private static final ExtensionContext.Namespace NAMESPACE =
       ExtensionContext.Namespace.create(TokenbandExtension.class);
   // Surefire's reruns share this JVM. Measuring again until it passes would hide a regression.
-  private static final Map<String, Map<TestPlan, Throwable>> FAILED = new ConcurrentHashMap<>();
+  private static final Map<List<Object>, Throwable> FAILED = new ConcurrentHashMap<>();
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
@@ -49,10 +53,10 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
               + type.getSimpleName()
               + " exists only while the test method runs. Make it a parameter of that method.");
     }
-    return type == Receipt.class ? handles(context).receipt() : handles(context).server();
+    return type == Receipt.class ? parameters(context).receipt() : parameters(context).server();
   }
 
-  private static TestParameters handles(ExtensionContext context) {
+  private static TestParameters parameters(ExtensionContext context) {
     return context
         .getStore(NAMESPACE)
         .getOrComputeIfAbsent(
@@ -87,32 +91,31 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
   }
 
   private static void gate(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
-    TestPlan plan = plan(context);
-    // By test first, because a new JVM takes 0.1 s to hash a plan.
-    Map<TestPlan, Throwable> failures = FAILED.get(context.getUniqueId());
-    Throwable earlier = failures == null ? null : failures.get(plan);
+    TestDefinition test = define(context);
+    // The identity holds the test's settings and the values of its placeholders.
+    List<Object> key = List.of(context.getUniqueId(), test.plan().identity());
+    Throwable earlier = FAILED.get(key);
     if (earlier != null) {
       throw new AssertionError(
           earlier.getMessage() + "\nNot measured again: a rerun cannot undo this result.", earlier);
     }
-    Runner run = new Runner(plan, System.out::println);
-    try {
-      run.run(handles(context), invocation::proceed);
-    } catch (VoidException nothingToJudge) {
-      throw plan.settings().skipVoid()
-          ? new TestAbortedException(nothingToJudge.getMessage(), nothingToJudge)
-          : nothingToJudge;
-    } catch (Throwable failure) {
-      if (run.missed()) {
-        FAILED
-            .computeIfAbsent(context.getUniqueId(), id -> new ConcurrentHashMap<>())
-            .put(plan, failure);
+    TestResult result =
+        Runner.run(test, System.out::println, parameters(context), invocation::proceed);
+    Throwable failure = result.failure();
+    if (failure instanceof VoidException) {
+      throw test.plan().settings().skipVoid()
+          ? new TestAbortedException(failure.getMessage(), failure)
+          : failure;
+    }
+    if (failure != null) {
+      if (result.missed()) {
+        FAILED.put(key, failure);
       }
       throw failure;
     }
   }
 
-  private static TestPlan plan(ExtensionContext context) {
+  private static TestDefinition define(ExtensionContext context) {
     Map<String, String> parameters = SettingsReader.parameters(context);
     // Until the other settings prove valid, this one says where a refusal leaves its receipt.
     Settings forRefusal =
@@ -126,8 +129,9 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
           .getRoot()
           .getStore(NAMESPACE)
           .getOrComputeIfAbsent(settings.output(), key -> new RunReport(settings));
-      return new PlanReader(
-              new Annotations(method, TestNames.classes(context)), settings, placeholders)
+      Tokenband builder = Tokenband.test(method.getName());
+      new AnnotationLookup(method, TestNames.classes(context)).effective().forEach(builder::with);
+      return new DefinitionReader(builder.declaration(), settings, placeholders)
           .read(
               secrets -> {
                 Map<String, String> all = new TreeMap<>(parameters);
@@ -150,12 +154,7 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
       implements ExtensionContext.Store.CloseableResource, AutoCloseable {
     @Override
     public void close() {
-      try {
-        Publisher.afterRun(settings, System.out::println);
-      } catch (TokenbandException unwritable) {
-        // JUnit would only say that a context failed to close. The tests have their own outcomes.
-        System.out.println("Tokenband: no report. " + unwritable.getMessage());
-      }
+      Publisher.afterRunOrSay(settings, System.out::println);
     }
   }
 }

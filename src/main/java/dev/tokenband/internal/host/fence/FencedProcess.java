@@ -1,6 +1,7 @@
 package dev.tokenband.internal.host.fence;
 
 import dev.tokenband.Fence;
+import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
@@ -178,6 +179,11 @@ final class FencedProcess implements ServerProcess {
   @Override
   public void thaw() {
     freezer.thaw();
+  }
+
+  @Override
+  public long switchedAt() {
+    return freezer.switchedAt();
   }
 
   @Override

@@ -14,6 +14,7 @@ final class Freezer {
   private final Cgroup cgroup;
   private final Lifeline lifeline;
   private boolean signalled;
+  private long switchedAt;
 
   Freezer(ProcessTree tree, Cgroup cgroup, Lifeline lifeline) {
     this.tree = tree;
@@ -23,7 +24,9 @@ final class Freezer {
 
   synchronized boolean freeze() {
     List<Long> pids = tree.recent();
-    if (cgroup.breach(pids).isEmpty() && cgroup.freeze()) {
+    boolean contained = cgroup.breach(pids).isEmpty();
+    switchedAt = System.nanoTime();
+    if (contained && cgroup.freeze()) {
       return true;
     }
     cgroup.thaw();
@@ -39,6 +42,7 @@ final class Freezer {
 
   /** The kernel has woken every thread by the time either request returns. */
   synchronized void thaw() {
+    switchedAt = System.nanoTime();
     cgroup.thaw();
     if (signalled) {
       signalled = false;
@@ -49,6 +53,11 @@ final class Freezer {
   private boolean signal(String name, List<Long> pids) {
     List<Long> targets = new ArrayList<>(pids);
     tree.target().ifPresent(target -> targets.add(0, target));
+    switchedAt = System.nanoTime();
     return lifeline.signal(name, targets);
+  }
+
+  synchronized long switchedAt() {
+    return switchedAt;
   }
 }

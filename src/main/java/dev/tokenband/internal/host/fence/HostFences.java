@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.Fence;
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.Words;

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.host.fence;
 
+import dev.tokenband.internal.core.result.FenceReport;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -37,6 +38,11 @@ public interface ServerProcess extends AutoCloseable {
   boolean freeze();
 
   void thaw();
+
+  /** The {@link System#nanoTime} at which the latest freeze or thaw was asked of the kernel. */
+  default long switchedAt() {
+    return System.nanoTime();
+  }
 
   /** Ends the whole tree, frozen or not, and removes its socket and cgroup. Safe to call twice. */
   @Override

@@ -1,34 +1,40 @@
 package dev.tokenband.internal.measure.load;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.internal.measure.metric.RequestRecord;
+import dev.tokenband.internal.measure.scenario.Script;
 import dev.tokenband.internal.server.client.InferenceClient;
-import dev.tokenband.internal.server.client.Request;
-import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.support.TokenbandException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Threads that each send one request after another. They only stamp and hand over; the thread that
- * owns this object prepares the prompts and does the arithmetic.
+ * Threads that each play one script after another. They only stamp and hand over; the thread that
+ * owns this object makes the scripts and does the arithmetic.
  */
 final class StreamThreads implements AutoCloseable {
+  static final long POLL_NANOS = Duration.ofMillis(10).toNanos();
   private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
 
   private final InferenceClient client;
-  private final BlockingQueue<Optional<Request>> asks = new LinkedBlockingQueue<>();
-  private final BlockingQueue<Answer> answers = new LinkedBlockingQueue<>();
-  private final Queue<Throwable> failures = new ConcurrentLinkedQueue<>();
-  private final ChunkTimes.Overlap overlap = new ChunkTimes.Overlap();
+  // An empty element ends a thread in the one queue, and wakes the owner in the other.
+  private final BlockingQueue<Optional<Script>> scripts = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Optional<RequestRecord>> records = new LinkedBlockingQueue<>();
+  private final AtomicInteger unfinished = new AtomicInteger();
+  private final OverlapCounter overlap = new OverlapCounter();
   private final List<Thread> threads = new ArrayList<>();
   private final CountDownLatch running;
+  private volatile @Nullable Throwable failure;
+  private volatile boolean stopping;
 
   StreamThreads(InferenceClient client, int count) {
     this.client = client;
@@ -41,28 +47,37 @@ final class StreamThreads implements AutoCloseable {
     threads.forEach(Thread::start);
   }
 
-  /** Each request goes out as soon as a stream is free. */
-  void send(List<Request> more) {
-    more.forEach(ask -> asks.add(Optional.of(ask)));
+  /** The script starts as soon as a stream is free. */
+  void send(Script script) {
+    unfinished.incrementAndGet();
+    scripts.add(Optional.of(script));
   }
 
-  /** Drops what has not gone out, and lets the requests in flight end. */
-  void finish() {
-    asks.clear();
-    threads.forEach(thread -> asks.add(Optional.empty()));
+  /** Those that are playing, and those that wait for a stream. */
+  int unfinishedScripts() {
+    return unfinished.get();
+  }
+
+  void stopWhenAllAreSent() {
+    threads.forEach(thread -> scripts.add(Optional.empty()));
+  }
+
+  void stopAfterCurrentRequests() {
+    stopping = true;
+    scripts.clear();
+    stopWhenAllAreSent();
   }
 
   boolean finished() {
-    return running.getCount() == 0 && answers.isEmpty() && failures.isEmpty();
+    return running.getCount() == 0 && records.isEmpty() && failure == null;
   }
 
   /**
-   * The next answer, if one comes in time.
+   * The next finished request, if one comes in time.
    *
    * @throws TokenbandException as soon as any request has failed
    */
-  Optional<Answer> next(long waitNanos) {
-    Throwable failure = failures.peek();
+  Optional<RequestRecord> next(long waitNanos) {
     if (failure instanceof TokenbandException named) {
       throw named;
     }
@@ -70,14 +85,10 @@ final class StreamThreads implements AutoCloseable {
       throw new IllegalStateException("A stream broke. Please report this as a bug.", failure);
     }
     try {
-      return Optional.ofNullable(answers.poll(waitNanos, TimeUnit.NANOSECONDS));
+      return requireNonNullElse(records.poll(waitNanos, TimeUnit.NANOSECONDS), Optional.empty());
     } catch (InterruptedException e) {
       throw TokenbandException.interrupted("the streams", e);
     }
-  }
-
-  int failures() {
-    return failures.size();
   }
 
   int mostAtOnce() {
@@ -90,18 +101,21 @@ final class StreamThreads implements AutoCloseable {
 
   private void work() {
     try {
-      for (Optional<Request> ask = asks.take(); ask.isPresent(); ask = asks.take()) {
-        ChunkTimes trace = new ChunkTimes(ask.get(), overlap);
-        Response response = client.generate(ask.get(), trace);
-        trace.end();
-        answers.add(new Answer(ask.get(), response, trace, System.nanoTime()));
+      for (Optional<Script> next = scripts.take(); next.isPresent(); next = scripts.take()) {
+        ScriptPlayer.play(
+            next.get(),
+            client,
+            overlap::watch,
+            record -> records.add(Optional.of(record)) && !stopping);
+        unfinished.decrementAndGet();
       }
     } catch (InterruptedException e) {
       // Closed while it had nothing to send.
     } catch (RuntimeException | Error e) {
-      failures.add(e);
+      failure = e;
     } finally {
       running.countDown();
+      records.add(Optional.empty());
     }
   }
 

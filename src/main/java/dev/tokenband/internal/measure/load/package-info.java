@@ -1,5 +1,5 @@
-/** Sustained parallel streams over one shared window. */
-@API(status = API.Status.INTERNAL, since = "0.1.0")
+/** When it is sent. */
+@API(status = API.Status.INTERNAL, since = "0.2.0")
 @NullMarked
 package dev.tokenband.internal.measure.load;
 

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.ServerFacts;
@@ -112,9 +113,7 @@ public final class ConsoleSummary {
     }
     if (receipt.comparison() != null) {
       Set<String> compared =
-          receipt.comparison().changes().stream()
-              .map(change -> change.cell().describe())
-              .collect(toSet());
+          receipt.comparison().changes().stream().map(Comparison.Change::subject).collect(toSet());
       receipt.verdicts().stream()
           .filter(verdict -> verdict.band() == null && compared.contains(verdict.subject()))
           .forEach(verdict -> table.row("comparison", verdict.firstLine()));

@@ -83,4 +83,16 @@ public final class Publisher {
       console.say("Tokenband: GITHUB_STEP_SUMMARY has no summary. " + e.getMessage());
     }
   }
+
+  /**
+   * As {@link #afterRun}, but a report that cannot be written only gets a line: tests have their
+   * own outcomes.
+   */
+  public static void afterRunOrSay(Settings settings, Progress output) {
+    try {
+      afterRun(settings, output);
+    } catch (TokenbandException unwritable) {
+      output.say("Tokenband: no report. " + unwritable.getMessage());
+    }
+  }
 }

@@ -3,7 +3,6 @@ package dev.tokenband.internal.run.baseline;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.tokenband.internal.core.plan.ConcurrencyPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.Machine;
@@ -33,8 +32,14 @@ public record BaselineKey(
     @Nullable Integer contextSize,
     String machine) {
 
-  public static BaselineKey of(TestPlan plan, Setup setup, Machine machine) {
-    return of(plan.identity().name(), plan.identity().invocation(), workload(plan), setup, machine);
+  /** {@code traffic} describes the scenario and the load. */
+  public static BaselineKey of(TestPlan plan, List<String> traffic, Setup setup, Machine machine) {
+    return of(
+        plan.identity().name(),
+        plan.identity().invocation(),
+        workload(plan, traffic),
+        setup,
+        machine);
   }
 
   static BaselineKey of(BaselineFile.Entry entry) {
@@ -53,7 +58,7 @@ public record BaselineKey(
   }
 
   /** Stored in users' files: a change in this wording orphans their entries. */
-  private static String workload(TestPlan plan) {
+  private static String workload(TestPlan plan, List<String> traffic) {
     WorkloadPlan workload = plan.workload();
     List<String> parts = new ArrayList<>();
     parts.add("context " + sorted(workload.contexts()));
@@ -75,18 +80,15 @@ public record BaselineKey(
     if (!workload.requestFields().isEmpty()) {
       parts.add("request " + requestHash(workload));
     }
-    ConcurrencyPlan concurrency = plan.concurrency();
-    if (concurrency != null) {
-      parts.add("streams " + sorted(concurrency.streams()));
-      parts.add("window " + concurrency.window().toSeconds() + " s");
-    }
+    parts.addAll(traffic);
     if (!plan.fences().cpus().isEmpty()) {
       parts.add("cpus " + plan.fences().cpus());
     }
     return String.join(", ", parts);
   }
 
-  private static String sorted(List<Integer> values) {
+  /** Numbers as a key spells them. */
+  public static String sorted(List<Integer> values) {
     return values.stream().sorted().map(String::valueOf).collect(joining(" "));
   }
 

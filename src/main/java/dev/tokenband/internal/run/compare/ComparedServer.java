@@ -1,20 +1,18 @@
 package dev.tokenband.internal.run.compare;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.internal.core.judge.SetupDifferences;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.host.fence.ServerProcess;
-import dev.tokenband.internal.server.client.InferenceClient;
-import dev.tokenband.internal.server.client.Request;
-import dev.tokenband.internal.server.client.Response;
-import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.measure.Sample;
+import dev.tokenband.internal.measure.Sampler;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
-import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
@@ -24,18 +22,19 @@ import org.jspecify.annotations.Nullable;
 final class ComparedServer {
   private final String name;
   private final Supplier<ServerHandle> starter;
-  private final Progress progress;
+  private final Path telemetryFolder;
   private @Nullable ServerHandle handle;
+  private @Nullable Telemetry telemetry;
   private @Nullable Setup setup;
   private boolean moved;
   private boolean frozen;
   private long drafted;
   private long accepted;
 
-  ComparedServer(String name, Supplier<ServerHandle> starter, Progress progress) {
+  ComparedServer(String name, Supplier<ServerHandle> starter, Path telemetryFolder) {
     this.name = name;
     this.starter = starter;
-    this.progress = progress;
+    this.telemetryFolder = telemetryFolder;
   }
 
   String name() {
@@ -60,9 +59,10 @@ final class ComparedServer {
   }
 
   void stop() {
-    if (handle != null) {
-      handle.close();
+    try (ServerHandle running = handle;
+        Telemetry sensors = telemetry) {
       handle = null;
+      telemetry = null;
     }
   }
 
@@ -93,28 +93,26 @@ final class ComparedServer {
     return result;
   }
 
-  /** A request that only prepares the server. */
-  Response send(Request ask) {
-    return client()
-        .generate(
-            ask,
-            new StreamObserver() {
-              @Override
-              public void tokens(long nanos, int tokensSoFar) {}
-
-              @Override
-              public void prefilled(int tokens, int total) {
-                progress.say(
-                    "Filling the context of " + name + ": " + tokens + " of " + total + " tokens");
-              }
-            });
+  /**
+   * Ends a sample's verification, and turns a failed request into an error that names its cause.
+   */
+  Sample finish(Sampler sampler) {
+    Sample sample = awake(sampler::finish);
+    if (sample.failure() != null) {
+      throw server().explain(sample.failure());
+    }
+    drafted += sample.drafted();
+    accepted += sample.accepted();
+    return sample;
   }
 
-  Burst burst(Request ask) {
-    Response response = client().generate(ask, StreamObserver.NONE);
-    drafted += requireNonNullElse(response.report().draftTokens(), 0);
-    accepted += requireNonNullElse(response.report().draftAccepted(), 0);
-    return Burst.verified(client(), ask, response);
+  /** Started on first use, since most comparisons need no sensor. */
+  Telemetry telemetry() {
+    if (telemetry == null) {
+      telemetry = Telemetry.start(telemetryFolder);
+      telemetry.watch(server().process().orElse(null));
+    }
+    return telemetry;
   }
 
   /** Whether it drafts tokens, or is of a kind that could do so without saying it. */
@@ -125,12 +123,12 @@ final class ComparedServer {
         || Boolean.TRUE.equals(setup().slotsSpeculate());
   }
 
-  InferenceClient client() {
-    return requireNonNull(handle).client();
+  ServerHandle handle() {
+    return requireNonNull(handle);
   }
 
   RunningServer server() {
-    return requireNonNull(handle).server();
+    return handle().server();
   }
 
   /** Of the latest start. */

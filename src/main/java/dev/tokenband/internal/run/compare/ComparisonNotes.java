@@ -1,6 +1,8 @@
 package dev.tokenband.internal.run.compare;
 
-import dev.tokenband.internal.server.client.InferenceClient;
+import static java.util.Objects.requireNonNull;
+
+import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.server.client.Recount;
 import dev.tokenband.internal.server.client.Response;
 import java.util.Arrays;
@@ -13,24 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** What a comparison notices besides speed. */
 final class ComparisonNotes {
   private final Set<String> warnings = new LinkedHashSet<>();
+  private boolean outputsDiffered;
   private @Nullable Integer firstDifferentToken;
 
   void warn(String warning) {
     warnings.add(warning);
-  }
-
-  void noticeStartsSetAside(ComparisonResult.Measured cell) {
-    int setAside = cell.logRatios().size() - cell.standing().perStart().size();
-    if (setAside > 0) {
-      warn(
-          "The machine was too busy during "
-              + setAside
-              + " of "
-              + cell.logRatios().size()
-              + " starts, so they do not count for "
-              + cell.standing().cell().describe()
-              + ".");
-    }
   }
 
   List<String> warnings() {
@@ -43,30 +32,30 @@ final class ComparisonNotes {
   }
 
   /** Compares two greedy answers, if they are to the same prompt. */
-  void compareOutputs(Burst one, Burst other, InferenceClient tokenizer) {
-    Response a = one.response();
-    Response b = other.response();
-    if (firstDifferentToken != null
-        || !one.ask().prompt().sha256().equals(other.ask().prompt().sha256())
-        || a.text().equals(b.text())) {
+  void compareOutputs(SamplePair pair, ComparedServer tokenizer) {
+    RequestRecord one = requireNonNull(pair.candidate().checked()).record();
+    RequestRecord other = requireNonNull(pair.reference().checked()).record();
+    String text = one.response().text();
+    int differsAt = Arrays.mismatch(text.toCharArray(), other.response().text().toCharArray());
+    if (outputsDiffered || differsAt < 0 || !one.request().equals(other.request())) {
       return;
     }
-    if (!a.ids().isEmpty() && !b.ids().isEmpty()) {
-      int agreed = Arrays.mismatch(a.ids().toArray(), b.ids().toArray());
-      firstDifferentToken = agreed < 0 ? null : agreed + 1;
-      return;
-    }
-    String agreed =
-        a.text().substring(0, Arrays.mismatch(a.text().toCharArray(), b.text().toCharArray()));
-    Response common = new Response(0, 0, 0, 0, 0, 0, agreed.stripTrailing(), List.of(), a.report());
+    outputsDiffered = true;
+    // The word that holds the difference may be one token, of which only a part agrees.
+    String agreed = text.substring(0, Math.max(0, text.lastIndexOf(' ', differsAt)));
+    Response common = new Response(0, 0, 0, 0, 0, 0, agreed, List.of(), one.response().report());
     Optional<Integer> tokens =
-        agreed.isBlank() ? Optional.of(0) : tokenizer.recount(common).map(Recount::tokens);
+        agreed.isEmpty()
+            ? Optional.of(0)
+            : tokenizer
+                .awake(() -> tokenizer.handle().publicClient().recount(common))
+                .map(Recount::tokens);
     tokens.ifPresentOrElse(
         count -> firstDifferentToken = count + 1,
         () ->
             warn(
                 "Greedy output differs between the two sides at character "
-                    + (agreed.length() + 1)
+                    + (differsAt + 1)
                     + "."));
   }
 }

@@ -1,36 +1,44 @@
 package dev.tokenband.internal.run.compare;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tokenband.Metric;
-import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.server.launch.ServerHandle;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * Two servers to compare. Each supplier starts a fresh one at every call; the comparison stops it.
+ * Two servers, and the work to compare them on. Each supplier starts a fresh server at every call,
+ * and the comparison stops it.
  *
  * @param against the reference in words, such as "release 8646"
- * @param metrics any of DECODE, PREFILL and TTFT_MS
+ * @param experiments each a fixed amount of work
  * @param budgetSeconds 0 to scale it to the workload
+ * @param sameAddress whether both listen on one port, so that they cannot be up together
+ * @param sameOutputExpected whether a difference in their answers is worth reporting
+ * @param folder takes the telemetry, where a metric needs sensors
  */
 public record ComparisonSetup(
     Supplier<ServerHandle> candidate,
     Supplier<ServerHandle> reference,
     String against,
-    WorkloadPlan workload,
-    List<Metric> metrics,
-    Question question,
+    List<Experiment> experiments,
+    Map<Metric, Question> questions,
     int budgetSeconds,
-    Style style) {
+    boolean sameAddress,
+    boolean sameOutputExpected,
+    Path folder) {
 
-  /** How finely the two sides may be interleaved. */
-  public enum Style {
-    /** As finely as the servers and the memory allow. */
-    FINEST,
-    /** Every burst generates all of the workload's tokens. */
-    WHOLE_RUNS,
-    /** The two cannot be up together, because they listen on the same port. */
-    ONE_AT_A_TIME
+  Question question(Metric metric) {
+    return requireNonNull(questions.get(metric));
+  }
+
+  /** The smallest change that any question cares about. */
+  double finestChange() {
+    return questions.values().stream().mapToDouble(Question::size).min().orElseThrow();
   }
 }

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.compare;
 
+import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.result.Cell;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +9,7 @@ import java.util.List;
  * One line of comparison-pairs.jsonl: one cell in one pair of starts.
  *
  * @param start from 1
- * @param logRatios for each pair of bursts, ln(time under test / time of the reference)
+ * @param logRatios for each pair of samples, ln(cost under test / cost of the reference)
  */
 public record PairRow(int schemaVersion, Cell cell, int start, List<Double> logRatios) {
   public static final String FILE_NAME = "comparison-pairs.jsonl";
@@ -16,7 +17,7 @@ public record PairRow(int schemaVersion, Cell cell, int start, List<Double> logR
 
   public static List<PairRow> of(ComparisonResult result) {
     List<PairRow> rows = new ArrayList<>();
-    for (ComparisonResult.Measured cell : result.cells()) {
+    for (ComparedCell cell : result.cells()) {
       int start = 0;
       for (List<Double> logRatios : cell.logRatios()) {
         List<Double> rounded =

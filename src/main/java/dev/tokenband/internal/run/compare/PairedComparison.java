@@ -1,119 +1,130 @@
 package dev.tokenband.internal.run.compare;
 
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.judge.ComparisonJudge;
 import dev.tokenband.internal.core.judge.SetupDifferences;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
-import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
-/** Starts both servers again and again until the evidence decides or the budget runs out. */
+/** Starts both servers again and again, until the evidence decides or the budget runs out. */
 public final class PairedComparison {
   private static final long SEED = 1;
 
-  private final ComparisonSetup contest;
+  private final ComparisonSetup setup;
   private final HostResources host;
   private final Progress progress;
   private final ComparedServer candidate;
   private final ComparedServer reference;
   private final TimeBudget budget;
-  private final Rounds rounds;
   private final SplittableRandom random = new SplittableRandom(SEED);
   private final ComparisonNotes notes = new ComparisonNotes();
-  private List<Drill> drills;
+  private final List<PairedExperiment> experiments = new ArrayList<>();
   private Scorecard scorecard;
-  private boolean together;
+  private boolean together = true;
   private boolean candidateFirst;
   private int starts;
 
-  PairedComparison(ComparisonSetup contest, HostResources host, Progress progress) {
-    this.contest = contest;
+  PairedComparison(ComparisonSetup setup, HostResources host, Progress progress) {
+    this.setup = setup;
     this.host = host;
     this.progress = progress.atMostEvery(Duration.ofSeconds(5));
-    candidate = new ComparedServer("the server under test", contest.candidate(), this.progress);
-    reference = new ComparedServer("the reference", contest.reference(), this.progress);
-    budget = new TimeBudget(contest, host);
-    rounds = new Rounds(candidate, reference, host, budget, random);
-    drills = Drill.of(contest, notes);
-    scorecard = new Scorecard(contest.question(), drills);
-    together = contest.style() != ComparisonSetup.Style.ONE_AT_A_TIME;
-    if (!together) {
-      notes.warn(
-          "Whole starts alternate, which is noisier, because both servers listen at the same address.");
+    candidate =
+        new ComparedServer(
+            "the server under test",
+            setup.candidate(),
+            setup.folder().resolve("comparison-server"));
+    reference =
+        new ComparedServer(
+            "the reference", setup.reference(), setup.folder().resolve("comparison-reference"));
+    budget = new TimeBudget(setup, host);
+    scorecard = new Scorecard(setup);
+    for (Experiment experiment : setup.experiments()) {
+      PairedRequests requests =
+          new PairedRequests(experiment, experiments.size(), setup.experiments().size(), progress);
+      experiments.add(new PairedExperiment(requests, setup, candidate, reference, notes, budget));
     }
   }
 
   /**
-   * Every server that it started is stopped when this ends, on every path.
+   * Gives up undecided once any cell is {@code hopeless}. Every server that it started is stopped
+   * when this ends, on every path.
    *
    * @throws TokenbandException if a server does not start, crashes or hangs
    */
-  public static ComparisonResult run(ComparisonSetup contest, Progress progress) {
-    return run(contest, progress, cell -> false);
-  }
-
-  /** As the other, but gives up undecided once any cell is {@code hopeless}. */
   public static ComparisonResult run(
-      ComparisonSetup contest, Progress progress, Predicate<ComparisonResult.Measured> hopeless) {
-    return new PairedComparison(contest, HostResources.REAL, progress).run(hopeless);
+      ComparisonSetup setup, Progress progress, Predicate<ComparedCell> hopeless) {
+    return new PairedComparison(setup, HostResources.REAL, progress).run(hopeless);
   }
 
-  ComparisonResult run(Predicate<ComparisonResult.Measured> hopeless) {
+  ComparisonResult run(Predicate<ComparedCell> hopeless) {
+    if (setup.sameAddress()) {
+      separate("both servers listen at the same address");
+    } else if (setup.questions().containsKey(Metric.PEAK_VRAM_MIB)) {
+      separate("VRAM is read for the whole GPU");
+    }
     try {
       do {
         measureOnePairOfStarts();
         progress.say(
-            "Comparing with "
-                + contest.against()
-                + ": "
-                + starts
-                + (starts == 1 ? " start in " : " starts in ")
-                + Numbers.duration(budget.elapsed())
-                + ", of at most "
-                + Numbers.duration(budget.limit()));
-      } while (!scorecard.open().isEmpty()
+            "Comparing with %s: %s start%s in %s, of at most %s"
+                .formatted(
+                    setup.against(),
+                    starts,
+                    starts == 1 ? "" : "s",
+                    Numbers.duration(budget.elapsed()),
+                    Numbers.duration(budget.limit())));
+      } while (!scorecard.evidence().open().isEmpty()
           && !budget.exhausted()
-          && scorecard.measured().stream().noneMatch(hopeless));
-    } catch (Unverified e) {
-      return result(comparison(List.of()), List.of(e.verdict()), List.of());
+          && scorecard.cells().stream().noneMatch(hopeless));
+    } catch (UnusableSample e) {
+      return new ComparisonResult(
+          comparison(List.of()), List.of(e.verdict()), List.of(), notes.warnings());
     }
-    List<ComparisonResult.Measured> cells = scorecard.measured();
-    cells.forEach(notes::noticeStartsSetAside);
+    // Only a budget that the user chose may end a comparison on fewer starts than the promise
+    // needs.
+    if (budget.givenAndExhausted()) {
+      scorecard.evidence().settleForStartsSeen();
+    }
+    List<ComparedCell> cells = scorecard.cells();
     Comparison comparison = comparison(cells);
-    List<ComparisonJudge.Sampled> sampled =
-        cells.stream().map(ComparisonResult.Measured::sampled).toList();
-    return result(
-        comparison, ComparisonJudge.judge(comparison, sampled, budget.secondsPerStart()), cells);
+    return new ComparisonResult(
+        comparison,
+        ComparisonJudge.judge(comparison, cells, budget.secondsPerStart()),
+        cells,
+        notes.warnings());
   }
 
   private void measureOnePairOfStarts() {
     double began = host.seconds();
     candidateFirst = starts % 2 == 0 ? random.nextBoolean() : !candidateFirst;
-    List<ComparedServer> sides =
-        candidateFirst ? List.of(candidate, reference) : List.of(reference, candidate);
+    ComparedServer first = candidateFirst ? candidate : reference;
+    ComparedServer second = candidateFirst ? reference : candidate;
     try {
       if (together) {
-        startBoth(sides.get(0), sides.get(1)).ifPresent(this::separate);
+        startBoth(first, second).ifPresent(this::separate);
       }
-      List<Cell> open = scorecard.open();
-      List<Drill> due =
-          drills.stream().filter(drill -> !Collections.disjoint(drill.cells(), open)).toList();
-      Map<Drill, List<Pair>> measured =
-          together
-              ? rounds.interleave(sides, due, starts, startSeconds(began))
-              : rounds.alternate(sides, due, starts, contest.workload().repeats());
-      measured.forEach(
-          (drill, pairs) ->
-              scorecard.add(drill.cells().stream().filter(open::contains).toList(), pairs));
+      List<Cell> open = scorecard.evidence().open();
+      List<PairedExperiment> due =
+          experiments.stream().filter(each -> !Collections.disjoint(each.cells(), open)).toList();
+      List<List<SamplePair>> measured =
+          together ? measureTogether(due, began) : measureInTurn(due, first, second);
+      for (int i = 0; i < due.size(); i++) {
+        scorecard.add(due.get(i).cells().stream().filter(open::contains).toList(), measured.get(i));
+      }
     } finally {
       stopBoth();
     }
@@ -121,20 +132,52 @@ public final class PairedComparison {
     budget.spent(host.seconds() - began);
   }
 
-  /** The first start may also have installed a server or written a model. */
-  private double startSeconds(double began) {
-    return starts > 0
-        ? host.seconds() - began
-        : candidate.server().loadSeconds() + reference.server().loadSeconds();
+  private List<List<SamplePair>> measureTogether(List<PairedExperiment> due, double began) {
+    // The first start may also have downloaded a model.
+    double startSeconds =
+        starts > 0
+            ? host.seconds() - began
+            : candidate.server().loadSeconds() + reference.server().loadSeconds();
+    PairTaker taker = new PairTaker(candidate, reference, random);
+    return due.stream()
+        .map(
+            each ->
+                each.together(
+                    taker, starts, startSeconds / due.size(), scorecard.spread(each.cells())))
+        .toList();
+  }
+
+  private List<List<SamplePair>> measureInTurn(
+      List<PairedExperiment> due, ComparedServer first, ComparedServer second) {
+    first.start();
+    List<List<Sample>> earlier = due.stream().map(each -> each.alone(first, starts)).toList();
+    first.stop();
+    second.start();
+    List<List<SamplePair>> measured = new ArrayList<>();
+    for (PairedExperiment experiment : due) {
+      List<Sample> a = earlier.get(measured.size());
+      List<Sample> b = experiment.alone(second, starts);
+      List<SamplePair> pairs =
+          IntStream.range(0, Math.min(a.size(), b.size()))
+              .mapToObj(
+                  i ->
+                      candidateFirst
+                          ? new SamplePair(a.get(i), b.get(i))
+                          : new SamplePair(b.get(i), a.get(i)))
+              .toList();
+      experiment.compareOutputs(pairs.get(0), second);
+      measured.add(pairs);
+    }
+    return measured;
   }
 
   /** Returns why they cannot be up together, if they cannot. */
   private Optional<String> startBoth(ComparedServer first, ComparedServer second) {
     Optional<String> crowded = Optional.of("both servers do not fit in memory");
-    MemoryBudget room = new MemoryBudget(host);
+    MemoryBudget memory = new MemoryBudget(host);
     first.start();
     boolean launched = first.server().process().isPresent();
-    if (starts == 0 && launched && !room.forAnotherLike(first.setup())) {
+    if (starts == 0 && launched && !memory.forAnotherLike(first.setup())) {
       return crowded;
     }
     first.freeze();
@@ -149,7 +192,7 @@ public final class PairedComparison {
     }
     if (first.moved()
         || second.moved()
-        || (starts == 0 && !room.forBoth(first.setup(), second.setup()))) {
+        || (starts == 0 && !memory.forBoth(first.setup(), second.setup()))) {
       return crowded;
     }
     second.freeze();
@@ -165,8 +208,7 @@ public final class PairedComparison {
     stopBoth();
     together = false;
     notes.warn("Whole starts alternate, which is noisier, because " + reason + ".");
-    drills = Drill.of(contest, notes);
-    scorecard = new Scorecard(contest.question(), drills);
+    scorecard = new Scorecard(setup);
     starts = 0;
   }
 
@@ -178,23 +220,21 @@ public final class PairedComparison {
     }
   }
 
-  private Comparison comparison(List<ComparisonResult.Measured> cells) {
+  private Comparison comparison(List<ComparedCell> cells) {
+    String whileUp =
+        experiments.stream().allMatch(PairedExperiment::sliced)
+            ? Comparison.SLICED
+            : Comparison.INTERLEAVED;
     return new Comparison(
-        contest.against(),
+        setup.against(),
         reference.describe().setup(),
-        together ? ComparisonJudge.INTERLEAVED : ComparisonJudge.ALTERNATING,
-        contest.question().detect(),
+        together ? whileUp : Comparison.ALTERNATING,
+        setup.finestChange(),
         starts,
         scorecard.pairs(),
         budget.elapsed(),
         cells.stream().flatMap(cell -> cell.change().stream()).toList(),
         notes.firstDifferentToken(),
         SetupDifferences.between(reference.describe(), candidate.describe()));
-  }
-
-  private ComparisonResult result(
-      Comparison comparison, List<Verdict> verdicts, List<ComparisonResult.Measured> cells) {
-    return new ComparisonResult(
-        comparison, verdicts, cells, candidate.describe().setup(), notes.warnings());
   }
 }

@@ -1,5 +1,5 @@
-/** Paired comparison of two servers, in short interleaved bursts over several starts. */
-@API(status = API.Status.INTERNAL, since = "0.1.0")
+/** Compares two servers on pairs of samples. */
+@API(status = API.Status.INTERNAL, since = "0.2.0")
 @NullMarked
 package dev.tokenband.internal.run.compare;
 

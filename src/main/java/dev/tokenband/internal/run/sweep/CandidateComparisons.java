@@ -1,17 +1,19 @@
 package dev.tokenband.internal.run.sweep;
 
-import dev.tokenband.Metric;
-import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.run.compare.ComparisonSetup;
 import dev.tokenband.internal.run.compare.PairedComparison;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Samples;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** What a sweep asks of a paired comparison, and how it reads the answer. */
@@ -25,8 +27,8 @@ public final class CandidateComparisons {
   /** One start may be an odd one. */
   private static final int STARTS_BEFORE_A_DROP = 2;
 
-  /** On a crowded machine, two starts can both look poor while their bursts go either way. */
-  private static final double SHARE_OF_BURSTS_LOST = 0.9;
+  /** On a crowded machine, two starts can both look poor while their pairs go either way. */
+  private static final double SHARE_OF_PAIRS_LOST = 0.9;
 
   /** What this many pairs of starts cannot tell apart is a tie. */
   private static final int MOST_STARTS = 30;
@@ -36,31 +38,31 @@ public final class CandidateComparisons {
   /**
    * Each supplier starts a fresh server.
    *
-   * @param workload with the one context that the sweep measures
+   * @param experiment with the one metric that the sweep improves
    * @throws TokenbandException if a server does not start, crashes or hangs
    */
   public static CandidateComparison run(
       Supplier<ServerHandle> challenger,
       Supplier<ServerHandle> incumbent,
-      WorkloadPlan workload,
-      Metric metric,
+      Experiment experiment,
       boolean mayDrop,
+      Path folder,
       Progress progress) {
 
-    Question question = Question.whichIsFaster(DETECT);
-    ComparisonSetup contest =
+    ComparisonSetup setup =
         new ComparisonSetup(
             challenger,
             incumbent,
             "the incumbent",
-            workload,
-            List.of(metric),
-            question,
+            List.of(experiment),
+            Map.of(experiment.metrics().get(0), Question.whichIsFaster(DETECT)),
             0,
-            ComparisonSetup.Style.FINEST);
+            false,
+            false,
+            folder);
     ComparisonResult result =
         PairedComparison.run(
-            contest,
+            setup,
             progress,
             cell ->
                 cell.standing().perStart().size() >= MOST_STARTS
@@ -71,16 +73,16 @@ public final class CandidateComparisons {
         : read(result.cells().get(0), seconds);
   }
 
-  private static boolean isClearLoser(ComparisonResult.Measured cell) {
+  private static boolean isClearLoser(ComparedCell cell) {
     PairedEvidence.Standing standing = cell.standing();
     List<Double> logRatios = cell.logRatios().stream().flatMap(List::stream).toList();
     return standing.perStart().size() >= STARTS_BEFORE_A_DROP
         && logRatios.stream().filter(ratio -> ratio > 0).count()
-            >= SHARE_OF_BURSTS_LOST * logRatios.size()
+            >= SHARE_OF_PAIRS_LOST * logRatios.size()
         && standing.perStart().stream().allMatch(slowdown -> gain(standing, slowdown) < CLEAR_LOSS);
   }
 
-  static CandidateComparison read(ComparisonResult.Measured cell, double seconds) {
+  static CandidateComparison read(ComparedCell cell, double seconds) {
     PairedEvidence.Standing standing = cell.standing();
     Estimate estimate = standing.estimate();
     if (estimate == null) {

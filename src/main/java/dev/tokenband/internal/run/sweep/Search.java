@@ -168,7 +168,7 @@ public final class Search {
       why = "under half the speed of row " + rival.row();
     } else {
       controls.letMemorySettle();
-      duel = lab.duel(row, entrant.flags(), rival.entrant().flags(), isCandidate);
+      duel = lab.compare(row, entrant.flags(), rival.entrant().flags(), isCandidate);
       rows.spend(duel.seconds());
       status = duel.status();
       why =

@@ -62,12 +62,12 @@ public final class SweepJournal implements TrialRunner {
   }
 
   @Override
-  public CandidateComparison duel(
+  public CandidateComparison compare(
       int row, List<String> challenger, List<String> incumbent, boolean mayDrop) {
     return answer(
         List.of("duel", row, challenger, incumbent),
         CandidateComparison.class,
-        () -> lab.duel(row, challenger, incumbent, mayDrop));
+        () -> lab.compare(row, challenger, incumbent, mayDrop));
   }
 
   @Override

@@ -17,7 +17,7 @@ public interface TrialRunner {
   Trial measure(int row, List<String> flags, DoublePredicate hopeless);
 
   /** A paired comparison on fresh servers. With {@code mayDrop}, a clear loser gets no interval. */
-  CandidateComparison duel(
+  CandidateComparison compare(
       int row, List<String> challenger, List<String> incumbent, boolean mayDrop);
 
   /** The memory now, while none of the sweep's servers runs. */

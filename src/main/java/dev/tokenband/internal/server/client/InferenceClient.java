@@ -52,14 +52,6 @@ public interface InferenceClient {
   /** Tokenizes an output's text again, as support for its count. This can take a second. */
   Optional<Recount> recount(Response response);
 
-  /** Saves the cached prompt for later starts of this set-up, if the server can do that. */
-  default void saveContext(Prompt prompt) {}
-
-  /** Puts a saved prompt back into the cache, and returns whether there was one. */
-  default boolean restoreContext(Prompt prompt) {
-    return false;
-  }
-
   /** The kinds of verification that this server allows, for the receipt. */
   List<String> checks();
 }

@@ -2,6 +2,7 @@ package dev.tokenband.internal.server.client;
 
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.LongUnaryOperator;
 
 /**
  * One streamed answer, before verification. Times are {@link System#nanoTime} values.
@@ -63,5 +64,25 @@ public record Response(
     return lastTokens > firstTokens && lastNanos > firstNanos
         ? OptionalDouble.of((lastTokens - firstTokens) * 1000 / decodeMs())
         : OptionalDouble.empty();
+  }
+
+  /** Whether the tokens reached us no sooner than the server says that it made them. */
+  public boolean tookLongerThanReported() {
+    return report.decodeMs() != null && decodeMs() >= report.decodeMs();
+  }
+
+  /** The same response with its times read on another clock. */
+  public Response withTimes(LongUnaryOperator clock) {
+    return new Response(
+        clock.applyAsLong(sentNanos),
+        clock.applyAsLong(firstNanos),
+        clock.applyAsLong(lastNanos),
+        chunks,
+        bursts,
+        firstTokens,
+        lastTokens,
+        text,
+        ids,
+        report);
   }
 }

@@ -10,4 +10,7 @@ public interface StreamObserver {
 
   /** The server reported how much of the prompt it has evaluated. */
   default void prefilled(int tokens, int total) {}
+
+  /** The response is complete. */
+  default void ended() {}
 }

@@ -1,10 +1,11 @@
 package dev.tokenband.internal.server.client;
 
+import dev.tokenband.internal.core.result.Doubt;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of verifying one answer: each doubt says why that check failed, or is null.
+ * The result of verifying one response: each doubt says why that check failed, or is null.
  *
  * @param caveat a weakness that does not stop the run from being judged
  */
@@ -14,14 +15,22 @@ public record Verification(
     @Nullable String clockDoubt,
     @Nullable String caveat) {
 
-  /** Such as "withheld (COUNT-UNVERIFIED): why"; empty for a verified answer. */
-  public Optional<String> withheld() {
+  /** The gravest doubt; empty for a verified response. */
+  public Optional<Doubt> doubt() {
     if (identityDoubt != null) {
-      return Optional.of("withheld (IDENTITY-UNVERIFIED): " + identityDoubt);
+      return Optional.of(new Doubt(Doubt.Reason.IDENTITY, identityDoubt));
     }
     if (countDoubt != null) {
-      return Optional.of("withheld (COUNT-UNVERIFIED): " + countDoubt);
+      return Optional.of(new Doubt(Doubt.Reason.COUNT, countDoubt));
     }
-    return Optional.ofNullable(clockDoubt).map(doubt -> "withheld (CLOCK-UNVERIFIED): " + doubt);
+    return Optional.ofNullable(clockDoubt).map(why -> new Doubt(Doubt.Reason.CLOCK, why));
+  }
+
+  public Optional<String> withheld() {
+    return doubt().map(Doubt::text);
+  }
+
+  public Verification withClockDoubt(@Nullable String why) {
+    return new Verification(identityDoubt, countDoubt, why, caveat);
   }
 }

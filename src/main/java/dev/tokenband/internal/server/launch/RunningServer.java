@@ -1,7 +1,7 @@
 package dev.tokenband.internal.server.launch;
 
+import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.Setup;
-import dev.tokenband.internal.host.fence.FenceReport;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Endpoint;

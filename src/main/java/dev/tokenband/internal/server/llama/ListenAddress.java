@@ -1,11 +1,10 @@
 package dev.tokenband.internal.server.llama;
 
+import dev.tokenband.internal.server.launch.Ports;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
 import dev.tokenband.internal.support.http.Endpoint;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -16,9 +15,8 @@ import java.util.Set;
 import java.util.UUID;
 
 /** Where a launched server listens: a Unix socket behind the fence, or else a port with a key. */
-public final class ListenAddress {
+final class ListenAddress {
   private static final String KEY_VARIABLE = "LLAMA_API_KEY";
-  private static final String LOOPBACK = "127.0.0.1";
 
   private ListenAddress() {}
 
@@ -37,14 +35,15 @@ public final class ListenAddress {
   static Endpoint choose(
       Flags flags, Optional<Path> fencedSocket, LlamaCommand command, Map<String, String> env) {
     String prefix = flags.value("--api-prefix").orElse("");
-    String host = flags.value("--host").or(() -> fencedSocket.map(Path::toString)).orElse(LOOPBACK);
+    String host =
+        flags.value("--host").or(() -> fencedSocket.map(Path::toString)).orElse(Ports.LOOPBACK);
     command.offer("--host", host);
     Optional<String> usersKey = usersKey(flags);
     if (host.endsWith(".sock")) {
       return new Endpoint(address("localhost", -1, prefix), Path.of(host), usersKey.orElse(""));
     }
-    String reachedAt = Set.of("0.0.0.0", "::").contains(host) ? LOOPBACK : host;
-    int port = freePort(reachedAt, flags.positive("--port").orElse(0));
+    String reachedAt = Set.of("0.0.0.0", "::").contains(host) ? Ports.LOOPBACK : host;
+    int port = Ports.free(reachedAt, flags.positive("--port").orElse(0));
     command.offer("--port", port);
     String key = usersKey.orElseGet(() -> UUID.randomUUID().toString());
     if (usersKey.isEmpty()) {
@@ -84,27 +83,6 @@ public final class ListenAddress {
           .findFirst();
     } catch (IOException e) {
       throw TokenbandException.cannot("read the --api-key-file " + file, e);
-    }
-  }
-
-  public static int freeLoopbackPort() {
-    return freePort(LOOPBACK, 0);
-  }
-
-  /** A taken port is refused here, or the server that holds it would answer in place of ours. */
-  private static int freePort(String host, int wanted) {
-    try (ServerSocket probe = new ServerSocket(wanted, 1, InetAddress.getByName(host))) {
-      return probe.getLocalPort();
-    } catch (IOException | IllegalArgumentException e) {
-      throw new TokenbandException(
-          "Cannot listen on "
-              + host
-              + ":"
-              + wanted
-              + ": "
-              + e.getMessage()
-              + ". Remove --host and --port from args, or stop what is using that port.",
-          e);
     }
   }
 }

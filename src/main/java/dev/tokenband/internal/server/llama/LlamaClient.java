@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
-import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.server.client.Corpus;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
@@ -18,13 +17,9 @@ import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.client.Verification;
 import dev.tokenband.internal.server.launch.ServerNeeds;
-import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.http.Http;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +43,7 @@ public final class LlamaClient implements InferenceClient {
   private final ObjectNode fixedFields;
   private final Duration patience;
   private final boolean alone;
-  private final @Nullable Path contextFolder;
+
   private final Map<String, String> echoHashes = new ConcurrentHashMap<>();
 
   /** A server that is silent for longer than {@code patience} counts as hung. */
@@ -57,12 +52,12 @@ public final class LlamaClient implements InferenceClient {
     this.server = server;
     this.patience = patience;
     alone = needs.slots() == 1;
-    contextFolder = needs.contextFolder();
+
     http = new Http(server.endpoint());
     tokenizer = new LlamaTokenizer(http);
     prompts = new LlamaPrompts(tokenizer, Corpus.of(workload.corpus()), workload.chat());
     recounts = new LlamaRecount(server, tokenizer);
-    fixedFields = fixedFields(workload.requestFields(), server.model().unprintableTokens());
+    fixedFields = fixedFields(workload, server);
     if (alone) {
       fixedFields.put("id_slot", 0);
     }
@@ -72,7 +67,8 @@ public final class LlamaClient implements InferenceClient {
    * Some releases ignore ignore_eos, and others fail on output that is not UTF-8. Banning those
    * tokens gives every release a fixed length, with one chunk for each token.
    */
-  private static ObjectNode fixedFields(ObjectNode usersFields, List<Integer> unprintable) {
+  static ObjectNode fixedFields(WorkloadPlan workload, RunningLlama server) {
+    ObjectNode usersFields = workload.requestFields();
     ObjectNode fields = Json.object().put("temperature", 0).put("seed", 0).put("ignore_eos", true);
     fields.setAll(usersFields);
     JsonNode usersBias = usersFields.path("logit_bias");
@@ -88,7 +84,7 @@ public final class LlamaClient implements InferenceClient {
     }
     Set<Integer> biasedByUser =
         bias.valueStream().map(pair -> pair.path(0).asInt(-1)).collect(toSet());
-    unprintable.stream()
+    server.model().unprintableTokens().stream()
         .filter(id -> !biasedByUser.contains(id))
         .forEach(id -> bias.addArray().add(id).add(false));
     return fields;
@@ -206,34 +202,6 @@ public final class LlamaClient implements InferenceClient {
   @Override
   public Optional<Recount> recount(Response response) {
     return Optional.of(recounts.of(response.text()));
-  }
-
-  @Override
-  public void saveContext(Prompt prompt) {
-    if (contextFolder != null) {
-      slotAction("save", prompt);
-    }
-  }
-
-  @Override
-  public boolean restoreContext(Prompt prompt) {
-    return contextFolder != null
-        && Files.exists(contextFolder.resolve(contextFile(prompt)))
-        && slotAction("restore", prompt);
-  }
-
-  /** A server that cannot save or restore only costs a prefill. */
-  private boolean slotAction(String action, Prompt prompt) {
-    ObjectNode body = Json.object().put("filename", contextFile(prompt));
-    return http.post("/slots/0?action=" + action, body, patience).status() == 200;
-  }
-
-  /** Only the same build, model and flags can read a saved context. */
-  private String contextFile(Prompt prompt) {
-    Setup setup = server.setup();
-    List<Object> key =
-        Arrays.asList(setup.build(), setup.model(), setup.flags(), setup.env(), prompt.sha256());
-    return Hashes.sha256(key.toString()) + ".bin";
   }
 
   @Override

@@ -5,21 +5,28 @@ import dev.tokenband.internal.core.judge.FenceJudge;
 import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.Setup;
-import dev.tokenband.internal.host.fence.FenceReport;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.server.launch.Readiness;
+import dev.tokenband.internal.server.launch.SavedContexts;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.server.llama.gguf.ModelFile;
 import dev.tokenband.internal.server.llama.install.Binaries;
 import dev.tokenband.internal.server.llama.install.BuildIdentity;
 import dev.tokenband.internal.server.llama.install.BuildMemo;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
+import dev.tokenband.internal.server.openai.OpenAiClient;
 import dev.tokenband.internal.support.Hashes;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
+import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
 import dev.tokenband.internal.support.http.Endpoint;
 import dev.tokenband.internal.support.http.Http;
@@ -33,12 +40,15 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One start of a llama-server: all that can be checked before it, then the start itself. */
-public final class LlamaLauncher {
+/**
+ * Starts a llama-server. All that can be checked beforehand is checked once, in the constructor.
+ */
+public final class LlamaLauncher implements ServerLauncher {
   private static final Duration PROBE_LIMIT = Duration.ofSeconds(5);
   private static final Duration DOWNLOAD_LIMIT = Duration.ofHours(12);
 
   private final LlamaPlan plan;
+  private final WorkloadPlan workload;
   private final ServerNeeds needs;
   private final Settings settings;
   private final Progress progress;
@@ -46,10 +56,17 @@ public final class LlamaLauncher {
   private final BuildMemo memo;
   private final Flags flags;
   private final @Nullable ModelFile localModel;
+  private boolean downloaded;
 
   /** Finds or installs the binary and the model, and refuses what cannot work. */
-  public LlamaLauncher(LlamaPlan plan, ServerNeeds needs, Settings settings, Progress progress) {
+  public LlamaLauncher(
+      LlamaPlan plan,
+      WorkloadPlan workload,
+      ServerNeeds needs,
+      Settings settings,
+      Progress progress) {
     this.plan = plan;
+    this.workload = workload;
     this.needs = needs;
     this.settings = settings;
     this.progress = progress;
@@ -74,10 +91,6 @@ public final class LlamaLauncher {
         + (localModel == null ? "" : localModel.fingerprint());
   }
 
-  public LlamaPlan plan() {
-    return plan;
-  }
-
   public FlagTable flagTable() {
     return flags.table();
   }
@@ -86,20 +99,43 @@ public final class LlamaLauncher {
    * Fetches what flags such as -hf name, by starting the server once outside the fence. Only the
    * server knows its own cache layout.
    */
-  public void download(Path log) {
-    if (ModelChoice.downloads(flags) && !settings.offline()) {
+  private void download(Path log) {
+    if (!downloaded && ModelChoice.downloads(flags) && !settings.offline()) {
       progress.say("Fetching the model before the fence goes up; see " + UserPaths.shown(log));
       launch(FencePlan.NONE, log, true, process -> {}).close();
+      downloaded = true;
     }
   }
 
-  /**
-   * Starts the server and waits until it is ready.
-   *
-   * @param started hears of the process as soon as it exists
-   */
-  public RunningLlama start(FencePlan fences, Path log, Consumer<ServerProcess> started) {
-    return launch(fences, log, false, started);
+  @Override
+  public ServerHandle start(FencePlan fences, Path log, Consumer<ServerProcess> started) {
+    download(log.resolveSibling("download.log"));
+    RunningLlama running = launch(fences, log, false, started);
+    try {
+      return connect(running);
+    } catch (RuntimeException e) {
+      try (running) {
+        throw e instanceof TokenbandException named ? running.explain(named) : e;
+      }
+    }
+  }
+
+  private ServerHandle connect(RunningLlama running) {
+    LlamaClient client = new LlamaClient(running, workload, needs, plan.startup());
+    Path contexts = needs.contextFolder();
+    return new ServerHandle(
+        running,
+        client,
+        () ->
+            new OpenAiClient(
+                new Http(running.endpoint()),
+                "",
+                plan.startup(),
+                workload.withRequest(Json.line(LlamaClient.fixedFields(workload, running))),
+                0),
+        contexts == null
+            ? SavedContexts.NONE
+            : new SavedSlots(running, client, workload.chat(), contexts, plan.startup()));
   }
 
   private RunningLlama launch(

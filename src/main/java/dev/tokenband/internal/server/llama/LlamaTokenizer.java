@@ -28,6 +28,11 @@ final class LlamaTokenizer {
     return tokenize(text, false, true);
   }
 
+  /** A whole prompt, as the server tokenizes one that arrives as text. */
+  List<Integer> prompt(String text) {
+    return tokenize(text, true, true);
+  }
+
   /** The token that the model puts before every prompt, if it has one. */
   List<Integer> lead() {
     List<Integer> marked = tokenize("a", true, false);

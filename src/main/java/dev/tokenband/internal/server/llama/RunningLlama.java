@@ -1,7 +1,7 @@
 package dev.tokenband.internal.server.llama;
 
+import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.Setup;
-import dev.tokenband.internal.host.fence.FenceReport;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.server.launch.ExitDiagnosis;

@@ -1,8 +1,8 @@
 package dev.tokenband.internal.server.openai;
 
 import dev.tokenband.Fence;
+import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.Setup;
-import dev.tokenband.internal.host.fence.FenceReport;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Secrets;

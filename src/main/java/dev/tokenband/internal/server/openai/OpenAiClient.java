@@ -1,6 +1,5 @@
 package dev.tokenband.internal.server.openai;
 
-import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
@@ -25,7 +24,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Measures through the OpenAI routes, with as much verification as the server allows. */
-final class OpenAiClient implements InferenceClient {
+public final class OpenAiClient implements InferenceClient {
   static final String USAGE_ALONE = "the token count rests on the server's usage alone";
   private static final int PROBE_TOKENS = 8;
   private static final Duration METRICS_LIMIT = Duration.ofSeconds(2);
@@ -43,12 +42,14 @@ final class OpenAiClient implements InferenceClient {
   /**
    * Learns what the server offers from a few short requests.
    *
+   * @param modelName empty for the server's only model
    * @param firstHead the number that opens the prompt with serial 0
    */
-  OpenAiClient(Http http, OpenAiPlan plan, WorkloadPlan workload, int firstHead) {
+  public OpenAiClient(
+      Http http, String modelName, Duration patience, WorkloadPlan workload, int firstHead) {
     this.http = http;
-    model = ServedModel.find(http, plan.model());
-    completions = Completions.negotiate(http, model, workload, plan.startup());
+    model = ServedModel.find(http, modelName);
+    completions = Completions.negotiate(http, model, workload, patience);
     StreamReader reader = new StreamReader(PROBE_TOKENS, StreamObserver.NONE);
     probe =
         completions.generate(new Request(Prompt.ofText("Once", 1), PROBE_TOKENS, false), reader);

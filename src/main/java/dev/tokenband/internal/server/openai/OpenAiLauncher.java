@@ -10,9 +10,10 @@ import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.server.launch.ExitDiagnosis;
+import dev.tokenband.internal.server.launch.Ports;
 import dev.tokenband.internal.server.launch.Readiness;
 import dev.tokenband.internal.server.launch.ServerHandle;
-import dev.tokenband.internal.server.llama.ListenAddress;
+import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.server.log.LogReader;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
@@ -31,13 +32,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Attaches to an OpenAI-compatible server, or starts one by its command. */
-public final class OpenAiLauncher {
+public final class OpenAiLauncher implements ServerLauncher {
   private static final String PORT = "{port}";
   private static final Duration PROBE_LIMIT = Duration.ofSeconds(5);
 
   private final OpenAiPlan plan;
   private final WorkloadPlan workload;
   private final int testSeed;
+  private final Path cache;
+  private final Progress progress;
   private final Map<String, String> environment;
   private final String key;
   private final Secrets secrets;
@@ -48,12 +51,20 @@ public final class OpenAiLauncher {
    * @param testSeed differs from test to test, since an attached server may hold an earlier one's
    *     prompts; servers with the same seed get the same prompts
    */
-  public OpenAiLauncher(OpenAiPlan plan, WorkloadPlan workload, int testSeed) {
-    this(plan, workload, testSeed, System.getenv());
+  public OpenAiLauncher(
+      OpenAiPlan plan, WorkloadPlan workload, int testSeed, Path cache, Progress progress) {
+    this(plan, workload, testSeed, cache, progress, System.getenv());
   }
 
   OpenAiLauncher(
-      OpenAiPlan plan, WorkloadPlan workload, int testSeed, Map<String, String> environment) {
+      OpenAiPlan plan,
+      WorkloadPlan workload,
+      int testSeed,
+      Path cache,
+      Progress progress,
+      Map<String, String> environment) {
+    this.cache = cache;
+    this.progress = progress;
     this.testSeed = testSeed;
     this.plan = plan;
     this.workload = workload;
@@ -96,15 +107,10 @@ public final class OpenAiLauncher {
     return ApiAddress.root(url.replace(PORT, Integer.toString(port)));
   }
 
-  /**
-   * Returns once the server has answered a completion.
-   *
-   * @param log takes a started server's output
-   * @param started hears of the server's process, if there is one that can be metered
-   */
-  public ServerHandle start(
-      FencePlan fences, Path cache, Path log, Consumer<ServerProcess> started, Progress progress) {
-    return plan.command().isEmpty() ? attach() : launch(fences, cache, log, started, progress);
+  /** Returns once the server has answered a completion. */
+  @Override
+  public ServerHandle start(FencePlan fences, Path log, Consumer<ServerProcess> started) {
+    return plan.command().isEmpty() ? attach() : launch(fences, log, started);
   }
 
   private ServerHandle attach() {
@@ -114,9 +120,8 @@ public final class OpenAiLauncher {
     return new ServerHandle(new AttachedServer(endpoint, setup, secrets), client);
   }
 
-  private ServerHandle launch(
-      FencePlan fences, Path cache, Path log, Consumer<ServerProcess> started, Progress progress) {
-    int port = takesPort() ? ListenAddress.freeLoopbackPort() : 0;
+  private ServerHandle launch(FencePlan fences, Path log, Consumer<ServerProcess> started) {
+    int port = takesPort() ? Ports.free(Ports.LOOPBACK, 0) : 0;
     Endpoint endpoint = new Endpoint(root(port), null, key);
     Http http = new Http(endpoint);
     if (!takesPort()) {
@@ -156,7 +161,7 @@ public final class OpenAiLauncher {
 
   private OpenAiClient connect(Http http, int firstHead) {
     try {
-      return new OpenAiClient(http, plan, workload, firstHead);
+      return new OpenAiClient(http, plan.model(), plan.startup(), workload, firstHead);
     } catch (TokenbandException e) {
       throw AttachedServer.masked(e, secrets);
     }

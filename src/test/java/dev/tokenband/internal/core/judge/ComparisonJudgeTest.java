@@ -9,32 +9,38 @@ import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.core.stats.Finding;
 import dev.tokenband.internal.core.stats.PairedEvidence;
+import dev.tokenband.internal.core.stats.Question;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ComparisonJudgeTest {
   private static final Cell DECODE = new Cell(Metric.DECODE, 512, 1);
+  private static final Cell TTFT = new Cell(Metric.TTFT_MS, 512, 1);
+
   private List<String> differences = List.of("threads: 8 -> 4");
   private Integer differentToken;
+  private Question question = Question.noSlower(0.05);
 
-  private static ComparisonJudge.Sampled cell(
-      Cell cell, Finding finding, double slowdown, double low, double high) {
-    return new ComparisonJudge.Sampled(
+  private ComparedCell cell(Cell cell, Finding finding, double slowdown, double low, double high) {
+    Estimate estimate = new Estimate(slowdown, low, high, (slowdown + high) / 2);
+    return new ComparedCell(
         new PairedEvidence.Standing(
-            cell, finding, new Estimate(slowdown, low, high), Collections.nCopies(4, slowdown), 30),
-        96);
+            cell, question, finding, estimate, Collections.nCopies(4, slowdown), 30, false),
+        100 * (cell.metric().higherIsBetter() ? 1 - slowdown : 1 + slowdown),
+        100,
+        Collections.nCopies(4, Collections.nCopies(6, 0.0)));
   }
 
-  private List<Verdict> judge(ComparisonJudge.Sampled... cells) {
+  private List<Verdict> judge(ComparedCell... cells) {
     Comparison comparison =
         new Comparison(
             "release 8646",
             null,
-            ComparisonJudge.INTERLEAVED,
+            Comparison.SLICED,
             0.05,
             4,
-            96,
+            24,
             30,
             List.of(),
             differentToken,
@@ -43,33 +49,63 @@ class ComparisonJudgeTest {
   }
 
   @Test
-  void aRegressionGivesItsIntervalThenTheLikelyCauses() {
+  void aRegressionGivesBothFiguresItsIntervalThenTheLikelyCauses() {
     differentToken = 17;
-    Cell ttft = new Cell(Metric.TTFT_MS, 512, 1);
 
     assertThat(
             judge(
                 cell(DECODE, Finding.SLOWER, 0.079, 0.061, 0.096),
-                cell(ttft, Finding.UNDECIDED, 0.02, -0.1, 0.15)))
+                cell(TTFT, Finding.UNDECIDED, 0.02, -0.1, 0.15)))
         .extracting(Verdict::message)
         .containsExactly(
             """
-            REGRESSION decode at 512: 7.9% slower than release 8646 (99% interval 6.1-9.6%; 4 starts, 96 pairs)
+            REGRESSION decode at 512: 92.10 against 100.00 tok/s, 7.9% slower than release 8646 (99% interval 6.1% slower to 9.6% slower; 4 starts, 24 pairs)
               What differed (reference -> under test), likeliest cause first:
                 threads: 8 -> 4
               Greedy output differs from that of release 8646 at token 17.
-              Left undecided, TTFT at 512: 2.0% slower than release 8646 (99% interval 10.0% faster to 15.0% slower; 4 starts, 96 pairs)\
+              Left undecided, TTFT at 512: 102.00 against 100.00 ms, 2.0% slower than release 8646 (99% interval 10.0% faster to 15.0% slower; 4 starts, 24 pairs)\
             """);
   }
 
   @Test
-  void aSpeedUpIsReportedAndPasses() {
-    Verdict verdict = judge(cell(DECODE, Finding.FASTER, -0.12, -0.139, -0.101)).get(0);
+  void theWorstRegressionComesFirst() {
+    assertThat(
+            Misses.message(
+                judge(
+                    cell(DECODE, Finding.SLOWER, 0.08, 0.06, 0.1),
+                    cell(TTFT, Finding.SLOWER, 2, 1.5, 3))))
+        .startsWith("REGRESSION TTFT at 512: 300.00 against 100.00 ms, 3.0 times slower")
+        .containsOnlyOnce("What differed");
+  }
+
+  @Test
+  void aPassGivesTheBoundThatDecidedIt() {
+    Verdict verdict = judge(cell(DECODE, Finding.FASTER, -15.4, -20, -0.4)).get(0);
 
     assertThat(verdict.message())
         .isEqualTo(
-            "PASS decode at 512: 12.0% faster than release 8646 (99% interval 10.1-13.9%; 4 starts, 96 pairs)");
+            "PASS decode at 512: 1640.00 against 100.00 tok/s, 16.4 times faster than release 8646 (95% bound 8.9 times faster; 4 starts, 24 pairs)");
     assertThat(verdict.warning()).isNull();
+  }
+
+  @Test
+  void aMissedGainSaysWhatWasExpected() {
+    question = Question.fasterBy(0.2);
+
+    assertThat(judge(cell(DECODE, Finding.SLOWER, -0.1, -0.12, -0.08)).get(0).firstLine())
+        .startsWith("REGRESSION")
+        .contains("10.0% faster than release 8646, expected at least 20.0% faster");
+  }
+
+  @Test
+  void memoryIsMoreOrLessAndAPercentileIsNamed() {
+    question = new Question(Question.Goal.NO_SLOWER, 0.05, 95);
+
+    assertThat(
+            judge(cell(new Cell(Metric.PEAK_RSS_MIB, 512, 1), Finding.SLOWER, 0.3, 0.2, 0.4))
+                .get(0)
+                .firstLine())
+        .startsWith("REGRESSION p95 peak RSS at 512: 130.00 against 100.00 MiB, 30.0% more than");
   }
 
   @Test
@@ -81,12 +117,15 @@ class ComparisonJudgeTest {
   }
 
   @Test
-  void anUndecidedCellSaysHowLongItWouldTake() {
-    assertThat(judge(cell(DECODE, Finding.UNDECIDED, 0.03, -0.04, 0.095)).get(0).message())
-        .isEqualTo(
-            """
-            VOID decode at 512: undecided after 30 s: 3.0% slower than release 8646 (99% interval 4.0% faster to 9.5% slower; 4 starts, 96 pairs); deciding would take about 4 min
-              Raise budgetSeconds above 240, raise detect from 0.05, or use a quieter machine.\
-            """);
+  void undecidedCellsSayOnceHowLongItWouldTake() {
+    assertThat(
+            Misses.message(
+                judge(
+                    cell(DECODE, Finding.UNDECIDED, 0.03, -0.04, 0.095),
+                    cell(TTFT, Finding.UNDECIDED, 0, -0.1, 0.1))))
+        .startsWith(
+            "VOID decode at 512: undecided after 30 s: 97.00 against 100.00 tok/s, 3.0% slower")
+        .containsOnlyOnce(
+            "Deciding would take about 4 min. Raise budgetSeconds above 240, raise detect from 0.05");
   }
 }

@@ -1,68 +1,50 @@
 package dev.tokenband.internal.core.stats;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.Metric;
 import dev.tokenband.internal.support.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;
+import java.util.stream.DoubleStream;
 
 /** What pairs of starts of one unchanged server look like on several kinds of machine. */
 @SuppressWarnings("ImmutableEnumChecker")
 enum Noise {
-  /** Student's t with three degrees of freedom in bursts and in starts, and one stall in twenty. */
-  HEAVY_TAILS(0.004, 0.004, 0, 0.05),
-  /** A machine whose speed wanders and swings by tens of percent, and favours who goes second. */
-  DRIFT(0.002, 0.002, 0.02, 0),
+  /**
+   * Student's t with three degrees of freedom in samples and in starts, and a stall in one of 50.
+   */
+  HEAVY_TAILS(0.004, 0.004, 0.02),
   /** One start in ten is five times as unlucky, or lucky, as the others. */
-  START_BIAS(0.01, 0.05, 0, 0),
+  START_BIAS(0.01, 0.05, 0),
   RECORDED_ONE_THREAD("one-thread"),
   RECORDED_NEIGHBOUR("neighbour"),
   RECORDED_ALL_CORES("all-cores");
 
   private static final int STARTS = 20_000;
-  private static final int PAIRS = 20;
+  private static final int PAIRS = 6;
 
-  private final List<Start> starts = new ArrayList<>();
+  /** For each pair of starts, each pair of samples: ln(candidate's time / reference's time). */
+  private final List<double[]> starts = new ArrayList<>();
 
-  /** One pair of starts. A slowdown would move its estimate, and leave its error as it is. */
-  record Start(double estimate, double standardError) {
-    Start(List<Double> logRatios) {
-      this(Bursts.estimate(logRatios), Bursts.standardError(logRatios));
-    }
-  }
-
-  Noise(double usualBias, double rareBias, double drift, double stalls) {
+  Noise(double usualBias, double rareBias, double stalls) {
     SplittableRandom random = new SplittableRandom(name().hashCode());
     DoubleSupplier unit = stalls > 0 ? () -> studentT3(random) : random::nextGaussian;
     DoubleSupplier bias =
         () -> unit.getAsDouble() * (random.nextInt(10) == 0 ? rareBias : usualBias);
-    double level = 0;
-    int burst = 0;
+    DoubleSupplier sample =
+        () ->
+            0.015 * unit.getAsDouble()
+                + (random.nextDouble() < stalls ? 0.2 * random.nextExponential() : 0);
     for (int start = 0; start < STARTS; start++) {
-      double luck = bias.getAsDouble();
-      luck -= bias.getAsDouble();
-      List<Double> logRatios = new ArrayList<>();
-      while (logRatios.size() < PAIRS) {
-        for (boolean candidateFirst : Bursts.nextOrders(random)) {
-          double[] logTimes = new double[2];
-          for (int turn = 0; turn < 2; turn++) {
-            level += drift * random.nextGaussian();
-            double stall = random.nextDouble() < stalls ? random.nextExponential() : 0;
-            logTimes[turn] =
-                level
-                    + drift * (10 * Math.sin(burst++ / 15.0) - turn)
-                    + 0.02 * unit.getAsDouble()
-                    + stall;
-          }
-          logRatios.add(luck + (candidateFirst ? 1 : -1) * (logTimes[0] - logTimes[1]));
-        }
-      }
-      starts.add(new Start(logRatios));
+      double luck = difference(bias);
+      starts.add(DoubleStream.generate(() -> luck + difference(sample)).limit(PAIRS).toArray());
     }
   }
 
@@ -70,14 +52,23 @@ enum Noise {
   Noise(String recording) {
     try {
       for (String line : Files.readAllLines(Path.of("fixtures", "noise", recording + ".jsonl"))) {
-        JsonNode logRatios = Json.MAPPER.readTree(line).path("log_ratios");
-        Start start = new Start(logRatios.valueStream().map(JsonNode::asDouble).toList());
-        starts.add(start);
-        starts.add(new Start(-start.estimate(), start.standardError()));
+        double[] pairs =
+            Json.parse(line)
+                .path("log_ratios")
+                .valueStream()
+                .mapToDouble(JsonNode::asDouble)
+                .toArray();
+        starts.add(pairs);
+        starts.add(Arrays.stream(pairs).map(ratio -> -ratio).toArray());
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private static double difference(DoubleSupplier side) {
+    double candidate = side.getAsDouble();
+    return candidate - side.getAsDouble();
   }
 
   private static double studentT3(SplittableRandom random) {
@@ -85,7 +76,20 @@ enum Noise {
     return random.nextGaussian() / Math.sqrt(chiSquared / 3);
   }
 
-  Start draw(SplittableRandom random) {
-    return starts.get(random.nextInt(starts.size()));
+  /**
+   * One start's estimate. Noise only ever adds time, so a pair's ratio is put on the slower side.
+   *
+   * @param slowedBy the factor on each of the candidate's samples
+   */
+  double draw(SplittableRandom random, DoubleSupplier slowedBy) {
+    List<Double> candidate = new ArrayList<>();
+    List<Double> reference = new ArrayList<>();
+    for (double logRatio : starts.get(random.nextInt(starts.size()))) {
+      candidate.add(Math.exp(Math.max(0, logRatio)) * slowedBy.getAsDouble());
+      reference.add(Math.exp(Math.max(0, -logRatio)));
+    }
+    Metric time = Metric.TPOT_MS;
+    return PairedCosts.logRatio(
+        time, PairedCosts.mean(time, candidate), PairedCosts.mean(time, reference));
   }
 }

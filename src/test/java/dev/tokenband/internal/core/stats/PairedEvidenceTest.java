@@ -8,9 +8,9 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
+import java.util.Map;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PairedEvidenceTest {
@@ -18,32 +18,80 @@ class PairedEvidenceTest {
   private static final Cell TTFT = new Cell(Metric.TTFT_MS, 512, 1);
   private static final Question GATE = Question.noSlower(0.05);
 
+  private static PairedEvidence evidence(Question question, double... logRatios) {
+    PairedEvidence evidence = new PairedEvidence(Map.of(DECODE, question));
+    Arrays.stream(logRatios).forEach(value -> evidence.add(DECODE, value));
+    return evidence;
+  }
+
   private static PairedEvidence.Standing after(Question question, double... logRatios) {
-    PairedEvidence evidence = new PairedEvidence(question, List.of(DECODE));
-    Arrays.stream(logRatios).forEach(value -> evidence.add(DECODE, value, 0));
-    return evidence.standings().get(0);
+    return evidence(question, logRatios).standings().get(0);
+  }
+
+  private static double[] times(int count, double logRatio) {
+    return DoubleStream.generate(() -> logRatio).limit(count).toArray();
   }
 
   @Test
   void threeStartsDecideNothingHoweverClear() {
-    PairedEvidence.Standing standing = after(GATE, 0.7, 0.7, 0.7);
+    PairedEvidence.Standing standing = after(GATE, times(3, 0.7));
 
     assertThat(standing.finding()).isEqualTo(Finding.UNDECIDED);
     assertThat(standing.estimate()).isNull();
     assertThat(standing.moreStarts()).isEqualTo(1);
-    assertThat(after(GATE, 0.7, 0.7, 0.7, 0.7).finding()).isEqualTo(Finding.SLOWER);
+    assertThat(after(GATE, times(4, 0.7)).finding()).isEqualTo(Finding.SLOWER);
   }
 
   @Test
   void aCertainSlowdownBelowHalfOfDetectPasses() {
-    assertThat(after(GATE, 0.025, 0.025, 0.025, 0.025).finding()).isEqualTo(Finding.LEVEL);
-    assertThat(after(GATE, 0.026, 0.026, 0.026, 0.026).finding()).isEqualTo(Finding.SLOWER);
+    assertThat(after(GATE, times(30, 0.025)).finding()).isEqualTo(Finding.LEVEL);
+    assertThat(after(GATE, times(4, 0.026)).finding()).isEqualTo(Finding.SLOWER);
+  }
+
+  @Test
+  void aPassWaitsUntilOccasionalSlowStartsWouldHaveShown() {
+    assertThat(after(GATE, times(13, 0)).finding()).isEqualTo(Finding.UNDECIDED);
+    assertThat(after(GATE, times(14, 0)).finding()).isEqualTo(Finding.LEVEL);
+    assertThat(after(GATE, times(4, -0.2)).finding()).isEqualTo(Finding.FASTER);
+    assertThat(after(Question.noSlower(0.2), times(4, 0)).finding()).isEqualTo(Finding.LEVEL);
+  }
+
+  @Test
+  void settlingForFewerStartsIsMarkedAndPassesNoDoubtfulCell() {
+    PairedEvidence level = evidence(GATE, times(5, 0));
+    PairedEvidence doubtful = evidence(GATE, 0, 0.2, -0.1, 0.1, 0);
+    level.settleForStartsSeen();
+    doubtful.settleForStartsSeen();
+
+    assertThat(level.standings().get(0).finding()).isEqualTo(Finding.LEVEL);
+    assertThat(level.standings().get(0).cutShort()).isTrue();
+    assertThat(doubtful.standings().get(0).finding()).isEqualTo(Finding.UNDECIDED);
+  }
+
+  @Test
+  void aGainMustBeProvedToReachWhatWasAsked() {
+    Question fifth = Question.fasterBy(0.2);
+
+    assertThat(after(fifth, times(4, -Math.log(1.5))).finding()).isEqualTo(Finding.FASTER);
+    assertThat(after(fifth, times(4, -Math.log(1.19))).finding()).isEqualTo(Finding.SLOWER);
+    assertThat(after(fifth, -0.1, -0.3, -0.15, -0.25).finding()).isEqualTo(Finding.UNDECIDED);
   }
 
   @Test
   void twiceTheTimeHalvesARateAndDoublesATime() {
     assertThat(Estimate.slowdown(Metric.DECODE, Math.log(2))).isCloseTo(0.5, within(1e-12));
     assertThat(Estimate.slowdown(Metric.TTFT_MS, Math.log(2))).isCloseTo(1, within(1e-12));
+  }
+
+  @Test
+  void aStallCountsInFullInTheMeanOfRates() {
+    assertThat(PairedCosts.mean(Metric.DECODE, List.of(100.0, 100.0, 100.0, 100.0, 50.0)))
+        .isCloseTo(100 / 1.2, within(1e-9));
+  }
+
+  @Test
+  void aRateThatCollapsesToZeroIsAFiniteLoss() {
+    assertThat(PairedCosts.logRatio(Metric.DECODE, 0, 10)).isFinite().isGreaterThan(5);
   }
 
   @Test
@@ -58,42 +106,24 @@ class PairedEvidenceTest {
   @Test
   void aClearedCellRestsAndASlowOneEndsTheTest() {
     Cell deep = new Cell(Metric.DECODE, 4096, 1);
-    PairedEvidence evidence = new PairedEvidence(GATE, List.of(DECODE, TTFT, deep));
-    for (int start = 0; start < 4; start++) {
-      evidence.add(DECODE, 0.001 * start, 0);
-      evidence.add(TTFT, start % 2 - 0.5, 0);
+    PairedEvidence evidence = new PairedEvidence(Map.of(DECODE, GATE, TTFT, GATE, deep, GATE));
+    for (int start = 0; start < 20; start++) {
+      evidence.add(DECODE, 0.0001 * start);
+      evidence.add(TTFT, start % 2 - 0.5);
     }
-    assertThat(evidence.open()).containsExactly(TTFT, deep);
+    assertThat(evidence.open()).containsExactlyInAnyOrder(TTFT, deep);
 
-    IntStream.range(0, 4).forEach(start -> evidence.add(deep, 0.3, 0));
+    IntStream.range(0, 4).forEach(start -> evidence.add(deep, 0.3));
     assertThat(evidence.open()).isEmpty();
   }
 
   @Test
   void theIntervalIsFiniteFromFourStartsOnHoweverManyShareTheErrorRate() {
     RunningMean starts = RunningMean.EMPTY.plus(0.01).plus(0.02).plus(0).plus(0.01);
-
-    Estimate estimate = new SequentialRule(GATE, 500).estimate(Metric.DECODE, starts);
+    Estimate estimate = new SequentialRule(Metric.DECODE, GATE, 500).estimate(starts);
 
     assertThat(estimate.low()).isFinite().isNegative();
     assertThat(estimate.high()).isFinite().isPositive();
-  }
-
-  @Test
-  void aWildStartIsSetAsideByItsScatterAndNotByItsEstimate() {
-    PairedEvidence evidence = new PairedEvidence(GATE, List.of(DECODE));
-
-    assertThat(evidence.add(DECODE, 0, 0.3)).isFalse();
-    assertThat(evidence.add(DECODE, 1.5, 0.01)).isTrue();
-    assertThat(evidence.standings().get(0).perStart()).hasSize(1);
-  }
-
-  @Test
-  void aMachineThatIsAlwaysWildStillGetsItsVerdict() {
-    PairedEvidence evidence = new PairedEvidence(GATE, List.of(DECODE));
-    IntStream.range(0, 20).forEach(start -> evidence.add(DECODE, 1 + 0.01 * start, 0.2));
-
-    assertThat(evidence.finding(DECODE)).isEqualTo(Finding.SLOWER);
   }
 
   @Test
@@ -106,13 +136,5 @@ class PairedEvidenceTest {
     }
 
     assertThat(forecast).isCloseTo(needed, withinPercentage(15));
-  }
-
-  @Test
-  void everyTwoPairsHoldBothOrdersAndEitherMayComeFirst() {
-    SplittableRandom random = new SplittableRandom(1);
-
-    assertThat(Stream.generate(() -> Bursts.nextOrders(random)).limit(32).distinct())
-        .containsExactlyInAnyOrder(List.of(true, false), List.of(false, true));
   }
 }

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.core.stats;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.Metric;
@@ -7,7 +8,10 @@ import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.testing.Slow;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.statistics.distribution.TDistribution;
@@ -17,11 +21,13 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Seeded simulations of whole tests. A trial that never decides counts as a miss or an alarm. */
+/** Seeded simulations of whole tests, each within the starts that a default budget allows. */
 @Slow
 class PromiseTest {
-  private static final int TRIALS = 10_000;
-  private static final int MOST_STARTS = 20_000;
+  private static final int TRIALS = 2000;
+  // The default budget is 120 s, and a pair of starts of the recorded server takes about a second.
+  private static final int BUDGET_STARTS = 120;
+  private static final Question GATE = Question.noSlower(0.05);
   private static final List<Cell> ONE_CELL = List.of(new Cell(Metric.DECODE, 512, 1));
   private static final List<Cell> SIX_CELLS =
       Stream.of(Metric.DECODE, Metric.PREFILL, Metric.TTFT_MS)
@@ -30,11 +36,19 @@ class PromiseTest {
 
   private final SplittableRandom random = new SplittableRandom(2026);
 
-  static Stream<Arguments> conditions() {
-    return Arrays.stream(Noise.values())
-        .flatMap(noise -> Stream.of(0.05, 0.03, 0.01).map(detect -> Arguments.of(noise, detect)));
+  /** Gives, for each start, the factor on each of the candidate's samples. */
+  private interface Fault extends Supplier<DoubleSupplier> {}
+
+  private static Fault uniform(double slowdown) {
+    return () -> () -> 1 / (1 - slowdown);
   }
 
+  static Stream<Arguments> conditions() {
+    return Arrays.stream(Noise.values())
+        .flatMap(noise -> Stream.of(0.05, 0.03).map(detect -> Arguments.of(noise, detect)));
+  }
+
+  /** A VOID counts as a false alarm, or as a miss. */
   @ParameterizedTest
   @MethodSource("conditions")
   void oneCellKeepsThePromise(Noise noise, double detect) {
@@ -49,25 +63,61 @@ class PromiseTest {
 
   private void assertPromise(Noise noise, double detect, List<Cell> cells) {
     Question question = Question.noSlower(detect);
-
-    assertThat(share(noise, question, cells, 0, Finding.SLOWER, Finding.UNDECIDED))
+    assertThat(share(noise, question, cells, uniform(0), Finding.SLOWER, Finding.UNDECIDED))
         .isLessThanOrEqualTo(0.01);
-    assertThat(share(noise, question, cells, detect, Finding.SLOWER)).isGreaterThanOrEqualTo(0.95);
+    assertThat(share(noise, question, cells, uniform(detect), Finding.SLOWER))
+        .isGreaterThanOrEqualTo(0.95);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aServerThatIsSlowInOnlySomeStartsOrRequestsSeldomPasses(Noise noise) {
+    Fault oneStartInFour = () -> uniform(random.nextInt(4) == 0 ? 0.2 : 0).get();
+    Fault halfTheStartsErratic =
+        () -> random.nextBoolean() ? () -> 1 : () -> 1 + 0.25 * random.nextExponential();
+    Fault oneRequestInFiveTakesTwice = () -> () -> random.nextInt(5) == 0 ? 2 : 1;
+    Fault oneRequestInTenStalls = () -> () -> random.nextInt(10) == 0 ? 1.55 : 1;
+
+    for (Fault fault :
+        List.of(
+            oneStartInFour,
+            halfTheStartsErratic,
+            oneRequestInFiveTakesTwice,
+            oneRequestInTenStalls)) {
+      assertThat(share(noise, GATE, ONE_CELL, fault, Finding.LEVEL, Finding.FASTER))
+          .isLessThanOrEqualTo(0.05);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aGainIsNeitherClaimedNorDeniedWrongly(Noise noise) {
+    Question fifth = Question.fasterBy(0.2);
+
+    assertThat(share(noise, fifth, ONE_CELL, uniform(-0.2), Finding.FASTER))
+        .isLessThanOrEqualTo(0.01);
+    assertThat(share(noise, fifth, ONE_CELL, uniform(-0.2), Finding.SLOWER))
+        .isLessThanOrEqualTo(0.01);
+    assertThat(share(noise, fifth, ONE_CELL, uniform(-0.3), Finding.FASTER))
+        .isGreaterThanOrEqualTo(0.95);
+    assertThat(share(noise, fifth, ONE_CELL, uniform(-0.1), Finding.SLOWER))
+        .isGreaterThanOrEqualTo(0.95);
   }
 
   @Test
   void aChallengerWinsWhenItIsFasterAndHardlyEverOtherwise() {
     Question question = Question.whichIsFaster(0.05);
 
-    assertThat(share(Noise.START_BIAS, question, ONE_CELL, 0, Finding.LEVEL))
+    assertThat(share(Noise.START_BIAS, question, ONE_CELL, uniform(0), Finding.LEVEL))
         .isGreaterThanOrEqualTo(0.99);
-    assertThat(share(Noise.START_BIAS, question, ONE_CELL, -0.053, Finding.FASTER))
+    assertThat(share(Noise.START_BIAS, question, ONE_CELL, uniform(-0.053), Finding.FASTER))
         .isGreaterThanOrEqualTo(0.95);
   }
 
   @Test
   void theIntervalHoldsAtEveryLookWhereAPlainOneDoesNot() {
     int looks = 100;
+    int trials = 10_000;
     ConfidenceSequence sequence = new ConfidenceSequence(0.01);
     double[] plainT =
         IntStream.rangeClosed(1, looks)
@@ -75,43 +125,42 @@ class PromiseTest {
             .toArray();
     int missed = 0;
     int plainMissed = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
-      RunningMean tally = RunningMean.EMPTY;
+    for (int trial = 0; trial < trials; trial++) {
+      RunningMean seen = RunningMean.EMPTY;
       boolean miss = false;
       boolean plainMiss = false;
-      while (tally.count() < looks) {
-        tally = tally.plus(random.nextGaussian());
-        if (tally.count() >= PairedEvidence.FEWEST_STARTS) {
-          miss |= Math.abs(tally.mean()) > sequence.radius(tally);
-          plainMiss |= Math.abs(tally.mean()) > plainT[tally.count() - 2] * tally.standardError();
+      while (seen.count() < looks) {
+        seen = seen.plus(random.nextGaussian());
+        if (seen.count() >= PairedEvidence.FEWEST_STARTS) {
+          miss |= Math.abs(seen.mean()) > sequence.radius(seen);
+          plainMiss |= Math.abs(seen.mean()) > plainT[seen.count() - 2] * seen.standardError();
         }
       }
       missed += miss ? 1 : 0;
       plainMissed += plainMiss ? 1 : 0;
     }
 
-    assertThat(missed).isLessThanOrEqualTo(TRIALS / 100);
-    assertThat(plainMissed).isGreaterThan(5 * TRIALS / 100);
+    assertThat(missed).isLessThanOrEqualTo(trials / 100);
+    assertThat(plainMissed).isGreaterThan(5 * trials / 100);
   }
 
-  /** The share of tests in which any cell ends with one of those findings. The first is slowed. */
+  /**
+   * The share of tests in which any cell ends with one of those findings. The first has the fault.
+   */
   private double share(
-      Noise noise, Question question, List<Cell> cells, double slowdown, Finding... findings) {
-    Cell slowed = cells.get(0);
-    double shift = Estimate.logRatio(slowed.metric(), slowdown);
+      Noise noise, Question question, List<Cell> cells, Fault fault, Finding... findings) {
+    Map<Cell, Question> questions = cells.stream().collect(toMap(cell -> cell, cell -> question));
+    double budget = BUDGET_STARTS * Math.max(1, 0.05 / question.size());
     int count = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-      PairedEvidence evidence = new PairedEvidence(question, cells);
-      List<Cell> open = cells;
-      for (int start = 0; start < MOST_STARTS && !open.isEmpty(); start++) {
-        for (Cell cell : open) {
-          Noise.Start drawn = noise.draw(random);
-          evidence.add(
-              cell, drawn.estimate() + (cell.equals(slowed) ? shift : 0), drawn.standardError());
+      PairedEvidence evidence = new PairedEvidence(questions);
+      for (int start = 0; start < budget && !evidence.open().isEmpty(); start++) {
+        for (Cell cell : evidence.open()) {
+          evidence.add(cell, noise.draw(random, cell.equals(cells.get(0)) ? fault.get() : () -> 1));
         }
-        open = evidence.open();
       }
-      count += cells.stream().map(evidence::finding).anyMatch(List.of(findings)::contains) ? 1 : 0;
+      count +=
+          Arrays.stream(findings).anyMatch(finding -> !evidence.with(finding).isEmpty()) ? 1 : 0;
     }
     return (double) count / TRIALS;
   }

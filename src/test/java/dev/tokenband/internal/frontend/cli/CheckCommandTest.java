@@ -5,6 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.run.check.TestDefinition;
+import dev.tokenband.internal.run.compare.ComparisonCheck;
+import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.server.llama.gguf.SyntheticModels;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Words;
@@ -135,15 +138,17 @@ class CheckCommandTest {
             "A=1",
             "--against-env");
 
-    TestPlan plan = options.plan(List.of());
+    TestDefinition test = options.define(List.of());
+    TestPlan plan = test.plan();
+    ComparisonPlan comparison = ((ComparisonCheck) test.checks().get(2)).plan();
 
     Duration startup = Duration.ofMinutes(10);
     List<String> flags = List.of("--model", "m.gguf");
     assertThat(plan.server())
         .isEqualTo(new LlamaPlan("", "b9222", "", "", flags, Map.of("A", "1"), startup));
-    assertThat(plan.expectations().comparison().reference())
+    assertThat(comparison.reference())
         .isEqualTo(new LlamaPlan("", "8646", "", "", flags, Map.of(), startup));
-    assertThat(plan.expectations().comparison().against()).isEqualTo("release 8646");
+    assertThat(comparison.against()).isEqualTo("release 8646");
   }
 
   /** The repository holds a wrapper script and its model, which one commit makes deeper. */

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tokenband.Fence;
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.TokenbandException;

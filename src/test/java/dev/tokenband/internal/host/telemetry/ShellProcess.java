@@ -3,8 +3,8 @@ package dev.tokenband.internal.host.telemetry;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.host.fence.CgroupCounters;
-import dev.tokenband.internal.host.fence.FenceReport;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import java.io.BufferedReader;
 import java.io.IOException;

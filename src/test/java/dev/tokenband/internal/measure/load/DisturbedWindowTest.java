@@ -2,10 +2,10 @@ package dev.tokenband.internal.measure.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.host.telemetry.Telemetry;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.openai.ServerHandles;
-import dev.tokenband.internal.support.Progress;
+import dev.tokenband.testing.MeasuredWindow;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,6 +17,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
+@NeedsServer
 @EnabledOnOs(OS.LINUX)
 class DisturbedWindowTest {
   @Test
@@ -32,25 +33,17 @@ class DisturbedWindowTest {
             "--port",
             "{port}");
     List<Process> neighbours = new ArrayList<>();
-    try (ServerHandle handle = ServerHandles.launch(command, folder.resolve("server.log"));
-        Telemetry telemetry = Telemetry.start(folder)) {
-      telemetry.watch(handle.server().process().orElseThrow());
+    try (ServerHandle handle = ServerHandles.launch(command, folder.resolve("server.log"))) {
       for (int i = 0; i <= Runtime.getRuntime().availableProcessors() / 4; i++) {
         neighbours.add(
             new ProcessBuilder("timeout", "60", "sh", "-c", "while :; do :; done").start());
       }
 
-      LoadRunner.Result result =
-          new LoadRunner(
-                  handle,
-                  ServerHandles.workload(300, false),
-                  List.of(),
-                  true,
-                  telemetry,
-                  Progress.SILENT)
-              .measure(64, 1, Duration.ofMillis(500));
+      MeasuredWindow result =
+          MeasuredWindow.of(
+              handle, ServerHandles.workload(300, false), 1, Duration.ofMillis(500), folder, true);
 
-      assertThat(result.disturbance()).contains("other processes");
+      assertThat(result.disturbance).contains("other processes");
       assertThat(result.load().withheld()).startsWith("withheld (DISTURBED): other processes");
     } finally {
       neighbours.forEach(Process::destroy);

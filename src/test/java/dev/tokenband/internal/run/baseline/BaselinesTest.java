@@ -22,6 +22,7 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.results.read.BaselineFile;
+import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.testing.OtherJvm;
 import dev.tokenband.testing.ReceiptBuilder;
@@ -69,12 +70,10 @@ class BaselinesTest {
             Settings.from(Map.of()),
             new LlamaPlan("", "", "m", "", List.of(), Map.of(), Duration.ofSeconds(1)),
             workload,
-            null,
             FencePlan.NONE,
             Expectations.NONE,
-            null,
-            true);
-    return BaselineKey.of(plan, SETUP, MACHINE);
+            Secrets.NONE);
+    return BaselineKey.of(plan, List.of(), SETUP, MACHINE);
   }
 
   private static BaselineKey key(String test) {

@@ -12,6 +12,7 @@ import dev.tokenband.Server;
 import dev.tokenband.Workload;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.SlowToStart;
 import java.io.IOException;
@@ -29,15 +30,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real server. Slowdowns are manifold and detect is wide, so no noise can change a verdict. */
+@NeedsServer
 class ComparisonCheckTest {
-  private static final String FAST = "synthetic:dense,width=64,layers=1";
-  private static final String SLOW = "synthetic:dense,width=64,layers=24";
+  private static final String FAST = "synthetic:dense,width=64,layers=4";
+  private static final String SLOW = "synthetic:dense,width=64,layers=40";
 
   @TempDir Path output;
 
   @LlamaServer(model = SLOW, args = "-t 1")
   @Context(128)
-  @Workload(tokens = 8)
+  @Workload(tokens = 32)
   static class Suite {
     @Test
     @ExpectNoSlowerThan(model = FAST, detect = 0.3)
@@ -60,6 +62,7 @@ class ComparisonCheckTest {
 
     @Test
     @LlamaServer(model = "${model}", args = "-t 1")
+    @Context(512)
     @ExpectNoSlowerThan(detect = 0.999)
     void unchanged() {}
 
@@ -114,7 +117,7 @@ class ComparisonCheckTest {
             "What differed",
             "Greedy output differs");
     Comparison comparison = result.receipt().comparison();
-    assertThat(comparison.mode()).isEqualTo("interleaved");
+    assertThat(comparison.mode()).isIn(Comparison.SLICED, Comparison.INTERLEAVED);
     assertThat(comparison.changes().get(0).slowdown()).isGreaterThan(0.5);
     assertThat(result.file(PairRow.FILE_NAME).lines())
         .hasSize(comparison.starts())
@@ -131,7 +134,7 @@ class ComparisonCheckTest {
 
   @Test
   void aFasterServerPassesAndTheTestMethodSeesByHowMuch() {
-    assertThat(gate().run("faster").passed().printed()).contains("% faster than model " + SLOW);
+    assertThat(gate().run("faster").passed().printed()).contains(" faster than model " + SLOW);
   }
 
   @ParameterizedTest
@@ -143,10 +146,10 @@ class ComparisonCheckTest {
         .contains("Both sides of the comparison are identical")
         .doesNotContain("anew");
     assertThat(result.receipt().comparison().firstDifferentToken()).isNull();
-    // The log is of the last start, where no request evaluated more than the prompt's tail.
+    // The log is of the last start, where only the client's short probes were evaluated whole.
     assertThat(promptTokensEvaluated(result.file("comparison-reference.log")))
         .isNotEmpty()
-        .allMatch(tokens -> tokens <= 8);
+        .allMatch(tokens -> tokens < 256);
   }
 
   private static List<Integer> promptTokensEvaluated(String log) {

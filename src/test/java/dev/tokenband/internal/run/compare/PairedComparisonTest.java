@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.compare;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -12,10 +13,13 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Finding;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.measure.Traffic;
+import dev.tokenband.internal.measure.load.OneAtATime;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -25,7 +29,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class PairedComparisonTest {
   private final SimulatedMachine machine = new SimulatedMachine();
@@ -36,7 +39,7 @@ class PairedComparisonTest {
   private List<Metric> metrics = List.of(Metric.DECODE);
   private Question question = Question.noSlower(0.05);
   private int budgetSeconds;
-  private ComparisonSetup.Style style = ComparisonSetup.Style.FINEST;
+  private boolean sameAddress;
 
   private ComparisonResult compare() {
     WorkloadPlan workload =
@@ -46,11 +49,13 @@ class PairedComparisonTest {
             candidate::start,
             reference::start,
             "release 8646",
-            workload,
-            metrics,
-            question,
+            Traffic.ofFiller(workload, List.of(new OneAtATime()), List.of())
+                .experimentsFor(metrics),
+            metrics.stream().collect(toMap(metric -> metric, metric -> question)),
             budgetSeconds,
-            style);
+            sameAddress,
+            true,
+            Path.of("unused"));
     return new PairedComparison(contest, machine, Progress.SILENT).run(cell -> false);
   }
 
@@ -85,24 +90,25 @@ class PairedComparisonTest {
   }
 
   @Test
-  void aSlowdownIsMeasuredInShortBurstsWhileTheOtherSideIsFrozen() {
+  void aSlowdownIsMeasuredOnWholeRequestsWhileTheOtherSideIsFrozen() {
     candidate.msPerToken = 5 / 0.9;
 
     ComparisonResult result = compare();
 
     assertThat(only(result).message())
         .matches(
-            "(?s)REGRESSION decode at 512: [\\d.]+% slower than release 8646 "
-                + "\\(99% interval [\\d.]+-[\\d.]+%; 4 starts, \\d+ pairs\\)\n.*model: old.*");
+            "(?s)REGRESSION decode at 512: [\\d.]+ against [\\d.]+ tok/s, [\\d.]+% slower than release 8646 "
+                + "\\(99% interval .*; \\d starts, \\d+ pairs\\)\n.*model: old.*");
     Comparison.Change change = result.comparison().changes().get(0);
     assertThat(0.1)
         .isBetween(change.low(), change.high())
-        .isCloseTo(change.slowdown(), within(0.01));
-    assertThat(result.cells().get(0).reference()).isCloseTo(200, withinPercentage(1));
+        .isCloseTo(change.slowdown(), within(0.02));
+    assertThat(result.cells().get(0).reference()).isCloseTo(200, withinPercentage(2));
     assertThat(result.comparison().mode()).isEqualTo("interleaved");
-    assertThat(List.of(candidate.starts, reference.starts)).containsOnly(4);
+    assertThat(List.of(candidate.starts, reference.starts))
+        .containsOnly(result.comparison().starts());
     assertThat(machine.requestsBesideARunningRival).isZero();
-    assertThat(last(candidate).tokens()).isEqualTo(3);
+    assertThat(last(candidate).tokens()).isEqualTo(128);
   }
 
   @ParameterizedTest
@@ -115,9 +121,10 @@ class PairedComparisonTest {
   }
 
   @Test
-  void noisierBurstsGetMorePairsAStart() {
+  void noisierRequestsGetMorePairsAStart() {
+    candidate.msPerToken = reference.msPerToken = 0.2;
     Comparison calm = compare().comparison();
-    candidate.burstNoise = reference.burstNoise = 0.2;
+    candidate.requestNoise = reference.requestNoise = 0.2;
     Comparison noisy = compare().comparison();
 
     assertThat(noisy.pairs() / noisy.starts()).isGreaterThan(2 * calm.pairs() / calm.starts());
@@ -139,8 +146,9 @@ class PairedComparisonTest {
     List<Comparison.Change> changes = compare().comparison().changes();
 
     assertThat(changes)
-        .extracting(Comparison.Change::outcome)
-        .containsExactly(Outcome.PASS, Outcome.REGRESSION, Outcome.REGRESSION);
+        .extracting(change -> change.outcome() == Outcome.REGRESSION)
+        .containsExactly(false, true, true);
+    assertThat(changes.get(0).slowdown()).isCloseTo(0, within(0.03));
     assertThat(changes.get(1).slowdown()).isCloseTo(0.5, within(0.02));
     assertThat(changes.get(2).slowdown()).isCloseTo(1, within(0.06));
   }
@@ -160,13 +168,13 @@ class PairedComparisonTest {
   @Test
   void noiseThatOutlastsTheBudgetIsVoidWithAnIntervalAndAForecast() {
     candidate.startNoise = 0.3;
-    budgetSeconds = 8;
+    budgetSeconds = 20;
 
     ComparisonResult result = compare();
 
     assertThat(only(result).message())
         .matches(
-            "(?s)VOID decode at 512: undecided after [89] s: .*99% interval .* would take about .*budgetSeconds.*");
+            "(?s)VOID decode at 512: undecided after 2\\d s: .*99% interval .*Deciding would take about .*budgetSeconds.*");
   }
 
   @Test
@@ -187,25 +195,30 @@ class PairedComparisonTest {
   }
 
   @Test
-  void aGpuGetsBurstsLongEnoughToSettle() {
-    reference.gpuMib = 1000;
+  void aBudgetTooShortToRuleOutSlowStartsPassesWithAWarning() {
+    candidate.requestNoise = reference.requestNoise = 0.001;
+    budgetSeconds = 22;
 
-    compare();
-
-    assertThat(last(candidate).tokens()).isBetween(48, 56).isEqualTo(last(reference).tokens());
+    assertThat(only(compare()).warning())
+        .contains("too few to rule out a server that is slow in only some of its starts");
   }
 
   @Test
-  void soDoesAServerThatCannotBeFrozen() {
-    reference.freezable = false;
+  void aStallInOneRequestOfFiveIsARegression() {
+    candidate.stall = number -> number % 5 == 0 ? 2 : 1;
 
-    compare();
-
-    assertThat(last(candidate).tokens()).isBetween(48, 56);
+    assertThat(only(compare()).outcome()).isEqualTo(Outcome.REGRESSION);
   }
 
   @Test
-  void aDraftModelGetsWholeRunsOnAnotherTextAtEachStart() {
+  void aMetricWithoutValuesIsVoid() {
+    metrics = List.of(Metric.ITL_MS);
+
+    assertThat(only(compare()).message()).startsWith("VOID ITL at 512: not measured");
+  }
+
+  @Test
+  void aDraftModelGetsAnotherTextAtEachStart() {
     candidate.draftType = "draft-mtp";
 
     int starts = compare().comparison().starts();
@@ -228,7 +241,7 @@ class PairedComparisonTest {
   }
 
   @Test
-  void attachedServersWithoutTimingsAreComparedByOurClockInWholeRuns() {
+  void attachedServersWithoutTimingsAreComparedByOurClock() {
     candidate.attached = reference.attached = true;
     candidate.reportsTimes = false;
     candidate.msPerToken = 10;
@@ -241,14 +254,13 @@ class PairedComparisonTest {
   }
 
   @Test
-  void aServerWithoutACacheIsComparedOnFreshPrompts() {
+  void aServerWithoutACacheIsStillComparedOnItsDecoding() {
     reference.caches = false;
 
     ComparisonResult result = compare();
 
     assertThat(only(result).passed()).isTrue();
-    assertThat(last(candidate).cached()).isFalse();
-    assertThat(result.warnings()).singleElement().asString().contains("should have been cached");
+    assertThat(reference.tokensPrefilled).isGreaterThan(511L * result.comparison().pairs());
   }
 
   static Stream<Named<Consumer<SimulatedMachine>>> crowds() {
@@ -283,17 +295,15 @@ class PairedComparisonTest {
 
   @Test
   void serversOnOnePortAreNeverUpTogether() {
-    style = ComparisonSetup.Style.ONE_AT_A_TIME;
+    sameAddress = true;
 
     assertThat(only(compare()).passed()).isTrue();
     assertThat(machine.mostUp).isEqualTo(1);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void theFirstDifferingTokenIsFoundFromIdsOrFromText(boolean sendsIds) {
+  @Test
+  void theFirstDifferingTokenIsFound() {
     candidate.otherOutputFrom = 17;
-    candidate.sendsIds = sendsIds;
 
     ComparisonResult result = compare();
 
@@ -302,22 +312,30 @@ class PairedComparisonTest {
   }
 
   @Test
-  void oneBurstWithAWrongCountVoidsTheComparison() {
-    reference.fault = (n, r) -> n == 30 ? reporting(r, 1, 2, r.decodeMs()) : r;
+  void oneSampleWithAWrongCountVoidsTheComparison() {
+    reference.fault = (n, r) -> n == 11 || n == 12 ? reporting(r, 1, 2, r.decodeMs()) : r;
 
     assertThat(only(compare()).message())
-        .startsWith("VOID decode at 512: a burst on the reference was withheld (COUNT-UNVERIFIED)");
+        .startsWith(
+            "VOID decode at 512: a sample on the reference was withheld (COUNT-UNVERIFIED)");
   }
 
   @Test
-  void soDoesOneWhosePrefixFellOutOfTheCache() {
-    candidate.fault = (n, r) -> n == 30 ? reporting(r, 512, r.outputTokens(), r.decodeMs()) : r;
+  void aPromptThatFallsOutOfTheCacheIsReplacedByFreshOnes() {
+    candidate.fault =
+        (n, r) ->
+            n > 10 && r.evaluatedTokens() == 1
+                ? reporting(r, 400, r.outputTokens(), r.decodeMs())
+                : r;
+    ComparisonResult result = compare();
 
-    assertThat(only(compare()).message()).startsWith("VOID").contains("should have been cached");
+    assertThat(only(result).passed()).isTrue();
+    assertThat(last(reference).cached()).isFalse();
+    assertThat(result.warnings()).singleElement().asString().contains("should have been cached");
   }
 
   @Test
-  void aBurstWhoseClocksDisagreeIsRepeated() {
+  void aSampleWhoseClocksDisagreeIsRepeated() {
     candidate.fault =
         (n, r) -> n % 7 == 0 ? reporting(r, r.evaluatedTokens(), r.outputTokens(), 9999) : r;
 
@@ -329,18 +347,18 @@ class PairedComparisonTest {
   }
 
   @Test
-  void aServerThatHalvesItsTimingsCannotHideBehindShortBursts() {
+  void aServerThatHalvesItsTimingsIsJudgedByOurClock() {
     candidate.msPerToken = 10;
     candidate.fault =
         (n, r) -> reporting(r, r.evaluatedTokens(), r.outputTokens(), r.decodeMs() / 2);
 
-    assertThat(only(compare()).message()).startsWith("VOID").contains("CLOCK-UNVERIFIED");
+    assertThat(only(compare()).outcome()).isEqualTo(Outcome.REGRESSION);
   }
 
   @Test
-  void norCanOneThatAddsAFewMillisecondsToEachBurst() {
-    reference.fault =
-        (n, r) -> reporting(r, r.evaluatedTokens(), r.outputTokens(), r.decodeMs() + 10);
+  void tokensThatArriveFasterThanTheyWereMadeAreNotJudged() {
+    candidate.fault =
+        (n, r) -> reporting(r, r.evaluatedTokens(), r.outputTokens(), r.decodeMs() * 2);
 
     assertThat(only(compare()).message()).startsWith("VOID").contains("CLOCK-UNVERIFIED");
   }

@@ -3,9 +3,9 @@ package dev.tokenband.internal.run.compare;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
-import dev.tokenband.internal.host.fence.FenceReport;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.server.client.InferenceClient;
@@ -33,6 +33,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.StringTokenizer;
 import java.util.function.BiFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -77,7 +78,11 @@ final class SimulatedMachine implements HostResources {
     final String name;
     double msPerToken = 5;
     double prefillMsPerToken = 0.5;
-    double burstNoise = 0.02;
+    double requestNoise = 0.02;
+
+    /** The factor on the time of the request of that number. */
+    IntToDoubleFunction stall = number -> 1;
+
     double startNoise = 0.003;
     long privateMib = 100;
     long modelMib = 100;
@@ -85,10 +90,10 @@ final class SimulatedMachine implements HostResources {
     boolean shrinksWhenCrowded;
     boolean failsWhenCrowded;
     boolean attached;
-    boolean freezable = true;
+
     boolean caches = true;
     boolean reportsTimes = true;
-    boolean sendsIds = true;
+
     String draftType;
     int otherOutputFrom = Integer.MAX_VALUE;
 
@@ -121,7 +126,7 @@ final class SimulatedMachine implements HostResources {
       luck = Math.exp(startNoise * random.nextGaussian());
       nowMs += 1000 * loadSeconds();
       mostUp = Math.max(mostUp, (int) up().count());
-      return new ServerHandle(this, this);
+      return new ServerHandle(this, this, () -> this, this::fill);
     }
 
     @Override
@@ -141,7 +146,8 @@ final class SimulatedMachine implements HostResources {
       int evaluated = Math.max(1, prompt.size() - (hit ? cache.size() : 0));
       cache = prompt;
       tokensPrefilled += evaluated - 1;
-      double pace = luck * Math.exp(burstNoise * random.nextGaussian());
+      double pace =
+          luck * Math.exp(requestNoise * random.nextGaussian()) * stall.applyAsDouble(asked.size());
       double prefillMs = evaluated * prefillMsPerToken * pace;
       double decodeMs = (ask.tokens() - 1) * msPerToken * pace;
       long sent = nanosAfter(0);
@@ -172,7 +178,7 @@ final class SimulatedMachine implements HostResources {
           1,
           ask.tokens(),
           ids.stream().map(id -> " " + id).collect(joining()),
-          sendsIds ? ids : List.of(),
+          ids,
           fault.apply(asked.size(), report));
     }
 
@@ -195,15 +201,9 @@ final class SimulatedMachine implements HostResources {
       return Optional.of(new Recount(new StringTokenizer(response.text()).countTokens(), "words"));
     }
 
-    @Override
-    public void saveContext(Prompt prompt) {
-      saved.add(prompt);
-    }
-
-    @Override
-    public boolean restoreContext(Prompt prompt) {
-      cache = saved.contains(prompt) ? prompt.ids() : cache;
-      return saved.contains(prompt);
+    private void fill(Prompt prompt, StreamObserver observer) {
+      tokensPrefilled += saved.add(prompt) ? prompt.tokens() : 0;
+      cache = prompt.ids();
     }
 
     @Override
@@ -256,7 +256,7 @@ final class SimulatedMachine implements HostResources {
     @Override
     public Optional<ServerProcess> process() {
       InvocationHandler freezer =
-          (proxy, method, arguments) -> frozen = freezable && method.getName().equals("freeze");
+          (proxy, method, arguments) -> frozen = method.getName().equals("freeze");
       Class<?>[] type = {ServerProcess.class};
       return attached
           ? Optional.empty()

@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
-import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.Words;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,7 +45,7 @@ class CandidateComparisonsTest {
   }
 
   @Test
-  void twoPoorStartsWhoseBurstsGoEitherWayDropNothing() {
+  void twoPoorStartsWhosePairsGoEitherWayDropNothing() {
     List<Double> wild = List.of(-0.6, -0.1, 0.9, 1.5);
 
     assertThat(read(Metric.DECODE, List.of(wild, wild)).status()).isNotEqualTo(RowStatus.DROPPED);
@@ -52,9 +53,9 @@ class CandidateComparisonsTest {
 
   private static CandidateComparison read(Metric metric, List<List<Double>> logRatios) {
     Cell cell = new Cell(metric, 512, 1);
-    PairedEvidence evidence = new PairedEvidence(Question.whichIsFaster(0.04), List.of(cell));
-    logRatios.forEach(start -> evidence.add(cell, Samples.median(start), 0));
+    PairedEvidence evidence = new PairedEvidence(Map.of(cell, Question.whichIsFaster(0.04)));
+    logRatios.forEach(start -> evidence.add(cell, Samples.median(start)));
     return CandidateComparisons.read(
-        new ComparisonResult.Measured(evidence.standings().get(0), 1, 1, 0, logRatios), 1);
+        new ComparedCell(evidence.standings().get(0), 1, 1, logRatios), 1);
   }
 }

@@ -95,7 +95,7 @@ final class SimulatedTrials implements TrialRunner {
   }
 
   @Override
-  public CandidateComparison duel(
+  public CandidateComparison compare(
       int row, List<String> challenger, List<String> incumbent, boolean mayDrop) {
     String line = String.join(" ", challenger);
     duels.add(line);

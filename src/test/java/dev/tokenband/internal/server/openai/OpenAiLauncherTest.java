@@ -44,7 +44,9 @@ class OpenAiLauncherTest {
   }
 
   private static ServerHandle attach(OpenAiPlan plan, String key) {
-    return ServerHandles.start(new OpenAiLauncher(plan, WORKLOAD, 0, Map.of("KEY", key)));
+    return ServerHandles.start(
+        new OpenAiLauncher(
+            plan, WORKLOAD, 0, Path.of("unused"), Progress.SILENT, Map.of("KEY", key)));
   }
 
   private static OpenAiPlan plan(String url, String command, String stopCommand) {
@@ -78,7 +80,10 @@ class OpenAiLauncherTest {
           http://localhost:1             | serve {port} | ''   | Put {port} in command
           """)
   void refusesAPlanThatCannotWork(String url, String command, String stop, String advice) {
-    assertThatThrownBy(() -> new OpenAiLauncher(plan(url, command, stop), WORKLOAD, 0))
+    assertThatThrownBy(
+            () ->
+                new OpenAiLauncher(
+                    plan(url, command, stop), WORKLOAD, 0, Path.of("unused"), Progress.SILENT))
         .hasMessageContaining(advice)
         .hasMessageNotContaining("secret");
   }
@@ -169,7 +174,9 @@ class OpenAiLauncherTest {
 
   @Test
   void aCommandIsNotStartedWhereAnotherServerAnswers() {
-    OpenAiLauncher servers = new OpenAiLauncher(plan(server.url(), "serve", ""), WORKLOAD, 0);
+    OpenAiLauncher servers =
+        new OpenAiLauncher(
+            plan(server.url(), "serve", ""), WORKLOAD, 0, Path.of("unused"), Progress.SILENT);
 
     assertThatThrownBy(() -> ServerHandles.start(servers))
         .hasMessageContaining("Something already answers");
@@ -182,12 +189,11 @@ class OpenAiLauncherTest {
         new OpenAiLauncher(
             plan("", "sh -c 'echo error: no GPU for $2; exit 3' {port} --api-key " + KEY, ""),
             WORKLOAD,
-            0);
+            0,
+            folder,
+            Progress.SILENT);
 
-    assertThatThrownBy(
-            () ->
-                servers.start(
-                    FencePlan.NONE, folder, folder.resolve("log"), process -> {}, Progress.SILENT))
+    assertThatThrownBy(() -> servers.start(FencePlan.NONE, folder.resolve("log"), process -> {}))
         .hasMessageContainingAll("exited with code 3 before it was ready", "no GPU for ***");
   }
 }

@@ -24,18 +24,18 @@ public final class ServerHandles {
   }
 
   public static ServerHandle attach(String url, WorkloadPlan workload) {
-    return start(new OpenAiLauncher(plan(url, "", "", 60), workload, 0));
+    return start(
+        new OpenAiLauncher(plan(url, "", "", 60), workload, 0, Path.of("unused"), Progress.SILENT));
   }
 
   /** Starts a real server, for tests that then attach to it. */
   public static ServerHandle launch(List<String> command, Path log) {
     OpenAiPlan plan = new OpenAiPlan("", "", "", "", command, List.of(), Duration.ofMinutes(2));
-    return new OpenAiLauncher(plan, workload(16, false), 0)
-        .start(FencePlan.NONE, Disk.folderOf(log), log, process -> {}, Progress.SILENT);
+    return new OpenAiLauncher(plan, workload(16, false), 0, Disk.folderOf(log), Progress.SILENT)
+        .start(FencePlan.NONE, log, process -> {});
   }
 
   static ServerHandle start(OpenAiLauncher servers) {
-    return servers.start(
-        FencePlan.NONE, Path.of("unused"), Path.of("unused"), process -> {}, Progress.SILENT);
+    return servers.start(FencePlan.NONE, Path.of("unused"), process -> {});
   }
 }

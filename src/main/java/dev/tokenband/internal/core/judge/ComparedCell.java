@@ -1,0 +1,59 @@
+package dev.tokenband.internal.core.judge;
+
+import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.stats.PairedEvidence;
+import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.support.Numbers;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * All that a comparison found about one cell.
+ *
+ * @param candidate its figure over all starts, in the metric's unit, like {@code reference}
+ * @param logRatios for each pair of starts, each pair of samples: ln(candidate / reference cost)
+ */
+public record ComparedCell(
+    PairedEvidence.Standing standing,
+    double candidate,
+    double reference,
+    List<List<Double>> logRatios) {
+
+  public int pairs() {
+    return logRatios.stream().mapToInt(List::size).sum();
+  }
+
+  public String subject() {
+    Question question = standing.question();
+    return (question.asksForMean() ? "" : "p" + Numbers.plain(question.percentile()) + " ")
+        + standing.cell().describe();
+  }
+
+  public Outcome outcome() {
+    return switch (standing.finding()) {
+      case SLOWER -> Outcome.REGRESSION;
+      case FASTER, LEVEL -> Outcome.PASS;
+      case UNDECIDED -> Outcome.VOID;
+    };
+  }
+
+  /** Empty while there are too few starts for an interval. */
+  public Optional<Comparison.Change> change() {
+    Question question = standing.question();
+    return Optional.ofNullable(standing.estimate())
+        .map(
+            estimate ->
+                new Comparison.Change(
+                    standing.cell(),
+                    outcome(),
+                    estimate.slowdown(),
+                    estimate.low(),
+                    estimate.high(),
+                    standing.perStart(),
+                    candidate,
+                    reference,
+                    question.asksForMean() ? null : question.percentile(),
+                    question.goal() == Question.Goal.FASTER_BY ? question.size() : null));
+  }
+}

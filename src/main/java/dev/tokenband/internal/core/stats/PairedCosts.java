@@ -1,0 +1,32 @@
+package dev.tokenband.internal.core.stats;
+
+import dev.tokenband.Metric;
+import java.util.List;
+
+/** The estimator within one pair of starts. */
+public final class PairedCosts {
+  // A figure of 0 has no logarithm. This is far below anything that can be measured.
+  private static final double SMALLEST_FIGURE = 1e-3;
+
+  private PairedCosts() {}
+
+  /**
+   * One figure from those of several samples of equal work: the mean of times, and for rates the
+   * total work over the total time. A median would drop the stalls that users wait through.
+   */
+  public static double mean(Metric metric, List<Double> figures) {
+    double cost =
+        figures.stream().mapToDouble(figure -> cost(metric, figure)).average().orElseThrow();
+    return metric.higherIsBetter() ? 1 / cost : cost;
+  }
+
+  /** Positive where the candidate is worse. */
+  public static double logRatio(Metric metric, double candidate, double reference) {
+    return Math.log(cost(metric, candidate) / cost(metric, reference));
+  }
+
+  private static double cost(Metric metric, double figure) {
+    double positive = Math.max(SMALLEST_FIGURE, figure);
+    return metric.higherIsBetter() ? 1 / positive : positive;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.tokenband.internal.frontend.builder;
+
+import dev.tokenband.ExpectBaseline;
+import dev.tokenband.ExpectBuildArch;
+import dev.tokenband.ExpectDraftHead;
+import dev.tokenband.ExpectPlacement;
+import dev.tokenband.Fenced;
+import dev.tokenband.Stage;
+import dev.tokenband.Sweep;
+import dev.tokenband.internal.core.plan.BaselinePlan;
+import dev.tokenband.internal.core.plan.BuildExpectation;
+import dev.tokenband.internal.core.plan.DraftExpectation;
+import dev.tokenband.internal.core.plan.Expectations;
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.PlacementExpectation;
+import dev.tokenband.internal.core.plan.ServerPlan;
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.plan.SweepPlan;
+import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.measure.Traffic;
+import dev.tokenband.internal.run.baseline.BaselineCheck;
+import dev.tokenband.internal.run.check.Check;
+import dev.tokenband.internal.run.check.TestDefinition;
+import dev.tokenband.internal.run.compare.ComparisonCheck;
+import dev.tokenband.internal.run.compare.ComparisonPlan;
+import dev.tokenband.internal.run.sweep.SweepCheck;
+import dev.tokenband.internal.run.threshold.BandCheck;
+import dev.tokenband.internal.run.threshold.SetupCheck;
+import dev.tokenband.internal.support.Secrets;
+import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Turns a declaration into a validated test. Nothing has started yet. */
+public final class DefinitionReader {
+  private final Declaration declared;
+  private final Settings settings;
+  private final Placeholders placeholders;
+
+  public DefinitionReader(Declaration declared, Settings settings, Placeholders placeholders) {
+    this.declared = declared;
+    this.settings = settings;
+    this.placeholders = placeholders;
+  }
+
+  /**
+   * @param identity is asked last, once the placeholders and secrets that the test uses are known
+   * @param readsFigures whether the caller wants figures even if no check needs them
+   */
+  public TestDefinition read(Function<Secrets, TestIdentity> identity, boolean readsFigures) {
+    ServerReader servers = new ServerReader(settings, placeholders);
+    ServerPlan server = servers.read(declared);
+    Expectations expected = expectations();
+    Traffic traffic = new TrafficReader(declared, placeholders).read();
+    FencePlan fences = declared.get(Fenced.class).map(this::fences).orElse(FencePlan.NONE);
+    Optional<SweepPlan> sweep = declared.get(Sweep.class).map(this::sweep);
+    Optional<ComparisonPlan> comparison =
+        new ComparisonReader(servers, placeholders, server, traffic.workload()).read(declared);
+
+    // A baseline comes last, because it is recorded only if all the other checks have passed.
+    List<Check> checks = new ArrayList<>();
+    sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server)));
+    checks.add(new SetupCheck(expected));
+    checks.add(new BandCheck(expected.bands(), traffic));
+    comparison.ifPresent(plan -> checks.add(new ComparisonCheck(plan)));
+    declared.get(ExpectBaseline.class).ifPresent(baseline -> checks.add(baseline(baseline)));
+
+    Secrets secrets =
+        server
+            .secrets()
+            .and(comparison.map(plan -> plan.reference().secrets()).orElse(Secrets.NONE))
+            .and(sweep.map(SweepPlan::secrets).orElse(Secrets.NONE));
+    // A comparison takes its own samples, so declaring its traffic asks for no others beside them.
+    boolean measuresSeries =
+        readsFigures
+            || checks.stream().anyMatch(Check::needsSeries)
+            || (comparison.isEmpty() && TrafficReader.isDeclaredIn(declared));
+    TestPlan plan =
+        new TestPlan(
+            identity.apply(secrets),
+            settings,
+            server,
+            traffic.workload(),
+            fences,
+            expected,
+            secrets);
+    return new TestDefinition(plan, traffic, checks, measuresSeries);
+  }
+
+  private Expectations expectations() {
+    return new Expectations(
+        declared.bands().stream().map(band -> BandReader.read(band, placeholders)).toList(),
+        declared
+            .get(ExpectBuildArch.class)
+            .map(
+                a ->
+                    BuildExpectation.of(
+                        placeholders.text(a.value()),
+                        placeholders.texts(a.includes()),
+                        placeholders.texts(a.cpu())))
+            .orElse(null),
+        declared
+            .get(ExpectDraftHead.class)
+            .map(
+                a ->
+                    new DraftExpectation(a.value(), placeholders.text(a.type()), a.minAcceptance()))
+            .orElse(null),
+        declared
+            .get(ExpectPlacement.class)
+            .map(a -> new PlacementExpectation(a.value(), a.minGpuMiB()))
+            .orElse(null));
+  }
+
+  private Check baseline(ExpectBaseline baseline) {
+    Path file = UserPaths.of("@ExpectBaseline file", placeholders.text(baseline.file()));
+    return new BaselineCheck(
+        new BaselinePlan(file, baseline.tolerance(), List.of(baseline.metrics())), settings);
+  }
+
+  private FencePlan fences(Fenced fenced) {
+    return FencePlan.of(
+        List.of(fenced.value()),
+        placeholders.text(fenced.cpus()),
+        placeholders.text(fenced.memory()));
+  }
+
+  private SweepPlan sweep(Sweep sweep) {
+    return new SweepPlan(
+        Arrays.stream(sweep.value()).map(this::candidates).toList(), sweep.metric());
+  }
+
+  private List<SweepPlan.Candidate> candidates(Stage stage) {
+    return Arrays.stream(stage.value())
+        .map(flags -> new SweepPlan.Candidate(placeholders.words(flags)))
+        .toList();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.tokenband.internal.frontend.builder;
+
+import dev.tokenband.Concurrency;
+import dev.tokenband.Context;
+import dev.tokenband.Workload;
+import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.measure.Traffic;
+import dev.tokenband.internal.measure.load.LoadPattern;
+import dev.tokenband.internal.measure.load.OneAtATime;
+import dev.tokenband.internal.measure.load.SustainedStreams;
+import dev.tokenband.internal.run.baseline.BaselineKey;
+import dev.tokenband.internal.server.client.Corpus;
+import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads a test's scenario and its load. */
+final class TrafficReader {
+  private final Declaration declared;
+  private final Placeholders placeholders;
+  // Stored in users' baselines: a change in the wording of a part orphans their entries.
+  private final List<String> keyParts = new ArrayList<>();
+
+  TrafficReader(Declaration declared, Placeholders placeholders) {
+    this.declared = declared;
+    this.placeholders = placeholders;
+  }
+
+  static boolean isDeclaredIn(Declaration declared) {
+    return Stream.of(Context.class, Workload.class, Concurrency.class).anyMatch(declared::has);
+  }
+
+  Traffic read() {
+    WorkloadPlan workload = workload();
+    List<LoadPattern> loads =
+        declared.get(Concurrency.class).map(this::streams).orElse(List.of(new OneAtATime()));
+    Traffic traffic = Traffic.ofFiller(workload, loads, keyParts);
+    Require.that(
+        !workload.prefillOnce() || !traffic.overlapping(),
+        "prefillOnce repeats one stream's decoding, so it cannot go with @Concurrency. Remove one of them.");
+    return traffic;
+  }
+
+  private List<LoadPattern> streams(Concurrency concurrency) {
+    List<Integer> streams = list(concurrency.value());
+    Require.distinctAndPositive("@Concurrency", streams);
+    Require.that(concurrency.windowSeconds() > 0, "@Concurrency windowSeconds must be 1 or more.");
+    keyParts.add("streams " + BaselineKey.sorted(streams));
+    keyParts.add("window " + concurrency.windowSeconds() + " s");
+    Duration window = Duration.ofSeconds(concurrency.windowSeconds());
+    return streams.stream().<LoadPattern>map(count -> new SustainedStreams(count, window)).toList();
+  }
+
+  private WorkloadPlan workload() {
+    List<Integer> contexts =
+        declared
+            .get(Context.class)
+            .map(a -> list(a.value()))
+            .orElse(WorkloadPlan.DEFAULT.contexts());
+    Workload workload = declared.get(Workload.class).orElse(null);
+    if (workload == null) {
+      return WorkloadPlan.DEFAULT.withContexts(contexts);
+    }
+    String corpus = placeholders.text(workload.corpus());
+    Path corpusFile = corpus.isEmpty() ? null : UserPaths.of("@Workload corpus", corpus);
+    // Read now, so that a bad file is known before anything starts.
+    Corpus.of(corpusFile);
+    return new WorkloadPlan(
+        contexts,
+        workload.tokens(),
+        workload.repeats(),
+        workload.warmups(),
+        workload.prefillTokens(),
+        corpusFile,
+        requestFields(workload.request(), placeholders),
+        workload.chat(),
+        workload.prefillOnce());
+  }
+
+  static String requestFields(String template, Placeholders placeholders) {
+    String request = placeholders.text(template);
+    return request.isBlank() ? "{}" : request;
+  }
+
+  private static List<Integer> list(int[] values) {
+    return Arrays.stream(values).boxed().toList();
+  }
+}

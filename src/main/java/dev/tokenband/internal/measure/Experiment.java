@@ -1,0 +1,33 @@
+package dev.tokenband.internal.measure;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.measure.load.LoadPattern;
+import dev.tokenband.internal.measure.scenario.Scenario;
+import java.util.List;
+
+/** A scenario under a load, with the metrics to record and the number of samples to take. */
+public record Experiment(
+    Purpose purpose, Scenario scenario, LoadPattern load, List<Metric> metrics, int samples) {
+
+  /** Receipts spell it in lower case, as a run's kind. */
+  public enum Purpose {
+    WARMUP,
+    /** Whole answers. */
+    DECODE,
+    /** Answers of a few tokens, to time the prompt. */
+    PREFILL
+  }
+
+  public Cell cell(Metric metric) {
+    return new Cell(metric, scenario.context(), load.streams());
+  }
+
+  public List<Cell> cells() {
+    return metrics.stream().map(this::cell).toList();
+  }
+
+  public Experiment with(Scenario other) {
+    return new Experiment(purpose, other, load, metrics, samples);
+  }
+}

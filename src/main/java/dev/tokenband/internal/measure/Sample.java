@@ -1,0 +1,60 @@
+package dev.tokenband.internal.measure;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Doubt;
+import dev.tokenband.internal.host.telemetry.Span;
+import dev.tokenband.internal.measure.load.LoadReport;
+import dev.tokenband.internal.measure.metric.Distribution;
+import dev.tokenband.internal.measure.metric.RequestRecord;
+import dev.tokenband.internal.server.client.Verification;
+import dev.tokenband.internal.support.TokenbandException;
+import java.util.Map;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One sample of an experiment on one server.
+ *
+ * @param figures the metrics that it has; they mean nothing if there is a {@code doubt}
+ * @param requests how many requests count
+ * @param checked the request that got every check, with real time stamps
+ * @param metered null where no telemetry ran
+ * @param failure the request that ended the sample early
+ */
+public record Sample(
+    Map<Metric, Distribution> figures,
+    @Nullable Doubt doubt,
+    int requests,
+    long drafted,
+    long accepted,
+    @Nullable Checked checked,
+    LoadReport load,
+    Span.@Nullable Result metered,
+    @Nullable TokenbandException failure) {
+
+  /** A request, and what verifying it found. */
+  public record Checked(RequestRecord record, Verification verification) {}
+
+  /** The evidence that something else used the machine. It excuses no wrong answer. */
+  public @Nullable String disturbance() {
+    return metered == null || (doubt != null && doubt.isWrongAnswer())
+        ? null
+        : metered.disturbance();
+  }
+
+  public boolean hasClockDoubt() {
+    return doubt != null && doubt.reason() == Doubt.Reason.CLOCK;
+  }
+
+  /** Empty where the sample is in doubt, or has no value of that metric. */
+  public OptionalDouble median(Metric metric) {
+    Distribution values = figures.get(metric);
+    return doubt != null || values == null || values.count() == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(values.percentile(50));
+  }
+
+  Sample with(Doubt other) {
+    return new Sample(figures, other, requests, drafted, accepted, checked, load, metered, failure);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.tokenband.internal.measure;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Doubt;
+import dev.tokenband.internal.core.result.Load;
+import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.host.telemetry.Span;
+import dev.tokenband.internal.measure.load.Occupancy;
+import dev.tokenband.internal.measure.metric.Distribution;
+import dev.tokenband.internal.measure.metric.RequestRecord;
+import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.client.Recount;
+import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.support.Numbers;
+import java.util.Collection;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns samples into the rows that a receipt stores. */
+final class SampleRows {
+  private SampleRows() {}
+
+  private static String kind(Experiment experiment) {
+    return experiment.purpose().name().toLowerCase(Locale.ROOT);
+  }
+
+  static RawRow raw(int number, Experiment experiment, Sample.Checked checked) {
+    return RawRow.of(
+        number,
+        kind(experiment),
+        experiment.scenario().context(),
+        checked.record().request(),
+        checked.record().response(),
+        checked.verification());
+  }
+
+  /** {@code repeated} says that another run is taken in this one's place. */
+  static Run run(
+      int number,
+      int repeat,
+      Experiment experiment,
+      Sample sample,
+      boolean repeated,
+      InferenceClient client) {
+    RequestRecord record = requireNonNull(sample.checked()).record();
+    Span.Result metered = requireNonNull(sample.metered());
+    ServerReport report = record.response().report();
+    Doubt doubt = sample.doubt();
+    boolean decodes = experiment.purpose() == Experiment.Purpose.DECODE;
+    boolean prefilled = doubt == null && !record.request().cached();
+    Double rate = orNull(sample.median(Metric.DECODE));
+    String decode = rate == null ? "not measured" : Numbers.fixed(rate, 2) + " tok/s";
+    Optional<Recount> recount = decodes ? client.recount(record.response()) : Optional.empty();
+    int context = experiment.scenario().context();
+    return new Run(
+        number,
+        repeat,
+        kind(experiment),
+        shortName(context),
+        context,
+        record.promptTokens(),
+        record.request().prompt().sha256(),
+        doubt != null && doubt.reason() == Doubt.Reason.IDENTITY ? doubt.detail() : Run.OK,
+        repeated ? Run.DISTURBED : doubt == null ? Run.OK : Run.WITHHELD,
+        doubt == null ? decode : doubt.text(),
+        rate,
+        prefilled ? record.promptTokens() * 1000.0 / record.response().ttftMs() : null,
+        prefilled ? record.response().ttftMs() : null,
+        requireNonNullElse(report.outputTokens(), record.response().lastTokens()),
+        recount.map(Recount::tokens).orElse(null),
+        recount.map(Recount::by).orElse(null),
+        report.prefillMs(),
+        report.decodeMs(),
+        report.draftTokens(),
+        report.draftAccepted(),
+        metered.startedS(),
+        metered.firstTokenS(),
+        metered.endedS(),
+        metered.usage(),
+        doubt != null && sample.hasClockDoubt() ? doubt.detail() : metered.disturbance());
+  }
+
+  /** A withheld window keeps its counts, and no speed. */
+  static Load window(
+      Experiment experiment,
+      Sample sample,
+      OptionalDouble prefill,
+      Collection<Double> percentiles,
+      String countSource) {
+    Occupancy occupancy = sample.load().occupancy();
+    Doubt doubt = sample.doubt();
+    Distribution aggregate = sample.figures().get(Metric.AGGREGATE_DECODE);
+    double seconds = occupancy == null ? 0 : occupancy.seconds();
+    Function<Metric, Map<String, Double>> latencies =
+        metric ->
+            doubt == null
+                ? requireNonNull(sample.figures().get(metric)).percentiles(percentiles)
+                : Map.of();
+    return new Load(
+        experiment.scenario().context(),
+        experiment.load().streams(),
+        seconds,
+        aggregate == null || aggregate.count() == 0 ? 0 : Math.round(aggregate.mean() * seconds),
+        orNull(sample.median(Metric.AGGREGATE_DECODE)),
+        orNull(sample.median(Metric.DECODE)),
+        doubt == null ? orNull(prefill) : null,
+        occupancy == null ? 0 : occupancy.effective(),
+        occupancy != null && occupancy.underfilled(),
+        occupancy != null && occupancy.capacityLimited(),
+        sample.requests(),
+        sample.failure() == null ? 0 : 1,
+        sample.drafted(),
+        sample.accepted(),
+        countSource,
+        latencies.apply(Metric.TTFT_MS),
+        latencies.apply(Metric.TPOT_MS),
+        latencies.apply(Metric.ITL_MS),
+        requireNonNull(sample.metered()).usage(),
+        doubt == null ? null : doubt.text());
+  }
+
+  private static @Nullable Double orNull(OptionalDouble value) {
+    return value.isPresent() ? value.getAsDouble() : null;
+  }
+
+  /** 4038 and 4096 are both 4K; 128037 and 131072 are both 128K. */
+  static String shortName(int context) {
+    if (context < 1000) {
+      return String.valueOf(context);
+    }
+    return (context % 1024 == 0 ? context / 1024 : Math.round(context / 1000.0)) + "K";
+  }
+}

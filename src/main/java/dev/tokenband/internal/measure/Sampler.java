@@ -1,0 +1,204 @@
+package dev.tokenband.internal.measure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Doubt;
+import dev.tokenband.internal.core.result.Usage;
+import dev.tokenband.internal.host.telemetry.Span;
+import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.measure.load.LoadPattern;
+import dev.tokenband.internal.measure.load.LoadReport;
+import dev.tokenband.internal.measure.load.LoadTarget;
+import dev.tokenband.internal.measure.load.Occupancy;
+import dev.tokenband.internal.measure.metric.Distribution;
+import dev.tokenband.internal.measure.metric.MetricRecorder;
+import dev.tokenband.internal.measure.metric.MetricRecorders;
+import dev.tokenband.internal.measure.metric.RequestRecord;
+import dev.tokenband.internal.measure.metric.SampleClock;
+import dev.tokenband.internal.measure.metric.TimeWindow;
+import dev.tokenband.internal.measure.scenario.Script;
+import dev.tokenband.internal.measure.scenario.ScriptId;
+import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.TokenbandException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one sample: it runs a scenario under a load, verifies the responses and feeds them to the
+ * metric recorders. Nothing is measured in any other way.
+ *
+ * <p>Making it, {@link #run} and {@link #finish} are separate steps, because a comparison runs only
+ * the middle one on both servers at once.
+ */
+public final class Sampler implements LoadTarget {
+  private final InferenceClient client;
+  private final Experiment experiment;
+  private final int number;
+  private final IntSupplier serials;
+  private final Progress progress;
+  private final Map<Metric, MetricRecorder> recorders = new LinkedHashMap<>();
+  private final Deque<Script> ready = new ArrayDeque<>();
+  private ResponseVerifier verifier;
+  private SampleClock clock = SampleClock.REAL;
+  private LoadReport report = LoadReport.NOTHING;
+  private volatile @Nullable Span span;
+  private @Nullable TokenbandException failure;
+  private int scripts;
+  private int requests;
+  private long drafted;
+  private long accepted;
+
+  /** Makes the first scripts. {@code number} counts the experiment's samples from 0. */
+  public Sampler(
+      InferenceClient client,
+      Experiment experiment,
+      int number,
+      IntSupplier serials,
+      Progress progress) {
+    this.client = client;
+    this.experiment = experiment;
+    this.number = number;
+    this.serials = serials;
+    this.progress = progress;
+    verifier = new ResponseVerifier(client, experiment, false);
+    LoadPattern load = experiment.load();
+    for (Metric metric : experiment.metrics()) {
+      recorders.put(metric, MetricRecorders.create(metric, load.overlapping(), load.streams()));
+    }
+    while (ready.size() < load.scriptsAhead()) {
+      ready.add(makeScript());
+    }
+  }
+
+  /**
+   * Counts a response also where it took longer than the server says. A comparison must: a server
+   * that is slow to send is slow for its clients.
+   */
+  public Sampler acceptingLateDelivery() {
+    verifier = new ResponseVerifier(client, experiment, true);
+    return this;
+  }
+
+  /** Reads the sensors from now until {@link #finish}. */
+  public Sampler meteredBy(Telemetry telemetry, String label) {
+    span = telemetry.begin(label);
+    return this;
+  }
+
+  /** Sends the requests. A failed one ends the sample, and is kept in it. */
+  public Sampler run(SampleClock timing) {
+    clock = timing;
+    try {
+      report = experiment.load().run(this);
+    } catch (TokenbandException e) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw e;
+      }
+      failure = e;
+    }
+    return this;
+  }
+
+  /** Ends the verification, which may send untimed requests. */
+  public Sample finish() {
+    Span.Result metered = span == null ? null : span.end();
+    Sample.Checked checked = failure == null ? verifier.checkOneFully() : null;
+    Occupancy occupancy = report.occupancy();
+    Map<Metric, Distribution> figures = new LinkedHashMap<>();
+    recorders.forEach(
+        (metric, recorder) ->
+            recorder
+                .finish(metered == null ? Usage.UNKNOWN : metered.usage())
+                .ifPresent(values -> figures.put(metric, values)));
+    for (Distribution values : figures.values()) {
+      values
+          .withCaveat(checked == null ? null : checked.verification().caveat())
+          .withCaveat(occupancy == null ? null : occupancy.queueing().orElse(null))
+          .withCaveat(verifier.mistimedCaveat());
+    }
+    return new Sample(
+        figures,
+        doubt().orElse(null),
+        requests,
+        drafted,
+        accepted,
+        checked,
+        report,
+        metered,
+        failure);
+  }
+
+  /** The deepest cause first: a busy client spoils the clock, and a bad clock the occupancy. */
+  private Optional<Doubt> doubt() {
+    Optional<Doubt> ofLoad = Optional.ofNullable(report.doubt());
+    return Optional.ofNullable(failure)
+        .map(e -> new Doubt(Doubt.Reason.REQUEST_FAILED, String.valueOf(e.getMessage())))
+        .or(verifier::wrongAnswer)
+        .or(() -> ofLoad.filter(doubt -> doubt.reason() == Doubt.Reason.CLIENT_BOUND))
+        .or(verifier::clockDoubt)
+        .or(() -> ofLoad);
+  }
+
+  private Script makeScript() {
+    ScriptId id =
+        new ScriptId(number, scripts++, serials.getAsInt(), experiment.load().overlapping());
+    return experiment.scenario().script(client, id);
+  }
+
+  @Override
+  public Script nextScript() {
+    return ready.isEmpty() ? makeScript() : ready.remove();
+  }
+
+  @Override
+  public int scriptsPerSample() {
+    return experiment.scenario().scriptsPerSample();
+  }
+
+  @Override
+  public void accept(RequestRecord stamped, TimeWindow counted) {
+    // The server's own timings are in real time, so verification comes before the conversion.
+    RequestRecord record = stamped.on(clock, verifier.check(stamped));
+    drafted += requireNonNullElse(record.response().report().draftTokens(), 0);
+    accepted += requireNonNullElse(record.response().report().draftAccepted(), 0);
+    if (sound()) {
+      requests += record.nanosInFlight(counted) > 0 ? 1 : 0;
+      recorders.values().forEach(recorder -> recorder.add(record, counted));
+    }
+  }
+
+  @Override
+  public boolean sound() {
+    return verifier.wrongAnswer().isEmpty();
+  }
+
+  @Override
+  public void decodingBegan() {
+    Span metering = span;
+    if (metering != null) {
+      metering.firstToken();
+    }
+  }
+
+  @Override
+  public InferenceClient client() {
+    return client;
+  }
+
+  @Override
+  public SampleClock clock() {
+    return clock;
+  }
+
+  @Override
+  public Progress progress() {
+    return progress;
+  }
+}

@@ -1,0 +1,249 @@
+package dev.tokenband.internal.measure;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.BandJudge;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Doubt;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.measure.load.LoadPattern;
+import dev.tokenband.internal.measure.load.SustainedStreams;
+import dev.tokenband.internal.measure.metric.Distribution;
+import dev.tokenband.internal.measure.metric.SampleClock;
+import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Progress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+
+/**
+ * Repeats experiments on one server, logs each sample, and pools them into a series for each cell.
+ */
+public final class SeriesMeasurer {
+  private static final List<Double> USUAL_PERCENTILES = List.of(50.0, 90.0, 95.0, 99.0, 99.9);
+  private static final int MOST_RETAKES = 3;
+  private static final int STRADDLE_FACTOR = 3;
+
+  private final ServerHandle server;
+  private final Telemetry telemetry;
+  private final boolean mustBeQuiet;
+  private final SampleLog log;
+  private final Progress progress;
+  private final List<Series> measured = new ArrayList<>();
+  private final Set<Double> percentiles = new TreeSet<>(USUAL_PERCENTILES);
+  private int runNumber;
+
+  /** A sample that counts, with its name in messages, such as "run 4". */
+  public record Taken(String name, Sample sample) {}
+
+  /** Under {@code mustBeQuiet}, a sample that other load disturbed is taken again. */
+  public SeriesMeasurer(
+      ServerHandle server,
+      Telemetry telemetry,
+      boolean mustBeQuiet,
+      int earlierRuns,
+      SampleLog log,
+      Progress progress) {
+    this.server = server;
+    this.telemetry = telemetry;
+    this.mustBeQuiet = mustBeQuiet;
+    this.runNumber = earlierRuns;
+    this.log = log;
+    this.progress = progress;
+  }
+
+  /** Samples that lie on both sides of a band's edge go on to three times their number. */
+  public List<Series> measure(Traffic traffic, List<Band> bands) {
+    return measure(traffic, bands, (experiment, sample) -> false);
+  }
+
+  /** As the other, but {@code enough} hears of each sample, and can end its experiment. */
+  public List<Series> measure(
+      Traffic traffic, List<Band> bands, BiPredicate<Experiment, Sample> enough) {
+    bands.forEach(band -> percentiles.add(band.percentile()));
+    List<Experiment> experiments = traffic.experiments();
+    // A baseline's runs must get the prompts that were recorded, so this numbering has to stay.
+    int step = traffic.overlapping() ? experiments.size() : traffic.scenarios().size() + 1;
+    int first = 0;
+    for (Experiment experiment : experiments) {
+      boolean warmsUp = experiment.purpose() == Experiment.Purpose.WARMUP;
+      Serials serials =
+          warmsUp && !traffic.overlapping() ? new Serials(-50_000, -1) : new Serials(first++, step);
+      measured.addAll(repeat(experiment, serials, bands, enough));
+      log.summed(List.copyOf(measured));
+    }
+    return List.copyOf(measured);
+  }
+
+  private List<Series> repeat(
+      Experiment experiment,
+      Serials serials,
+      List<Band> bands,
+      BiPredicate<Experiment, Sample> enough) {
+    Progress seldom = progress.atMostEvery(Duration.ofSeconds(5));
+    List<Taken> taken = new ArrayList<>();
+    int wanted = experiment.samples();
+    while (taken.size() < wanted) {
+      long began = System.nanoTime();
+      taken.add(take(experiment, taken.size(), serials));
+      Sample sample = taken.get(taken.size() - 1).sample();
+      if (sample.failure() != null) {
+        measured.addAll(pool(experiment, taken));
+        log.summed(List.copyOf(measured));
+        throw sample.failure();
+      }
+      if (enough.test(experiment, sample)) {
+        break;
+      }
+      if (taken.size() == experiment.samples() && straddles(bands, pool(experiment, taken))) {
+        wanted *= STRADDLE_FACTOR;
+      }
+      if (taken.size() < wanted) {
+        double left = Math.ceil(Numbers.secondsSince(began) * (wanted - taken.size()));
+        seldom.say(
+            "Context %s: %s of %s %ss; about %s left"
+                .formatted(
+                    experiment.scenario().context(),
+                    taken.size(),
+                    wanted,
+                    experiment.load().noun(),
+                    Numbers.duration(left)));
+      }
+    }
+    return pool(experiment, taken);
+  }
+
+  /**
+   * Takes a sample, and takes it again a few times on evidence of a disturbance: other load, or
+   * clocks that disagree, as they do when this JVM is held up. Its speed is never such evidence.
+   */
+  public Taken take(Experiment experiment, int repeat, Serials serials) {
+    LoadPattern load = experiment.load();
+    boolean counts = experiment.purpose() != Experiment.Purpose.WARMUP;
+    InferenceClient client =
+        experiment.scenario().asFiller().isPresent() ? server.client() : server.publicClient();
+    for (int attempt = 0; ; attempt++) {
+      Sampler sampler =
+          new Sampler(
+              client, experiment, repeat, attempt == 0 ? serials::next : serials::spare, progress);
+      if (!counts) {
+        Sample warmUp = sampler.run(SampleClock.REAL).finish();
+        if (!load.overlapping() && warmUp.checked() != null) {
+          log.raw(SampleRows.raw(0, experiment, warmUp.checked()));
+        }
+        return new Taken("the warm-up", warmUp);
+      }
+      Taken taken = once(experiment, sampler);
+      Sample sample = taken.sample();
+      boolean disturbed = sample.disturbance() != null;
+      boolean again =
+          attempt < MOST_RETAKES
+              && ((mustBeQuiet && disturbed) || (sample.hasClockDoubt() && !load.overlapping()));
+      log(experiment, repeat, sample, again, client);
+      String evidence =
+          taken.name()
+              + " was disturbed: "
+              + (disturbed ? sample.disturbance() : "its clocks disagree");
+      if (!again) {
+        if (disturbed && (sample.doubt() == null || load.overlapping())) {
+          log.disturbed(load.noun(), evidence);
+        }
+        return taken;
+      }
+      progress.say("Repeating, since " + evidence);
+    }
+  }
+
+  private Taken once(Experiment experiment, Sampler sampler) {
+    LoadPattern load = experiment.load();
+    if (!load.overlapping()) {
+      String name = "run " + ++runNumber;
+      return new Taken(name, sampler.meteredBy(telemetry, name).run(SampleClock.REAL).finish());
+    }
+    int context = experiment.scenario().context();
+    String name =
+        "the %s at %s with %s stream%s"
+            .formatted(load.noun(), context, load.streams(), load.streams() == 1 ? "" : "s");
+    if (isWindow(experiment)) {
+      progress.say("Measuring " + name);
+    }
+    String label = load.noun() + " " + context + "x" + load.streams();
+    Sample sample = sampler.meteredBy(telemetry, label).run(SampleClock.REAL).finish();
+    String disturbance = sample.disturbance();
+    return new Taken(
+        name,
+        mustBeQuiet && disturbance != null
+            ? sample.with(new Doubt(Doubt.Reason.DISTURBED, disturbance))
+            : sample);
+  }
+
+  private static boolean isWindow(Experiment experiment) {
+    return experiment.load() instanceof SustainedStreams;
+  }
+
+  private void log(
+      Experiment experiment, int repeat, Sample sample, boolean again, InferenceClient client) {
+    if (isWindow(experiment)) {
+      OptionalDouble prefill =
+          measured.stream()
+              .filter(series -> series.cell().metric() == Metric.PREFILL)
+              .filter(series -> series.cell().concurrency() == experiment.load().streams())
+              .reduce((earlier, later) -> later)
+              .map(Series::median)
+              .orElse(OptionalDouble.empty());
+      log.sustained(
+          SampleRows.window(experiment, sample, prefill, percentiles, client.countSource()),
+          sample.doubt());
+    } else if (!experiment.load().overlapping() && sample.checked() != null) {
+      log.raw(SampleRows.raw(runNumber, experiment, sample.checked()));
+      log.ran(SampleRows.run(runNumber, repeat, experiment, sample, again, client));
+    }
+  }
+
+  /** One sample in doubt withholds all: judging only those that verified would be a choice. */
+  private List<Series> pool(Experiment experiment, List<Taken> taken) {
+    Optional<String> withheld =
+        taken.stream()
+            .flatMap(
+                one ->
+                    Stream.ofNullable(one.sample().doubt())
+                        .map(
+                            doubt ->
+                                (experiment.load().overlapping() ? "" : one.name() + " is ")
+                                    + doubt.text()))
+            .findFirst();
+    List<Series> series = new ArrayList<>();
+    for (Cell cell : experiment.cells()) {
+      List<Distribution> parts =
+          taken.stream()
+              .flatMap(one -> Stream.ofNullable(one.sample().figures().get(cell.metric())))
+              .toList();
+      if (!parts.isEmpty()) {
+        series.add(
+            withheld
+                .map(why -> Series.withheld(cell, why))
+                .orElseGet(() -> Distribution.pooled(parts).toSeries(cell, percentiles)));
+      }
+    }
+    return series;
+  }
+
+  private static boolean straddles(List<Band> bands, List<Series> pooled) {
+    return pooled.stream()
+        .anyMatch(
+            series ->
+                bands.stream()
+                    .anyMatch(
+                        band ->
+                            BandJudge.covers(band, series) && BandJudge.straddles(band, series)));
+  }
+}

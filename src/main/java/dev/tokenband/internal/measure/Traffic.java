@@ -1,0 +1,158 @@
+package dev.tokenband.internal.measure;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.measure.load.LoadPattern;
+import dev.tokenband.internal.measure.load.OneAtATime;
+import dev.tokenband.internal.measure.load.ParallelRounds;
+import dev.tokenband.internal.measure.metric.MetricRecorders;
+import dev.tokenband.internal.measure.scenario.FreshPrompts;
+import dev.tokenband.internal.measure.scenario.RepeatedPrompt;
+import dev.tokenband.internal.measure.scenario.Scenario;
+import dev.tokenband.internal.server.launch.ServerNeeds;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that one test sends: each scenario under each load.
+ *
+ * @param keyParts what a baseline's key says about the scenario and the load, beyond the workload
+ */
+public record Traffic(
+    WorkloadPlan workload,
+    List<Scenario> scenarios,
+    List<LoadPattern> loads,
+    List<String> keyParts) {
+  // Enough to reach full batches and their kernels, without filling a long context once more.
+  private static final int LONGEST_WARMUP_PROMPT = 2048;
+  private static final int LONGEST_WARMUP_ANSWER = 32;
+
+  /** Prompts of the workload's lengths, under those loads. */
+  public static Traffic ofFiller(
+      WorkloadPlan workload, List<LoadPattern> loads, List<String> keyParts) {
+    List<Scenario> scenarios =
+        workload.contexts().stream()
+            .map(context -> new FreshPrompts(context, workload.tokens()))
+            .<Scenario>map(fresh -> workload.prefillOnce() ? new RepeatedPrompt(fresh) : fresh)
+            .toList();
+    return new Traffic(workload, scenarios, loads, keyParts);
+  }
+
+  public ServerNeeds needs(@Nullable Path contextFolder) {
+    return new ServerNeeds(
+        longestPrompt(),
+        scenarios.stream().mapToInt(Scenario::longestAnswer).max().orElseThrow(),
+        loads.stream().mapToInt(LoadPattern::streams).max().orElseThrow(),
+        contextFolder);
+  }
+
+  private int longestPrompt() {
+    return scenarios.stream()
+        .mapToInt(Scenario::longestPrompt)
+        .reduce(workload.prefillTokens(), Math::max);
+  }
+
+  public boolean overlapping() {
+    return loads.stream().anyMatch(LoadPattern::overlapping);
+  }
+
+  /** The longest context under the most streams, where speed is lowest and memory highest. */
+  public Traffic heaviest() {
+    return new Traffic(
+        workload,
+        List.of(Collections.max(scenarios, Comparator.comparingInt(Scenario::context))),
+        List.of(Collections.max(loads, Comparator.comparingInt(LoadPattern::streams))),
+        keyParts);
+  }
+
+  public Traffic asFixedWork() {
+    return new Traffic(
+        workload, scenarios, loads.stream().map(LoadPattern::asFixedWork).toList(), keyParts);
+  }
+
+  /** What it takes to measure every metric, in order, warm-ups included. */
+  public List<Experiment> experiments() {
+    Set<Experiment> all = new LinkedHashSet<>();
+    Set<Experiment> last = new LinkedHashSet<>();
+    if (!overlapping()) {
+      int answer = Math.min(workload.tokens(), LONGEST_WARMUP_ANSWER);
+      int prompt = Math.min(longestPrompt(), LONGEST_WARMUP_PROMPT);
+      all.add(warmUp(new FreshPrompts(prompt, answer), new OneAtATime()));
+    }
+    for (Scenario scenario : scenarios) {
+      for (LoadPattern load : loads) {
+        List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
+        Optional<Experiment> prefill = ownPrefill(scenario, load);
+        if (prefill.isPresent() || load.overlapping()) {
+          metrics.remove(Metric.PREFILL);
+        }
+        if (load.overlapping()) {
+          // These rounds come first, because they also warm the server up for that many streams.
+          prefill.ifPresent(own -> all.addAll(List.of(warmUp(own.scenario(), own.load()), own)));
+        } else {
+          prefill.ifPresent(last::add);
+        }
+        all.add(
+            new Experiment(
+                Experiment.Purpose.DECODE,
+                scenario,
+                load,
+                metrics,
+                load.samples(workload.repeats())));
+      }
+    }
+    all.addAll(last);
+    return List.copyOf(all);
+  }
+
+  /** The least work that gives just these metrics, with prompts that are never cached. */
+  public List<Experiment> experimentsFor(Collection<Metric> wanted) {
+    List<Experiment> chosen = new ArrayList<>();
+    for (Experiment full : experiments()) {
+      List<Metric> metrics = wanted.stream().filter(full.metrics()::contains).toList();
+      Optional<FreshPrompts> filler = full.scenario().asFiller();
+      if (metrics.isEmpty()) {
+        continue;
+      }
+      boolean promptOnly =
+          filler.isPresent()
+              && !full.load().overlapping()
+              && MetricRecorders.allFrom(MetricRecorders.Source.PREFILL, metrics);
+      Scenario scenario =
+          filler
+              .<Scenario>map(fresh -> promptOnly ? fresh.prefillOnly(fresh.context()) : fresh)
+              .orElse(full.scenario());
+      Experiment.Purpose purpose = promptOnly ? Experiment.Purpose.PREFILL : full.purpose();
+      chosen.add(new Experiment(purpose, scenario, full.load(), metrics, full.samples()));
+    }
+    return chosen;
+  }
+
+  /** Prefill has samples of its own where a length is given, or where requests overlap. */
+  private Optional<Experiment> ownPrefill(Scenario scenario, LoadPattern load) {
+    int length = workload.prefillTokens() > 0 ? workload.prefillTokens() : scenario.context();
+    return scenario
+        .asFiller()
+        .filter(filler -> workload.prefillTokens() > 0 || load.overlapping())
+        .map(
+            filler ->
+                new Experiment(
+                    Experiment.Purpose.PREFILL,
+                    filler.prefillOnly(length),
+                    load.overlapping() ? new ParallelRounds(load.streams(), 1) : load,
+                    List.of(Metric.PREFILL),
+                    workload.repeats()));
+  }
+
+  private Experiment warmUp(Scenario scenario, LoadPattern load) {
+    return new Experiment(Experiment.Purpose.WARMUP, scenario, load, List.of(), workload.warmups());
+  }
+}

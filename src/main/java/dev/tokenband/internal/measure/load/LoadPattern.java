@@ -1,0 +1,35 @@
+package dev.tokenband.internal.measure.load;
+
+/** When requests are sent. It knows neither what they hold nor what is made of their times. */
+public interface LoadPattern {
+  /** The concurrency that its figures are filed under, and the slots that a server needs. */
+  int streams();
+
+  /** Whether a sample's requests share the server, so that they are counted together. */
+  default boolean overlapping() {
+    return true;
+  }
+
+  /** How many scripts to make before the sample starts, so that making them is not timed. */
+  int scriptsAhead();
+
+  /** How many samples to take where the workload asks for that many repeats. */
+  default int samples(int repeats) {
+    return repeats;
+  }
+
+  /** The same load as a fixed amount of work, which two servers can be compared on. */
+  default LoadPattern asFixedWork() {
+    return this;
+  }
+
+  /** The sample in words, such as "the window". */
+  String noun();
+
+  /**
+   * Sends one sample's requests.
+   *
+   * @throws TokenbandException at the first failed request
+   */
+  LoadReport run(LoadTarget target);
+}

@@ -1,0 +1,128 @@
+package dev.tokenband.internal.measure.metric;
+
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Samples;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one metric, from one sample or pooled over several. */
+public final class Distribution {
+  private static final int MOST_KEPT = 4096;
+  private static final double HISTOGRAM_UNITS = 1e6;
+
+  private final boolean listed;
+  private final List<Double> values = new ArrayList<>();
+  private @Nullable Histogram histogram;
+  private long count;
+  private double sum;
+  private @Nullable String caveat;
+
+  private Distribution(boolean listed) {
+    this.listed = listed;
+  }
+
+  /** For one value a run. The receipt lists them all. */
+  static Distribution listed() {
+    return new Distribution(true);
+  }
+
+  /**
+   * For any number of values. The receipt keeps percentiles, and many values move into a histogram
+   * of three significant digits, so that memory stays constant.
+   */
+  static Distribution summarized() {
+    return new Distribution(false);
+  }
+
+  static Distribution of(double value) {
+    Distribution one = listed();
+    one.add(value);
+    return one;
+  }
+
+  /** Pools the distributions of one metric. */
+  public static Distribution pooled(List<Distribution> parts) {
+    Distribution all = new Distribution(parts.stream().allMatch(part -> part.listed));
+    for (Distribution part : parts) {
+      part.values.forEach(all::add);
+      if (part.histogram != null) {
+        all.spill().add(part.histogram);
+        all.count += part.count;
+        all.sum += part.sum;
+      }
+      all.caveat = all.caveat == null ? part.caveat : all.caveat;
+    }
+    return all;
+  }
+
+  void add(double value) {
+    count++;
+    sum += value;
+    values.add(value);
+    if (histogram != null || (!listed && values.size() > MOST_KEPT)) {
+      spill();
+    }
+  }
+
+  private Histogram spill() {
+    if (histogram == null) {
+      histogram = new Histogram(3);
+    }
+    for (double value : values) {
+      histogram.recordValue(Math.max(0, Math.round(value * HISTOGRAM_UNITS)));
+    }
+    values.clear();
+    return histogram;
+  }
+
+  /** Adds something that a verdict on these values must mention. */
+  public Distribution withCaveat(@Nullable String text) {
+    if (text != null) {
+      caveat = caveat == null ? text : caveat + "; " + text;
+    }
+    return this;
+  }
+
+  public long count() {
+    return count;
+  }
+
+  public double mean() {
+    return sum / count;
+  }
+
+  public double percentile(double percentile) {
+    return histogram == null
+        ? Samples.percentile(values, percentile)
+        : histogram.medianEquivalentValue(histogram.getValueAtPercentile(percentile))
+            / HISTOGRAM_UNITS;
+  }
+
+  /** Those of the wanted percentiles that enough values support, keyed like "99.9". */
+  public Map<String, Double> percentiles(Collection<Double> wanted) {
+    Map<String, Double> kept = new LinkedHashMap<>();
+    for (double percentile : wanted) {
+      if (count >= Samples.neededFor(percentile)) {
+        kept.put(Numbers.plain(percentile), percentile(percentile));
+      }
+    }
+    return kept;
+  }
+
+  public Series toSeries(Cell cell, Collection<Double> percentiles) {
+    if (count == 0) {
+      return Series.withheld(cell, "the window holds no sample of it; raise windowSeconds");
+    }
+    return (listed
+            ? Series.of(cell, values)
+            : Series.summarized(cell, count, percentiles(percentiles)))
+        .withCaveat(caveat);
+  }
+}

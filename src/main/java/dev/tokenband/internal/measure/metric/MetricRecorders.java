@@ -1,0 +1,45 @@
+package dev.tokenband.internal.measure.metric;
+
+import dev.tokenband.Metric;
+import java.util.Collection;
+import java.util.Optional;
+
+/** The recorder of each metric, and what it depends on. */
+public final class MetricRecorders {
+  /** The part of the server's work that a metric reflects. */
+  public enum Source {
+    PREFILL,
+    DECODING,
+    /** Read by telemetry, over whole requests. */
+    SENSOR
+  }
+
+  private MetricRecorders() {}
+
+  /** {@code overlapping} says whether the sample's requests run at the same time. */
+  public static MetricRecorder create(Metric metric, boolean overlapping, int streams) {
+    return switch (metric) {
+      case DECODE -> overlapping ? new ThroughputRecorder(streams) : PerRequestRecorder.decode();
+      case AGGREGATE_DECODE ->
+          overlapping ? new ThroughputRecorder(1) : PerRequestRecorder.decode();
+      case PREFILL -> overlapping ? new JointPrefillRecorder() : PerRequestRecorder.prefill();
+      case TTFT_MS -> overlapping ? new WindowTtftRecorder() : PerRequestRecorder.ttft();
+      case TPOT_MS -> overlapping ? PerRequestRecorder.tpotInWindow() : PerRequestRecorder.tpot();
+      case ITL_MS -> new ChunkGapRecorder(overlapping);
+      case PEAK_RSS_MIB -> usage -> Optional.ofNullable(usage.peakRssMib()).map(Distribution::of);
+      case PEAK_VRAM_MIB -> usage -> Optional.ofNullable(usage.peakVramMib()).map(Distribution::of);
+    };
+  }
+
+  public static Source sourceOf(Metric metric) {
+    return switch (metric) {
+      case PREFILL, TTFT_MS -> Source.PREFILL;
+      case DECODE, AGGREGATE_DECODE, TPOT_MS, ITL_MS -> Source.DECODING;
+      case PEAK_RSS_MIB, PEAK_VRAM_MIB -> Source.SENSOR;
+    };
+  }
+
+  public static boolean allFrom(Source source, Collection<Metric> metrics) {
+    return metrics.stream().allMatch(metric -> sourceOf(metric) == source);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.tokenband.internal.measure.metric;
+
+import dev.tokenband.internal.core.result.Usage;
+import dev.tokenband.internal.server.client.Response;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+
+/** A metric that has one value for each request. */
+final class PerRequestRecorder implements MetricRecorder {
+  private final Distribution values;
+  private final BiFunction<RequestRecord, TimeWindow, OptionalDouble> figure;
+
+  private PerRequestRecorder(
+      Distribution values, BiFunction<RequestRecord, TimeWindow, OptionalDouble> figure) {
+    this.values = values;
+    this.figure = figure;
+  }
+
+  private static MetricRecorder of(Function<RequestRecord, OptionalDouble> figure) {
+    return new PerRequestRecorder(Distribution.listed(), (record, window) -> figure.apply(record));
+  }
+
+  /** A cached prompt says nothing about prefill. */
+  private static MetricRecorder ofFreshPrompts(ToDoubleFunction<RequestRecord> figure) {
+    return of(
+        record ->
+            record.request().cached()
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(figure.applyAsDouble(record)));
+  }
+
+  static MetricRecorder decode() {
+    return of(record -> record.response().decodeRate());
+  }
+
+  static MetricRecorder tpot() {
+    return of(record -> record.response().decodeRate().stream().map(rate -> 1000 / rate).findAny());
+  }
+
+  static MetricRecorder prefill() {
+    return ofFreshPrompts(record -> record.promptTokens() * 1000.0 / record.response().ttftMs());
+  }
+
+  static MetricRecorder ttft() {
+    return ofFreshPrompts(record -> record.response().ttftMs());
+  }
+
+  /** The pace inside the window, of requests that decoded there for at least half of their time. */
+  static MetricRecorder tpotInWindow() {
+    return new PerRequestRecorder(
+        Distribution.summarized(),
+        (record, window) -> {
+          Response response = record.response();
+          double tokens = record.decodedIn(window);
+          long inside = window.overlap(response.firstNanos(), response.lastNanos());
+          long whole = Math.min(response.lastNanos() - response.firstNanos(), window.nanos());
+          return tokens > 0 && 2 * inside >= whole
+              ? OptionalDouble.of(inside / 1e6 / tokens)
+              : OptionalDouble.empty();
+        });
+  }
+
+  @Override
+  public void add(RequestRecord record, TimeWindow window) {
+    if (record.wellTimed()) {
+      figure.apply(record, window).ifPresent(values::add);
+    }
+  }
+
+  @Override
+  public Optional<Distribution> finish(Usage usage) {
+    return Optional.of(values);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.tokenband.internal.measure.metric;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.Response;
+
+/**
+ * One finished request.
+ *
+ * @param endedNanos when its connection closed, which is a little after its last token
+ * @param wellTimed whether its times can be trusted; its tokens count either way
+ */
+public record RequestRecord(
+    Request request, Response response, ChunkTimes chunks, long endedNanos, boolean wellTimed) {
+
+  /** The same request, with its {@link System#nanoTime} stamps read on that clock. */
+  public RequestRecord on(SampleClock clock, boolean trusted) {
+    return new RequestRecord(
+        request, response.withTimes(clock::at), chunks.on(clock), clock.at(endedNanos), trusted);
+  }
+
+  /** As the server counted them, where it says. */
+  public int promptTokens() {
+    return requireNonNullElse(response.report().promptTokens(), request.prompt().tokens());
+  }
+
+  public long nanosInFlight(TimeWindow window) {
+    return window.overlap(response.sentNanos(), endedNanos);
+  }
+
+  /**
+   * The tokens after the first chunk that were decoded inside the window. A chunk's tokens are
+   * spread over the wait for it, so that a large chunk on the window's edge counts in part.
+   */
+  double decodedIn(TimeWindow window) {
+    double all = 0;
+    double inside = 0;
+    for (int i = 1; i < chunks.size(); i++) {
+      long from = chunks.nanosAt(i - 1);
+      long to = chunks.nanosAt(i);
+      if (to != response.firstNanos()) {
+        int step = chunks.tokensAt(i) - chunks.tokensAt(i - 1);
+        all += step;
+        inside +=
+            to == from
+                ? (window.holds(to) ? step : 0)
+                : step * (double) window.overlap(from, to) / (to - from);
+      }
+    }
+    // Some servers count tokens only in their last event, so the steps above may be chunks.
+    int decoded = response.lastTokens() - response.firstTokens();
+    return all == 0 ? 0 : decoded * inside / all;
+  }
+}

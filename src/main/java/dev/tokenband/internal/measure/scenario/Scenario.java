@@ -1,0 +1,37 @@
+package dev.tokenband.internal.measure.scenario;
+
+import dev.tokenband.internal.server.client.InferenceClient;
+import java.util.Optional;
+
+/**
+ * What is sent. The same {@link ScriptId} gives the same requests, so that both sides of a
+ * comparison get the same work.
+ */
+public interface Scenario {
+  /** The context that this scenario's figures are filed under. */
+  int context();
+
+  /** The most prompt tokens in any request, for sizing the server. */
+  default int longestPrompt() {
+    return context();
+  }
+
+  /** The most tokens that any request asks for. */
+  int longestAnswer();
+
+  /** How many scripts make one sample when they are sent one at a time. */
+  default int scriptsPerSample() {
+    return 1;
+  }
+
+  /** May send untimed requests, such as for tokenizing. */
+  Script script(InferenceClient client, ScriptId id);
+
+  /**
+   * Present where only the length of the prompts matters. Prefill and decoding can then be measured
+   * apart, and token ids can be sent in place of text.
+   */
+  default Optional<FreshPrompts> asFiller() {
+    return Optional.empty();
+  }
+}

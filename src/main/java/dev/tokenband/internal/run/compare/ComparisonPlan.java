@@ -1,0 +1,22 @@
+package dev.tokenband.internal.run.compare;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.ServerPlan;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.stats.Question;
+import java.util.Map;
+
+/**
+ * A comparison as a test declares it.
+ *
+ * @param reference complete: what it left out is already taken from the server under test
+ * @param referenceWorkload the test's own, but for the request fields
+ * @param against the reference in words, such as "release 8646"
+ * @param budgetSeconds 0 to scale it to the workload
+ */
+public record ComparisonPlan(
+    ServerPlan reference,
+    WorkloadPlan referenceWorkload,
+    String against,
+    Map<Metric, Question> questions,
+    int budgetSeconds) {}

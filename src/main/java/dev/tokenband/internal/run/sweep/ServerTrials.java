@@ -1,0 +1,177 @@
+package dev.tokenband.internal.run.sweep;
+
+import dev.tokenband.Fence;
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.FenceTally;
+import dev.tokenband.internal.core.judge.SetupProofs;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.host.telemetry.Machines;
+import dev.tokenband.internal.host.telemetry.Priorities;
+import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.measure.SeriesMeasurer;
+import dev.tokenband.internal.measure.Traffic;
+import dev.tokenband.internal.measure.metric.MetricRecorders;
+import dev.tokenband.internal.run.check.CheckContext;
+import dev.tokenband.internal.server.launch.RunningServer;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.server.llama.FlagTable;
+import dev.tokenband.internal.server.llama.Flags;
+import dev.tokenband.internal.server.llama.RunningLlama;
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.TokenbandException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.DoublePredicate;
+import java.util.stream.Stream;
+
+/** Answers a sweep's questions with real servers, behind the test's fences. */
+final class ServerTrials implements TrialRunner {
+  /** Holds a folder for each row, with the same files as a test's own. */
+  static final String FOLDER = "sweep";
+
+  private final CheckContext test;
+  private final TestPlan plan;
+  private final LlamaPlan start;
+  private final FlagTable flagTable;
+  private final Traffic traffic;
+  private final Experiment compared;
+
+  ServerTrials(CheckContext test, LlamaPlan start, FlagTable flagTable, Metric metric) {
+    this.test = test;
+    this.start = start;
+    this.flagTable = flagTable;
+    plan = test.plan();
+    traffic = test.traffic().heaviest().asFixedWork();
+    compared = traffic.experimentsFor(List.of(metric)).get(0);
+  }
+
+  Cell cell() {
+    return compared.cells().get(0);
+  }
+
+  List<Band> memoryBands() {
+    int context = traffic.scenarios().get(0).context();
+    return plan.expectations().bands().stream()
+        .filter(band -> MetricRecorders.sourceOf(band.metric()) == MetricRecorders.Source.SENSOR)
+        .filter(band -> band.covers(band.metric(), context, cell().concurrency()))
+        .toList();
+  }
+
+  @Override
+  public Trial measure(int row, List<String> flags, DoublePredicate hopeless) {
+    long began = System.nanoTime();
+    Path folder = plan.file(name(row, ""));
+    Disk.deleteTree(folder);
+    try (Telemetry telemetry = Telemetry.start(folder)) {
+      try (ServerHandle handle = start(flags, row, "server.log")) {
+        Optional<Verdict> miss =
+            atReady(handle.server()).stream().filter(verdict -> !verdict.passed()).findFirst();
+        if (miss.isPresent()) {
+          return Trial.missedAtReady(miss.get(), Numbers.secondsSince(began));
+        }
+        TrialSamples samples = new TrialSamples(folder, cell());
+        List<Series> measured = measure(handle, telemetry, samples, hopeless);
+        return samples.trial(
+            measured, memoryBands(), notes(handle.server(), flags), Numbers.secondsSince(began));
+      } catch (TokenbandException e) {
+        return Trial.failed(cause(e), Numbers.secondsSince(began));
+      }
+    }
+  }
+
+  private List<Series> measure(
+      ServerHandle handle, Telemetry telemetry, TrialSamples samples, DoublePredicate hopeless) {
+    telemetry.watch(handle.server().process().orElse(null));
+    try {
+      return new SeriesMeasurer(
+              handle, telemetry, plan.fences().mustBeQuiet(), 0, samples, test.progress())
+          .measure(
+              traffic,
+              memoryBands(),
+              (experiment, sample) -> samples.add(experiment, sample, hopeless));
+    } catch (TokenbandException e) {
+      throw handle.server().explain(e);
+    }
+  }
+
+  private List<Verdict> atReady(RunningServer server) {
+    FenceTally fences = new FenceTally();
+    fences.add(server.fences());
+    fences.hold(Fence.QUIET); // The test waited for it, and the controls watch it from there on.
+    List<Verdict> verdicts =
+        new ArrayList<>(SetupProofs.of(server.setup()).atReady(plan.expectations()));
+    verdicts.addAll(fences.judge(plan.fences().required()));
+    return verdicts;
+  }
+
+  private List<String> notes(RunningServer server, List<String> flags) {
+    Flags given = new Flags(flagTable, flags, Map.of());
+    boolean hasExperts = ((RunningLlama) server).model().hasExperts();
+    boolean usualPriority = Priorities.asInherited(server.process().orElseThrow().pids());
+    return Stream.concat(
+            IdleFlags.in(given, server.setup().facts(), hasExperts, usualPriority).stream(),
+            server.warnings().stream())
+        .toList();
+  }
+
+  @Override
+  public CandidateComparison compare(
+      int row, List<String> challenger, List<String> incumbent, boolean mayDrop) {
+    long began = System.nanoTime();
+    try {
+      return CandidateComparisons.run(
+          () -> start(challenger, row, "challenger.log"),
+          () -> start(incumbent, row, "incumbent.log"),
+          compared,
+          mayDrop,
+          plan.file(name(row, "")),
+          test.progress());
+    } catch (TokenbandException e) {
+      return CandidateComparison.failed(cause(e), Numbers.secondsSince(began));
+    } finally {
+      test.servers().deleteSavedContexts();
+    }
+  }
+
+  @Override
+  public FreeMemory memory() {
+    return new FreeMemory(
+        Machines.availableMemoryMib(),
+        Machines.gpuMemory().map(Machines.GpuMemory::usedMib).orElse(null));
+  }
+
+  @Override
+  public void pause(double seconds) {
+    try {
+      Thread.sleep(Math.round(seconds * 1000));
+    } catch (InterruptedException e) {
+      throw TokenbandException.interrupted("the machine to be as it was", e);
+    }
+  }
+
+  private ServerHandle start(List<String> flags, int row, String log) {
+    return test.servers().start(test.servers().prepare(start.withArgs(flags)), name(row, log));
+  }
+
+  private static String name(int row, String file) {
+    return FOLDER + "/row-" + row + "/" + file;
+  }
+
+  /** A timeout is no fault of the flags, so it ends the sweep and leaves it to be resumed. */
+  private static String cause(TokenbandException failure) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw failure;
+    }
+    return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+  }
+}

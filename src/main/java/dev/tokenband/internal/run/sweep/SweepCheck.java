@@ -1,0 +1,113 @@
+package dev.tokenband.internal.run.sweep;
+
+import dev.tokenband.internal.core.plan.Expectations;
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.ServerPlan;
+import dev.tokenband.internal.core.plan.SweepPlan;
+import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.host.telemetry.Machines;
+import dev.tokenband.internal.results.write.SweepFile;
+import dev.tokenband.internal.run.check.Check;
+import dev.tokenband.internal.run.check.CheckContext;
+import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.server.llama.LlamaLauncher;
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Hashes;
+import dev.tokenband.internal.support.TokenbandException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** Runs a test's sweep, and makes its winner the server under test. */
+public final class SweepCheck implements Check {
+  private final SweepPlan sweep;
+  private final LlamaPlan start;
+
+  public SweepCheck(SweepPlan sweep, ServerPlan server) {
+    if (!(server instanceof LlamaPlan llama)) {
+      throw new TokenbandException(
+          "@Sweep changes llama-server's flags, so it needs @LlamaServer in place of @OpenAiServer.");
+    }
+    this.sweep = sweep;
+    start = llama;
+  }
+
+  @Override
+  public boolean needsSeries() {
+    return true;
+  }
+
+  @Override
+  public boolean startsServers() {
+    return true;
+  }
+
+  @Override
+  public Findings beforeStart(CheckContext test) {
+    TestPlan plan = test.plan();
+    LlamaLauncher launcher = (LlamaLauncher) test.servers().prepare(start);
+    ServerTrials trials = new ServerTrials(test, start, launcher.flagTable(), sweep.metric());
+    SweepJournal journal =
+        new SweepJournal(
+            trials,
+            plan.file(SweepJournal.FILE_NAME),
+            identity(test, launcher, trials),
+            test.progress());
+    if (!journal.resumes()) {
+      Disk.deleteTree(plan.file(ServerTrials.FOLDER));
+    }
+    Double vramTotalMib = Machines.gpuMemory().map(gpu -> (double) gpu.totalMib()).orElse(null);
+    Consumer<SweepRecord> save =
+        record -> {
+          new SweepFile(record, trials.cell().context(), vramTotalMib)
+              .write(plan.file(SweepFile.FILE_NAME));
+          test.report(Findings.of(record, List.of(), null));
+        };
+    SweepResult result =
+        new Search(
+                sweep,
+                new FlagEditor(launcher.flagTable()),
+                journal,
+                start.secrets(),
+                test.progress(),
+                save)
+            .run(start.args());
+    save.accept(result.record());
+    journal.finish();
+    List<String> winner = result.winner();
+    if (winner != null) {
+      test.progress().say(result.verdict().message());
+    }
+    return Findings.of(
+        result.record(), List.of(result.verdict()), winner == null ? null : start.withArgs(winner));
+  }
+
+  /** All that a row depends on. A band on speed is left out, since only the winner must meet it. */
+  private String identity(CheckContext test, LlamaLauncher launcher, ServerTrials trials) {
+    TestPlan plan = test.plan();
+    Expectations expected = plan.expectations();
+    Path corpus = plan.workload().corpus();
+    return Arrays.asList(
+            launcher.fingerprint(),
+            test.receipt().machine().kind(),
+            start.args(),
+            start.startup(),
+            new TreeMap<>(start.env()),
+            sweep,
+            plan.workload(),
+            test.traffic().keyParts(),
+            corpus == null ? "" : Hashes.sha256(corpus),
+            new TreeSet<>(plan.fences().required()),
+            plan.fences().cpus(),
+            plan.fences().memoryBytes(),
+            trials.memoryBands(),
+            expected.build(),
+            expected.draft(),
+            expected.placement())
+        .toString();
+  }
+}

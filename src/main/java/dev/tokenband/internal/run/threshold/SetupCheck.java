@@ -1,0 +1,32 @@
+package dev.tokenband.internal.run.threshold;
+
+import dev.tokenband.internal.core.judge.SetupProofs;
+import dev.tokenband.internal.core.plan.Expectations;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.read.ResultFiles;
+import dev.tokenband.internal.run.check.Check;
+import dev.tokenband.internal.run.check.CheckContext;
+import dev.tokenband.internal.run.check.Findings;
+import java.util.Optional;
+
+/** The build, the draft head and the placement: judged at ready, and drafting again at the end. */
+public record SetupCheck(Expectations expected) implements Check {
+  @Override
+  public boolean needsSeries() {
+    return expected.draft() != null && !Double.isNaN(expected.draft().minAcceptance());
+  }
+
+  @Override
+  public Findings atReady(CheckContext test, Setup setup) {
+    return Findings.of(SetupProofs.of(setup).atReady(expected));
+  }
+
+  @Override
+  public Findings judge(CheckContext test, boolean methodPassed) {
+    SetupProofs proofs =
+        SetupProofs.of(ResultFiles.of(test.plan().file(TestReceipt.FILE_NAME), test.receipt()));
+    return Findings.of(
+        Optional.ofNullable(expected.draft()).flatMap(proofs::drafting).stream().toList());
+  }
+}

@@ -1,0 +1,17 @@
+package dev.tokenband.internal.server.launch;
+
+import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.host.fence.ServerProcess;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** Starts one configured server, as often as asked. Its constructor refuses what cannot work. */
+public interface ServerLauncher {
+  /**
+   * Starts the server, or attaches to it, and waits until it is ready.
+   *
+   * @param log takes the server's output
+   * @param started hears of the process as soon as it exists, also if it never gets ready
+   */
+  ServerHandle start(FencePlan fences, Path log, Consumer<ServerProcess> started);
+}
