@@ -51,7 +51,8 @@ public record Traffic(
         longestPrompt(),
         scenarios.stream().mapToInt(Scenario::longestAnswer).max().orElseThrow(),
         loads.stream().mapToInt(LoadPattern::streams).max().orElseThrow(),
-        contextFolder);
+        contextFolder,
+        scenarios.stream().anyMatch(scenario -> scenario.asFiller().isEmpty()));
   }
 
   private int longestPrompt() {

@@ -8,10 +8,18 @@ import org.jspecify.annotations.Nullable;
  * What a test needs of a launched llama-server.
  *
  * @param contextFolder where it may save filled contexts, or null
+ * @param keepsDefaults whether the server keeps its own prompt cache, fitting and number of slots.
+ *     Filler prompts are measured without them, so that no run depends on the one before.
  */
-public record ServerNeeds(int longestPrompt, int tokens, int slots, @Nullable Path contextFolder) {
+public record ServerNeeds(
+    int longestPrompt, int tokens, int slots, @Nullable Path contextFolder, boolean keepsDefaults) {
   private static final int SERVER_PADDING = 256;
   private static final int SPARE_TOKENS = 8;
+
+  /** For filler prompts. */
+  public ServerNeeds(int longestPrompt, int tokens, int slots, @Nullable Path contextFolder) {
+    this(longestPrompt, tokens, slots, contextFolder, false);
+  }
 
   /** The value for -c. Without a unified cache, each slot gets an equal share of it. */
   public long contextSize(int slotsInUse) {

@@ -86,10 +86,12 @@ final class FlagAdvice {
     if (flags.has("--verbose")) {
       warnings.add("-v logs every token, which slows the server.");
     }
-    if (flags.value("--fit").filter(value -> !value.equals("off")).isPresent()) {
+    if (!needs.keepsDefaults()
+        && flags.value("--fit").filter(value -> !value.equals("off")).isPresent()) {
       warnings.add("--fit places the model by the memory that is free, so runs may differ.");
     }
-    if (flags.value("--cache-ram").filter(value -> !value.equals("0")).isPresent()) {
+    if (!needs.keepsDefaults()
+        && flags.value("--cache-ram").filter(value -> !value.equals("0")).isPresent()) {
       warnings.add(
           "--cache-ram saves each old prompt before the next, which adds to TTFT and memory.");
     }

@@ -58,9 +58,6 @@ public final class LlamaClient implements InferenceClient {
     prompts = new LlamaPrompts(tokenizer, Corpus.of(workload.corpus()), workload.chat());
     recounts = new LlamaRecount(server, tokenizer);
     fixedFields = fixedFields(workload, server);
-    if (alone) {
-      fixedFields.put("id_slot", 0);
-    }
   }
 
   /**
@@ -97,7 +94,17 @@ public final class LlamaClient implements InferenceClient {
 
   @Override
   public Response generate(Request request, StreamObserver observer) {
-    ObjectNode body = body(request).put("stream", true);
+    return stream(request, body(request), observer);
+  }
+
+  /** Only for filling a slot that is then saved. A measured request leaves that to the server. */
+  void fillSlot(int slot, Prompt prompt, StreamObserver observer) {
+    Request request = new Request(prompt, 1, false);
+    stream(request, body(request).put("id_slot", slot), observer);
+  }
+
+  private Response stream(Request request, ObjectNode body, StreamObserver observer) {
+    body.put("stream", true);
     if (request.prompt().tokens() > PROGRESS_FROM_TOKENS && !request.cached()) {
       body.put("return_progress", true);
     }

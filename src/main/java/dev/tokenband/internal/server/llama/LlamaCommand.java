@@ -11,6 +11,9 @@ import java.util.stream.Stream;
 
 /** The user's flags, plus what the measurement needs wherever the user has not chosen. */
 final class LlamaCommand {
+  // What llama-server chooses when it is not told. Older builds choose one.
+  private static final int SERVERS_OWN_SLOTS = 4;
+
   private final Flags flags;
   private final List<String> words = new ArrayList<>();
 
@@ -32,13 +35,14 @@ final class LlamaCommand {
   }
 
   void offerMeasurementFlags(ServerNeeds needs) {
-    offer("--ctx-size", needs.contextSize(slots(flags, needs)));
-    offer("--parallel", needs.slots());
-    // In ik_llama.cpp, --fit is a bare switch that turns fitting on.
-    if (flags.table().find("--fit").filter(FlagTable.Flag::takesValue).isPresent()) {
-      offer("--fit", "off");
+    offerSlots(needs);
+    if (!needs.keepsDefaults()) {
+      // In ik_llama.cpp, --fit is a bare switch that turns fitting on.
+      if (flags.table().find("--fit").filter(FlagTable.Flag::takesValue).isPresent()) {
+        offer("--fit", "off");
+      }
+      offer("--cache-ram", 0);
     }
-    offer("--cache-ram", 0);
     if (!flags.has("--no-slots")) {
       offer("--slots");
     }
@@ -48,6 +52,15 @@ final class LlamaCommand {
     Path contextFolder = needs.contextFolder();
     if (contextFolder != null) {
       offer("--slot-save-path", Disk.createFolder(contextFolder) + File.separator);
+    }
+  }
+
+  private void offerSlots(ServerNeeds needs) {
+    if (needs.keepsDefaults() && needs.slots() == 1 && !flags.has("--parallel")) {
+      offer("--ctx-size", needs.contextSize(SERVERS_OWN_SLOTS));
+    } else {
+      offer("--ctx-size", needs.contextSize(slots(flags, needs)));
+      offer("--parallel", needs.slots());
     }
   }
 

@@ -2,9 +2,7 @@ package dev.tokenband.internal.server.llama;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.result.Setup;
-import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
-import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.launch.SavedContexts;
 import dev.tokenband.internal.support.Hashes;
@@ -23,14 +21,14 @@ final class SavedSlots implements SavedContexts {
   private static final int SHORTEST_SAVED = 64;
 
   private final RunningLlama server;
-  private final InferenceClient client;
+  private final LlamaClient client;
   private final Http http;
   private final boolean chat;
   private final Path folder;
   private final Duration patience;
 
   SavedSlots(
-      RunningLlama server, InferenceClient client, boolean chat, Path folder, Duration patience) {
+      RunningLlama server, LlamaClient client, boolean chat, Path folder, Duration patience) {
     this.server = server;
     this.client = client;
     this.chat = chat;
@@ -50,7 +48,7 @@ final class SavedSlots implements SavedContexts {
     Prompt stem = Prompt.ofIds(ids.subList(0, ids.size() - UNSAVED_TAIL));
     String file = fileName(stem);
     if (!Files.exists(folder.resolve(file)) || !slotAction("restore", 0, file)) {
-      client.generate(new Request(stem, 1, false), observer);
+      client.fillSlot(0, stem, observer);
       slotAction("save", 0, file);
     }
   }
