@@ -20,7 +20,9 @@ public enum Metric {
   /** Peak resident memory of the server's processes. */
   PEAK_RSS_MIB("peak RSS", "MiB", false),
   /** Peak GPU memory in use, summed over the GPUs. */
-  PEAK_VRAM_MIB("peak VRAM", "MiB", false);
+  PEAK_VRAM_MIB("peak VRAM", "MiB", false),
+  /** Time from when a request was due to its last token. Without a schedule it is due when sent. */
+  LATENCY_MS("latency", "ms", false);
 
   private final String label;
   private final String unit;

@@ -168,7 +168,7 @@ public final class ReceiptBuilder {
     Outcome worst =
         verdicts.stream().map(Verdict::outcome).max(Comparator.naturalOrder()).orElse(Outcome.PASS);
     return new TestReceipt(
-        TestReceipt.SCHEMA_VERSION,
+        TestReceipt.versionFor(series, comparison),
         "tokenband-receipt",
         label == null ? "SpeedTest." + method : label,
         "SpeedTest-" + method.replaceAll("[^A-Za-z0-9]", "_"),

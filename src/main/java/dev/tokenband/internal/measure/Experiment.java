@@ -20,7 +20,8 @@ public record Experiment(
   }
 
   public Cell cell(Metric metric) {
-    return new Cell(metric, scenario.context(), load.streams());
+    Double rate = load.rate();
+    return new Cell(metric, scenario.context(), rate == null ? load.streams() : 0, rate);
   }
 
   public List<Cell> cells() {

@@ -228,7 +228,7 @@ final class ReceiptRecorder implements SampleLog {
 
     Instant written = Instant.now();
     return new TestReceipt(
-        TestReceipt.SCHEMA_VERSION,
+        TestReceipt.versionFor(series, comparison),
         plan == null ? LlamaPlan.KIND : plan.server().kind(),
         plan == null || plan.server().label().isEmpty() ? rowId : plan.server().label(),
         rowId,

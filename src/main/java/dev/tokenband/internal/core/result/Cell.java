@@ -1,13 +1,43 @@
 package dev.tokenband.internal.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tokenband.Metric;
+import dev.tokenband.internal.support.Numbers;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** One metric at one context and concurrency. A context of 0 is one that a file does not state. */
-public record Cell(Metric metric, int context, int concurrency) {
-  /** Such as "decode at 4096", or "TTFT at 78 with 3 streams". */
+/**
+ * One metric at one context and load. A context or concurrency of 0 is one that is not stated, as
+ * the concurrency of requests that arrive on a schedule.
+ *
+ * @param rate the arrivals a second, or null under any other load
+ */
+public record Cell(
+    Metric metric,
+    int context,
+    int concurrency,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double rate) {
+  public Cell(Metric metric, int context, int concurrency) {
+    this(metric, context, concurrency, null);
+  }
+
+  /** The version of a file with these cells. A reader of version 1 would take all rates for one. */
+  public static int schemaVersionOf(Stream<Cell> cells) {
+    return cells.anyMatch(cell -> cell.rate != null) ? 2 : 1;
+  }
+
+  /** Another metric at the same context and load. */
+  public Cell with(Metric other) {
+    return new Cell(other, context, concurrency, rate);
+  }
+
+  /**
+   * Such as "decode at 4096", "TTFT at 78 with 3 streams" or "goodput at 512 with 4 requests/s".
+   */
   public String describe() {
     return metric.label()
         + (context > 0 ? " at " + context : "")
-        + (concurrency > 1 ? " with " + concurrency + " streams" : "");
+        + (concurrency > 1 ? " with " + concurrency + " streams" : "")
+        + (rate == null ? "" : " with " + Numbers.plain(rate) + " requests/s");
   }
 }

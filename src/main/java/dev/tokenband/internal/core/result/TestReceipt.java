@@ -2,6 +2,7 @@ package dev.tokenband.internal.core.result;
 
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +51,9 @@ public record TestReceipt(
     @Nullable Comparison comparison,
     @Nullable SweepRecord sweep) {
 
-  public static final int SCHEMA_VERSION = 1;
+  /** The newest. A receipt has the oldest version that can hold it. */
+  public static final int SCHEMA_VERSION = 2;
+
   public static final String FILE_NAME = "receipt.json";
 
   /** Where and when the test ended; {@code t} is in seconds since the epoch. */
@@ -73,4 +76,13 @@ public record TestReceipt(
       List<String> proofLines,
       String readAt,
       String verdict) {}
+
+  public static int versionFor(List<Series> series, @Nullable Comparison comparison) {
+    return Cell.schemaVersionOf(
+        Stream.concat(
+            series.stream().map(Series::cell),
+            Stream.ofNullable(comparison)
+                .flatMap(one -> one.changes().stream())
+                .map(Comparison.Change::cell)));
+  }
 }

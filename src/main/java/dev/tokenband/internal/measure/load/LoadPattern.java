@@ -1,9 +1,16 @@
 package dev.tokenband.internal.measure.load;
 
+import org.jspecify.annotations.Nullable;
+
 /** When requests are sent. It knows neither what they hold nor what is made of their times. */
 public interface LoadPattern {
   /** The concurrency that its figures are filed under, and the slots that a server needs. */
   int streams();
+
+  /** The arrivals a second that its figures are filed under, in place of the streams. */
+  default @Nullable Double rate() {
+    return null;
+  }
 
   /** Whether a sample's requests share the server, so that they are counted together. */
   default boolean overlapping() {

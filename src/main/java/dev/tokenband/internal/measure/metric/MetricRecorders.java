@@ -10,6 +10,8 @@ public final class MetricRecorders {
   public enum Source {
     PREFILL,
     DECODING,
+    /** Prefill and decoding together. */
+    WHOLE_REQUEST,
     /** Read by telemetry, over whole requests. */
     SENSOR
   }
@@ -26,6 +28,7 @@ public final class MetricRecorders {
       case TTFT_MS -> overlapping ? new WindowTtftRecorder() : PerRequestRecorder.ttft();
       case TPOT_MS -> overlapping ? PerRequestRecorder.tpotInWindow() : PerRequestRecorder.tpot();
       case ITL_MS -> new ChunkGapRecorder(overlapping);
+      case LATENCY_MS -> overlapping ? new WindowLatencyRecorder() : PerRequestRecorder.latency();
       case PEAK_RSS_MIB -> usage -> Optional.ofNullable(usage.peakRssMib()).map(Distribution::of);
       case PEAK_VRAM_MIB -> usage -> Optional.ofNullable(usage.peakVramMib()).map(Distribution::of);
     };
@@ -35,6 +38,7 @@ public final class MetricRecorders {
     return switch (metric) {
       case PREFILL, TTFT_MS -> Source.PREFILL;
       case DECODE, AGGREGATE_DECODE, TPOT_MS, ITL_MS -> Source.DECODING;
+      case LATENCY_MS -> Source.WHOLE_REQUEST;
       case PEAK_RSS_MIB, PEAK_VRAM_MIB -> Source.SENSOR;
     };
   }

@@ -45,7 +45,11 @@ final class PerRequestRecorder implements MetricRecorder {
   }
 
   static MetricRecorder ttft() {
-    return ofFreshPrompts(record -> record.response().ttftMs());
+    return ofFreshPrompts(RequestRecord::ttftMs);
+  }
+
+  static MetricRecorder latency() {
+    return ofFreshPrompts(RequestRecord::latencyMs);
   }
 
   /** The pace inside the window, of requests that decoded there for at least half of their time. */

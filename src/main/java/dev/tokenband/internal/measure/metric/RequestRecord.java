@@ -4,20 +4,54 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
+import java.util.OptionalLong;
 
 /**
  * One finished request.
  *
  * @param endedNanos when its connection closed, which is a little after its last token
  * @param wellTimed whether its times can be trusted; its tokens count either way
+ * @param scheduled when it was due, always on the sample's clock; empty where no schedule sent it
  */
 public record RequestRecord(
-    Request request, Response response, ChunkTimes chunks, long endedNanos, boolean wellTimed) {
+    Request request,
+    Response response,
+    ChunkTimes chunks,
+    long endedNanos,
+    boolean wellTimed,
+    OptionalLong scheduled) {
+  public RequestRecord(
+      Request request, Response response, ChunkTimes chunks, long endedNanos, boolean wellTimed) {
+    this(request, response, chunks, endedNanos, wellTimed, OptionalLong.empty());
+  }
+
+  public RequestRecord dueAt(long nanos) {
+    return new RequestRecord(
+        request, response, chunks, endedNanos, wellTimed, OptionalLong.of(nanos));
+  }
+
+  /** Users wait from here, also where the request was sent later. */
+  public long scheduledNanos() {
+    return scheduled.orElse(response.sentNanos());
+  }
+
+  public double ttftMs() {
+    return (response.firstNanos() - scheduledNanos()) / 1e6;
+  }
+
+  public double latencyMs() {
+    return (response.lastNanos() - scheduledNanos()) / 1e6;
+  }
 
   /** The same request, with its {@link System#nanoTime} stamps read on that clock. */
   public RequestRecord on(SampleClock clock, boolean trusted) {
     return new RequestRecord(
-        request, response.withTimes(clock::at), chunks.on(clock), clock.at(endedNanos), trusted);
+        request,
+        response.withTimes(clock::at),
+        chunks.on(clock),
+        clock.at(endedNanos),
+        trusted,
+        scheduled);
   }
 
   /** As the server counted them, where it says. */

@@ -16,9 +16,9 @@ final class WindowTtftRecorder implements MetricRecorder {
       return;
     }
     if (window.holds(response.firstNanos())) {
-      inside.add(response.ttftMs());
+      inside.add(record.ttftMs());
     } else if (window.equals(TimeWindow.NEVER) || response.firstNanos() <= window.start()) {
-      opening.add(response.ttftMs());
+      opening.add(record.ttftMs());
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.measure.scenario;
 
 import dev.tokenband.internal.server.client.InferenceClient;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -22,6 +23,14 @@ public interface Scenario {
   /** How many scripts make one sample when they are sent one at a time. */
   default int scriptsPerSample() {
     return 1;
+  }
+
+  /**
+   * The last {@link Script#arrival} of the {@link #scriptsPerSample} scripts. Present only where
+   * every script has one. Scripts come in the order of their arrival.
+   */
+  default Optional<Duration> recordedSpan() {
+    return Optional.empty();
   }
 
   /** May send untimed requests, such as for tokenizing. */

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The file of recorded baselines; docs/baselines.md describes each key. */
 public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) {
-  private static final int VERSION = 1;
+  private static final int NEWEST_VERSION = 2;
   private static final String KIND = "tokenband-baseline";
   private static final Comparator<Entry> ORDER =
       Comparator.comparing(Entry::test)
@@ -51,9 +51,10 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
       Machine machine) {}
 
   /** One cell's median in each server start. */
-  public record Figures(Metric metric, int context, int concurrency, List<Double> starts) {
+  public record Figures(
+      Metric metric, int context, int concurrency, @Nullable Double rate, List<Double> starts) {
     public Cell cell() {
-      return new Cell(metric, context, concurrency);
+      return new Cell(metric, context, concurrency, rate);
     }
   }
 
@@ -75,7 +76,7 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
       if (values.size() > 1) {
         throw new BadFile("it holds several files in one. Move all entries into one list.");
       }
-      ReceiptReader.requireVersion(values.get(0).path("schema_version"), VERSION);
+      ReceiptReader.requireVersion(values.get(0).path("schema_version"), NEWEST_VERSION);
       List<Entry> entries = StrictBinder.bind(values.get(0), BaselineFile.class, "").entries();
       check(entries);
       return Optional.of(entries);
@@ -107,9 +108,12 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
 
   /** Writes atomically and in a fixed order, so that a diff shows only what was recorded. */
   public static void write(Path file, List<Entry> entries) {
+    int version =
+        Cell.schemaVersionOf(
+            entries.stream().flatMap(entry -> entry.figures().stream()).map(Figures::cell));
     JsonNode tree =
         Json.MAPPER.valueToTree(
-            new BaselineFile(VERSION, KIND, entries.stream().sorted(ORDER).toList()));
+            new BaselineFile(version, KIND, entries.stream().sorted(ORDER).toList()));
     dropNulls(tree);
     Disk.replace(file, Json.pretty(tree));
   }

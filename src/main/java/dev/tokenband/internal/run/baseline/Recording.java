@@ -54,7 +54,9 @@ final class Recording {
       }
       for (Cell cell : cells) {
         List<Double> medians = starts.stream().map(start -> median(start, cell)).toList();
-        figures.add(new BaselineFile.Figures(metric, cell.context(), cell.concurrency(), medians));
+        figures.add(
+            new BaselineFile.Figures(
+                metric, cell.context(), cell.concurrency(), cell.rate(), medians));
       }
     }
   }

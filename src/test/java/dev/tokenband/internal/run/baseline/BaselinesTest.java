@@ -234,7 +234,7 @@ class BaselinesTest {
       delimiter = '|',
       textBlock =
           """
-          "schema_version": 1 | "schema_version": 2 | Upgrade Tokenband
+          "schema_version": 1 | "schema_version": 3 | Upgrade Tokenband
           44.1 | -44.1 | several positive figures for decode at 4096
           44.1 | "fast" | entries[0].figures[0].starts[0]
           T#b | T#a | is there twice
