@@ -38,6 +38,9 @@ public final class ReceiptBuilder {
   private final List<Load> loads = new ArrayList<>();
   private String method;
   private String label;
+  private String invocation = "";
+  private String machineName;
+  private String hostName;
   private String machine = "ryzen-9-5950x-16c-64g-rtx-3090";
   private Instant started = Instant.parse("2026-03-02T10:00:00Z");
   private Setup setup = setup(9222);
@@ -64,6 +67,17 @@ public final class ReceiptBuilder {
 
   public ReceiptBuilder machine(String kind) {
     machine = kind;
+    return this;
+  }
+
+  public ReceiptBuilder host(String host, String givenName) {
+    hostName = host;
+    machineName = givenName;
+    return this;
+  }
+
+  public ReceiptBuilder invocation(int number) {
+    invocation = String.valueOf(number);
     return this;
   }
 
@@ -171,8 +185,9 @@ public final class ReceiptBuilder {
         TestReceipt.versionFor(series, comparison),
         "tokenband-receipt",
         label == null ? "SpeedTest." + method : label,
-        "SpeedTest-" + method.replaceAll("[^A-Za-z0-9]", "_"),
+        "SpeedTest-" + method.replaceAll("[^A-Za-z0-9]", "_") + invocation,
         test,
+        invocation,
         "mvn test -Dtest='" + test + "'",
         running ? null : error != null ? Outcome.ERROR : worst,
         error,
@@ -208,6 +223,8 @@ public final class ReceiptBuilder {
             65536,
             List.of("NVIDIA GeForce RTX 3090"),
             0.2),
+        machineName,
+        hostName,
         setup,
         List.copyOf(series),
         List.copyOf(runs),
@@ -257,7 +274,8 @@ public final class ReceiptBuilder {
             "release " + build,
             String.valueOf(build),
             Hashes.sha256("server " + build),
-            Map.of("libllama.so", Hashes.sha256("library " + build))),
+            Map.of("libllama.so", Hashes.sha256("library " + build)),
+            String.valueOf(build)),
         new Setup.Model(
             "moe-30b-q4.gguf",
             "/models/moe-30b-q4.gguf",

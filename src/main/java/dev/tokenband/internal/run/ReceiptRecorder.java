@@ -83,6 +83,7 @@ final class ReceiptRecorder implements SampleLog {
   private String readyAt = "";
   private String phase = "planned";
   private @Nullable Outcome outcome;
+  private @Nullable Instant ended;
   private @Nullable String error;
 
   /**
@@ -205,6 +206,7 @@ final class ReceiptRecorder implements SampleLog {
   /** Call {@link #write} afterwards. */
   void end(Outcome ending, @Nullable String message) {
     outcome = ending;
+    ended = Instant.now();
     error = message == null ? null : secrets.mask(message);
   }
 
@@ -226,13 +228,14 @@ final class ReceiptRecorder implements SampleLog {
     // A window counts a request once its identity is confirmed, and ends at the first that fails.
     long streamed = loads.stream().mapToLong(Load::requests).sum();
 
-    Instant written = Instant.now();
+    Instant written = requireNonNullElse(ended, Instant.now());
     return new TestReceipt(
         TestReceipt.versionFor(series, comparison),
         plan == null ? LlamaPlan.KIND : plan.server().kind(),
         plan == null || plan.server().label().isEmpty() ? rowId : plan.server().label(),
         rowId,
         identity.name(),
+        identity.invocation(),
         identity.repeatCommand(),
         outcome,
         error,
@@ -259,6 +262,8 @@ final class ReceiptRecorder implements SampleLog {
         process == null || !process.onExit().isDone() ? null : process.onExit().join(),
         loadSeconds,
         machine(),
+        plan == null ? null : plan.settings().machine(),
+        Machines.hostName(),
         setup,
         series,
         List.copyOf(runs),

@@ -41,7 +41,8 @@ public final class ComparisonJudge {
           slower.isEmpty()
               ? "undecided after " + Numbers.duration(comparison.seconds()) + ": "
               : "";
-      verdicts.add(Verdict.of(cell.outcome(), cell.subject(), prefix + judge.change(cell)));
+      Verdict miss = Verdict.of(cell.outcome(), cell.subject(), prefix + judge.change(cell));
+      verdicts.add(slower.isEmpty() ? miss : miss.worseBy(logRatio(cell)));
     }
     if (!missed.isEmpty()) {
       // What holds for all misses is said once, below the last of them.
@@ -56,12 +57,13 @@ public final class ComparisonJudge {
   private List<ComparedCell> with(Outcome outcome) {
     return cells.stream()
         .filter(cell -> cell.outcome() == outcome)
-        .sorted(
-            Comparator.comparingDouble(
-                cell ->
-                    -PairedCosts.logRatio(
-                        cell.standing().cell().metric(), cell.candidate(), cell.reference())))
+        .sorted(Comparator.comparingDouble(cell -> -logRatio(cell)))
         .toList();
+  }
+
+  private static double logRatio(ComparedCell cell) {
+    return PairedCosts.logRatio(
+        cell.standing().cell().metric(), cell.candidate(), cell.reference());
   }
 
   private Verdict pass(ComparedCell cell) {

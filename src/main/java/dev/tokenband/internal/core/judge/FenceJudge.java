@@ -19,7 +19,7 @@ public final class FenceJudge {
 
   public static Verdict judge(Fence fence, List<String> held, Map<String, String> missed) {
     return held.contains(name(fence))
-        ? Verdict.of(Outcome.PASS, "fence " + fence, "held")
+        ? Verdict.of(Outcome.PASS, "fence " + fence, "held").about(fence)
         : notHeld(fence, missed.getOrDefault(name(fence), "nothing shows that it was raised"));
   }
 
@@ -33,6 +33,6 @@ public final class FenceJudge {
   }
 
   private static Verdict notHeld(Fence fence, String why) {
-    return Verdict.of(Outcome.VOID, "fence " + fence, "not held: " + why);
+    return Verdict.of(Outcome.VOID, "fence " + fence, "not held: " + why).about(fence);
   }
 }

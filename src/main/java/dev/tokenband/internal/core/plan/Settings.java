@@ -26,6 +26,7 @@ public record Settings(
     boolean skipVoid,
     boolean record,
     @Nullable Path history,
+    @Nullable String machine,
     @Nullable Double bandwidth) {
 
   public static final String PREFIX = "tokenband.";
@@ -54,11 +55,14 @@ public record Settings(
   /** A folder that keeps every receipt. */
   public static final String HISTORY = PREFIX + "history";
 
+  /** The name of this machine in reports. */
+  public static final String MACHINE = PREFIX + "machine";
+
   /** Memory bandwidth in GB/s, from which the ceiling is derived. */
   public static final String BANDWIDTH = PREFIX + "bandwidth";
 
   public static final List<String> KEYS =
-      List.of(BINARY, MODEL, OUTPUT, CACHE, OFFLINE, VOID, RECORD, HISTORY, BANDWIDTH);
+      List.of(BINARY, MODEL, OUTPUT, CACHE, OFFLINE, VOID, RECORD, HISTORY, MACHINE, BANDWIDTH);
 
   /** Reads the settings among {@code parameters}, which may hold other keys too. */
   public static Settings from(Map<String, String> parameters) {
@@ -78,6 +82,7 @@ public record Settings(
         chooses(VOID, text, "skip", "error"),
         chooses(RECORD, text, "true", "false"),
         path(HISTORY, text).orElse(null),
+        text.apply(MACHINE).isEmpty() ? null : text.apply(MACHINE),
         bandwidth(text.apply(BANDWIDTH)));
   }
 

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +36,25 @@ public record Setup(
    *
    * @param origin how it was found, such as "PATH" or "release 9222"
    * @param libraries the SHA-256 of each libggml and libllama library, by file name
+   * @param release where Tokenband installed it, such as "9222" or "9222:vulkan"
    */
   public record Build(
       String binary,
       String origin,
       @Nullable String version,
       String sha256,
-      Map<String, String> libraries) {}
+      Map<String, String> libraries,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String release) {
+
+    public Build(
+        String binary,
+        String origin,
+        @Nullable String version,
+        String sha256,
+        Map<String, String> libraries) {
+      this(binary, origin, version, sha256, libraries, null);
+    }
+  }
 
   /**
    * The identity of a model.

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -10,10 +11,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param test the class and method, such as com.example.SpeedTest#decode
  * @param rowId a file-safe name for this invocation of the test
+ * @param invocation which one of a repeated or parameterized test, such as "2", or empty
  * @param repeatCommand the command that runs this test again
  * @param outcome null while the test runs
  * @param error the message of an error or of the test method's own failure
  * @param fencesMissed why each of the other fences did not hold
+ * @param machineName what the user called the machine
  */
 public record TestReceipt(
     int schemaVersion,
@@ -21,6 +24,7 @@ public record TestReceipt(
     String label,
     String rowId,
     String test,
+    String invocation,
     String repeatCommand,
     @Nullable Outcome outcome,
     @Nullable String error,
@@ -44,6 +48,8 @@ public record TestReceipt(
     @Nullable Integer innerRc,
     @Nullable Double loadSeconds,
     Machine machine,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String machineName,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String hostName,
     @Nullable Setup setup,
     List<Series> series,
     List<Run> runs,

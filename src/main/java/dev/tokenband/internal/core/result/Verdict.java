@@ -2,6 +2,8 @@ package dev.tokenband.internal.core.result;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tokenband.Fence;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +14,17 @@ import org.jspecify.annotations.Nullable;
  * @param message a first line that stands alone and starts with the outcome, then any detail
  * @param warning what users should know about a pass
  * @param band the figures, where a band was judged
+ * @param fence the fence, where one was judged
+ * @param missedBy for a miss without a band: the logarithm of the factor by which it is worse
  */
 public record Verdict(
     Outcome outcome,
     String subject,
     String message,
     @Nullable String warning,
-    @Nullable BandFigures band) {
+    @Nullable BandFigures band,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Fence fence,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double missedBy) {
 
   /** A band's edges, null where left out, and the value that was held against them. */
   public record BandFigures(
@@ -33,7 +39,7 @@ public record Verdict(
   /** The message becomes "OUTCOME subject: detail". */
   public static Verdict of(Outcome outcome, String subject, String detail) {
     return new Verdict(
-        outcome, subject, outcome.label() + " " + subject + ": " + detail, null, null);
+        outcome, subject, outcome.label() + " " + subject + ": " + detail, null, null, null, null);
   }
 
   public boolean passed() {
@@ -45,16 +51,24 @@ public record Verdict(
   }
 
   public Verdict warnedBy(String text) {
-    return new Verdict(outcome, subject, message, text, band);
+    return new Verdict(outcome, subject, message, text, band, fence, missedBy);
   }
 
   public Verdict with(BandFigures figures) {
-    return new Verdict(outcome, subject, message, warning, figures);
+    return new Verdict(outcome, subject, message, warning, figures, fence, missedBy);
+  }
+
+  public Verdict about(Fence judged) {
+    return new Verdict(outcome, subject, message, warning, band, judged, missedBy);
+  }
+
+  public Verdict worseBy(double logRatio) {
+    return new Verdict(outcome, subject, message, warning, band, fence, logRatio);
   }
 
   /** Adds indented lines of detail below the message. */
   public Verdict followedBy(List<String> lines) {
     String detail = lines.stream().map(line -> "\n  " + line).collect(joining());
-    return new Verdict(outcome, subject, message + detail, warning, band);
+    return new Verdict(outcome, subject, message + detail, warning, band, fence, missedBy);
   }
 }

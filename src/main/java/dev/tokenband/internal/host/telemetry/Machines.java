@@ -41,6 +41,11 @@ public final class Machines {
         loadAverage());
   }
 
+  /** Tells machines of one kind apart. It asks no name server. */
+  public static String hostName() {
+    return Host.NAME;
+  }
+
   /** What a new process could take without swapping, within the limits of this JVM's cgroups. */
   public static long availableMemoryMib() {
     Long kib = KernelFiles.number(KernelFiles.read(Path.of("/proc/meminfo")), "MemAvailable:");
@@ -128,5 +133,9 @@ public final class Machines {
 
   private static final class Detected {
     static final Gpus GPUS = Gpus.detect();
+  }
+
+  private static final class Host {
+    static final String NAME = Oshi.os().getNetworkParams().getHostName();
   }
 }

@@ -5,7 +5,6 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.TestReceipt;
-import dev.tokenband.internal.results.receipt.ReceiptProse;
 import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.results.write.SweepFile;
 import dev.tokenband.internal.support.Numbers;
@@ -69,7 +68,7 @@ final class ReceiptAudit {
       parsed.notes.add(name + "disturbed, and not judged: " + run.disturbance());
     } else if (!run.status().equals("ok")) {
       parsed.findings.add(name + run.decode());
-    } else if (rate != null && Math.abs(ReceiptProse.statedRate(run).orElse(rate) - rate) > 0.06) {
+    } else if (rate != null && !run.decode().startsWith(Numbers.fixed(rate, 2))) {
       parsed.findings.add(
           name + "decode is " + run.decode() + ", but decode_tok_s is " + Numbers.fixed(rate, 2));
     }

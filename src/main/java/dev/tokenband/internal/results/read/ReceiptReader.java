@@ -6,6 +6,7 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.receipt.ReceiptProse;
 import dev.tokenband.internal.results.receipt.ReceiptRows;
 import dev.tokenband.internal.results.receipt.VoidedPoints;
 import dev.tokenband.internal.support.Words;
@@ -35,6 +36,7 @@ final class ReceiptReader {
 
   private static TestReceipt parse(JsonNode node) {
     requireVersion(node.path("schema_version"), TestReceipt.SCHEMA_VERSION);
+    ReceiptProse.upgrade(node);
     TestReceipt receipt = StrictBinder.bind(node, TestReceipt.class, "");
     for (Series series : receipt.series()) {
       if (!Stream.concat(series.samples().stream(), series.percentiles().values().stream())

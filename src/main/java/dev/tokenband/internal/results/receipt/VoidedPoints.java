@@ -32,8 +32,7 @@ public final class VoidedPoints {
         .filter(verdict -> verdict.outcome() == Outcome.VOID)
         .filter(
             verdict ->
-                ReceiptProse.isAboutFence(verdict)
-                    || isImpossible(verdict.band(), context, concurrency))
+                verdict.fence() != null || isImpossible(verdict.band(), context, concurrency))
         .findFirst()
         .map(verdict -> "its test ended in " + verdict.firstLine());
   }

@@ -32,4 +32,10 @@ enum DisplayStatus {
   String tone() {
     return tone;
   }
+
+  /** A message's first line, which need not open with the word that the badge beside it shows. */
+  String besideBadge(String message) {
+    String line = message.lines().findFirst().orElse("");
+    return line.startsWith(label() + " ") ? line.substring(label().length() + 1) : line;
+  }
 }

@@ -7,7 +7,6 @@ import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.results.receipt.ReceiptProse;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -122,11 +121,7 @@ record ReceiptCard(
       DisplayStatus status, String message, String warning, @Nullable SvgDrawing gauge) {
     String detail = message.lines().skip(1).collect(joining("\n")).stripTrailing().stripIndent();
     return new Finding(
-        status,
-        ReceiptProse.headline(message, status.label()),
-        FigureText.shortened(detail, 20_000),
-        warning,
-        gauge);
+        status, status.besideBadge(message), FigureText.shortened(detail, 20_000), warning, gauge);
   }
 
   /** Only the band behind the test's outcome: a green needle beside a red test would mislead. */

@@ -1,12 +1,12 @@
 package dev.tokenband.internal.results.report;
 
+import dev.tokenband.internal.core.judge.Misses;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.results.receipt.ReceiptProse;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
@@ -42,7 +42,7 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
 
   /** The same for a receipt and its copies. */
   List<Object> runKey() {
-    return List.of(testKey(), machine(), started, receipt.written(), status(), receipt.series());
+    return List.of(testKey(), machine(), started, status(), receipt.series());
   }
 
   /** Such as "SpeedTest.decode [2]". */
@@ -68,8 +68,7 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
   }
 
   private String invocation() {
-    String numbers = ReceiptProse.invocation(receipt.rowId(), shortTest());
-    return numbers.isEmpty() ? "" : " [" + numbers + "]";
+    return receipt.invocation().isEmpty() ? "" : " [" + receipt.invocation() + "]";
   }
 
   String machine() {
@@ -100,9 +99,11 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
     if (setup.build() == null) {
       return "";
     }
-    return ReceiptProse.release(setup.build())
-        .map(release -> "b" + release)
-        .orElseGet(() -> buildIdentity().substring(0, 7));
+    String release = setup.build().release();
+    if (release == null) {
+      return buildIdentity().substring(0, 7);
+    }
+    return release.matches("\\d.*") ? "b" + release : release;
   }
 
   /** Changes with the binary or its libraries, even where the build number stays. */
@@ -119,9 +120,7 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
 
   /** The worst first. */
   List<Verdict> verdicts() {
-    return receipt.verdicts().stream()
-        .sorted(Comparator.comparing(verdict -> DisplayStatus.of(verdict.outcome())))
-        .toList();
+    return receipt.verdicts().stream().sorted(Misses.WORST_FIRST).toList();
   }
 
   /** Whether a verdict gave the test its outcome, rather than an error or the test method. */
@@ -157,9 +156,7 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
         .filter(s -> s.median().isPresent())
         .map(FigureText::median)
         .forEach(messages::add);
-    return messages.isEmpty()
-        ? "nothing was measured"
-        : ReceiptProse.headline(messages.get(0), status().label());
+    return messages.isEmpty() ? "nothing was measured" : status().besideBadge(messages.get(0));
   }
 
   /** The figures that may go into a trend: none that a verdict or a crash puts in doubt. */

@@ -71,8 +71,7 @@ class HtmlPageTest {
   void aTestIsNamedByItsMethodAndInvocation() {
     ObjectNode receipt =
         Json.MAPPER.valueToTree(SampleReceipts.pass().label("Q4 on the 3090").build());
-    ReportedTest entry =
-        entry(receipt.put("test", "a.b.Speed$Deep#at_4").put("row_id", "speed-deep-at-4-2"));
+    ReportedTest entry = entry(receipt.put("test", "a.b.Speed$Deep#at_4").put("invocation", "2"));
 
     assertThat(entry.name()).isEqualTo("Speed.Deep.at_4 [2]");
     assertThat(entry.fullName()).isEqualTo("a.b.Speed$Deep#at_4 [2]");

@@ -53,7 +53,8 @@ public final class BuildIdentity {
         binary.origin(),
         build.path("version").textValue(),
         build.path("sha256").asText(),
-        libraries);
+        libraries,
+        binary.release());
   }
 
   /**

@@ -83,7 +83,10 @@ final class InstallFolder {
 
   private Optional<ServerBinary> server() {
     return ServerBinary.within(folder)
-        .map(file -> new ServerBinary(file, "release " + release, environmentFor(file)));
+        .map(
+            file ->
+                new ServerBinary(
+                    file, "release " + release, environmentFor(file), String.valueOf(release)));
   }
 
   /** Older Linux archives carry no search path for the libraries beside the program. */

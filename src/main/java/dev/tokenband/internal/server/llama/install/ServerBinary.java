@@ -10,21 +10,28 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A llama-server, or a wrapper script that starts one.
  *
  * @param origin how it was found, such as "PATH" or "release 9222"
  * @param env the variables that it needs in order to start
+ * @param release null unless Tokenband installed it
  */
-public record ServerBinary(Path executable, String origin, Map<String, String> env) {
+public record ServerBinary(
+    Path executable, String origin, Map<String, String> env, @Nullable String release) {
   static final String NAME = "llama-server";
+
+  public ServerBinary(Path executable, String origin, Map<String, String> env) {
+    this(executable, origin, env, null);
+  }
 
   /** The same binary, started with these variables too. They win over its own. */
   public ServerBinary with(Map<String, String> variables) {
     Map<String, String> merged = new HashMap<>(env);
     merged.putAll(variables);
-    return new ServerBinary(executable, origin, Map.copyOf(merged));
+    return new ServerBinary(executable, origin, Map.copyOf(merged), release);
   }
 
   /** Another program of the same build, such as llama-tokenize. */
