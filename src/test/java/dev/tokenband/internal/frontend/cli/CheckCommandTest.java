@@ -33,14 +33,14 @@ import picocli.CommandLine;
 
 @NeedsServer
 class CheckCommandTest {
-  private static final String FAST = "synthetic:dense,width=64,layers=1";
-  private static final String SLOW = "synthetic:dense,width=64,layers=24";
+  private static final String FAST = "synthetic:dense,width=64,layers=4";
+  private static final String SLOW = "synthetic:dense,width=64,layers=40";
 
   @TempDir Path folder;
   private final Path server = RealServer.binary().executable();
 
   private CommandRun check(Object... options) {
-    Stream<Object> usual = Stream.of("--output", folder, "--context", 16, "--tokens", 8);
+    Stream<Object> usual = Stream.of("--output", folder, "--context", 16, "--tokens", 32);
     return CommandRun.of(new CheckCommand(), Stream.concat(usual, Stream.of(options)).toArray());
   }
 
@@ -104,7 +104,7 @@ class CheckCommandTest {
       delimiter = '|',
       value = {
         "--detect 5 | fraction between 0 and 1",
-        "--metrics itl_ms | ITL",
+        "--percentile 100 | between 0 and 100",
         "--model /no/such.gguf | /no/such.gguf",
         "--env PLAIN | KEY=value",
         "--startup-seconds 0 | 1 or more",
@@ -184,7 +184,7 @@ class CheckCommandTest {
     bisect.addAll(OtherJvm.command(Main.class, OtherJvm.QUICK_START));
     bisect.addAll(List.of("check", "--binary", "./llama-server", "--against", server));
     bisect.addAll(List.of("--model", "model.gguf", "--against-model", FAST, "--args", "-t 1"));
-    bisect.addAll(List.of("--context", 16, "--tokens", 8, "--detect", 0.5, "--output", folder));
+    bisect.addAll(List.of("--context", 16, "--tokens", 32, "--detect", 0.5, "--output", folder));
     String said = git(bisect.toArray());
 
     assertThat(said).contains("PASS decode at 16", "REGRESSION decode at 16");
