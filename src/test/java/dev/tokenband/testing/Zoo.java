@@ -1,0 +1,100 @@
+package dev.tokenband.testing;
+
+import dev.tokenband.internal.support.Programs;
+import dev.tokenband.internal.support.Words;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Ways to make the real server worse. zoo/README.md defines each kind's size. */
+public enum Zoo {
+  UNIFORM,
+  BUSY_STALL,
+  SLEEPING_STALL,
+  GROWTH,
+  PREFILL,
+  TOKENIZER,
+  BUSY_SENDING,
+  SLEEPING_SENDING,
+  BATCH,
+  WEAR,
+  LEAK,
+  IDLE_CPU,
+  SLOW_START;
+
+  private static Path library;
+
+  /** The server's environment for a plant of that size, as {@code KEY=value}. */
+  public String[] env(double size) {
+    return new String[] {
+      "LD_PRELOAD=" + library(), "ZOO_KIND=" + name().toLowerCase(Locale.ROOT), "ZOO_SIZE=" + size
+    };
+  }
+
+  /** The same, for a plant that keeps an {@link Account} in that file. */
+  public String[] env(double size, Path account) {
+    return Stream.concat(Stream.of(env(size)), Stream.of("ZOO_ACCOUNT=" + account))
+        .toArray(String[]::new);
+  }
+
+  /** Fills the placeholders {@code ${zoo.0}} to {@code ${zoo.2}} of a suite's {@code env}. */
+  public Gate plant(Gate gate, double size) {
+    String[] env = env(size);
+    for (int i = 0; i < env.length; i++) {
+      gate.set("zoo." + i, env[i]);
+    }
+    return gate;
+  }
+
+  /** The time that a server's steps took by themselves, and the time that the plant added. */
+  public record Account(long ownNanos, long plantedNanos) {
+    public static Account read(Path file) {
+      try {
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.nativeOrder());
+        return new Account(bytes.getLong(), bytes.getLong());
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    public double trueSize() {
+      return (double) plantedNanos / ownNanos;
+    }
+  }
+
+  private static synchronized Path library() {
+    if (library == null) {
+      try {
+        library = compile();
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return library;
+  }
+
+  /** Into a temporary file, because LD_PRELOAD cannot name a checkout with a space in its path. */
+  private static Path compile() throws IOException {
+    Path compiler =
+        Programs.find("cc")
+            .orElseThrow(
+                () -> new IllegalStateException("The zoo needs a C compiler, cc, on PATH."));
+    Path file = Files.createTempFile("libzoo", ".so");
+    file.toFile().deleteOnExit();
+    List<String> command = new ArrayList<>(List.of(compiler.toString(), "-o", file.toString()));
+    command.addAll(Words.split("-O2 -Wall -Wextra -Werror -shared -fPIC -pthread zoo/zoo.c -ldl"));
+    Programs.Result result = Programs.run(command, Duration.ofMinutes(2));
+    if (!result.succeeded()) {
+      throw new IllegalStateException("The zoo did not compile:\n" + result.output());
+    }
+    return file;
+  }
+}

@@ -1,0 +1,228 @@
+// Slows llama-server in one chosen way. README.md defines the kinds and their sizes.
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
+
+enum kind {
+  UNIFORM, BUSY_STALL, SLEEPING_STALL, GROWTH, PREFILL, TOKENIZER, BUSY_SENDING, SLEEPING_SENDING,
+  BATCH, WEAR, LEAK, IDLE_CPU, SLOW_START, KINDS
+};
+
+static const char *const NAMES[KINDS] = {
+  "uniform", "busy_stall", "sleeping_stall", "growth", "prefill", "tokenizer", "busy_sending",
+  "sleeping_sending", "batch", "wear", "leak", "idle_cpu", "slow_start"
+};
+
+enum {
+  STEPS_BETWEEN_STALLS = 10,
+  GROWTH_ANSWER_TOKENS = 32,
+  WEAR_ANSWERS = 10,
+  SHORTEST_TIMED_PROMPT = 16,
+  SEQUENCES = 256,
+  IDLE_PERIOD_NANOS = 10 * 1000 * 1000,
+  SECOND = 1000 * 1000 * 1000
+};
+
+// The layout of llama_batch, which llama_decode takes by value.
+struct batch {
+  int32_t count;
+  int32_t *tokens;
+  float *embeddings;
+  int32_t *positions;
+  int32_t *sequence_counts;
+  int32_t **sequences;
+  int8_t *outputs;
+};
+
+struct account {
+  int64_t own_nanos;
+  int64_t planted_nanos;
+};
+
+static enum kind kind;
+static double size;
+static struct account unread_account;
+static struct account *account = &unread_account;
+
+// The decoding thread writes these, and the HTTP threads and the idle spinner read them.
+static _Atomic int64_t usual_step_nanos;
+static _Atomic int64_t prompt_token_nanos;
+static _Atomic int64_t last_decode_ended;
+
+static void refuse(const char *problem, const char *value) {
+  fprintf(stderr, "zoo: %s: '%s'. See zoo/README.md.\n", problem, value);
+  _exit(2);
+}
+
+static const char *setting(const char *name) {
+  const char *value = getenv(name);
+  return value ? value : "";
+}
+
+static void open_account(const char *path) {
+  int file = open(path, O_RDWR | O_CREAT, 0600);
+  if (file < 0 || ftruncate(file, sizeof *account) != 0) refuse("cannot write ZOO_ACCOUNT", path);
+  account = mmap(NULL, sizeof *account, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (account == MAP_FAILED) refuse("cannot map ZOO_ACCOUNT", path);
+  close(file);
+}
+
+// A mistyped plant must not leave a healthy server behind.
+__attribute__((constructor)) static void read_settings(void) {
+  while (kind < KINDS && strcmp(NAMES[kind], setting("ZOO_KIND")) != 0) kind++;
+  if (kind == KINDS) refuse("unknown ZOO_KIND", setting("ZOO_KIND"));
+  const char *text = setting("ZOO_SIZE");
+  char *end;
+  size = strtod(text, &end);
+  if (end == text || *end || !(size >= 0 && size <= 1000)) {
+    refuse("ZOO_SIZE is no number from 0 to 1000", text);
+  }
+  if (*setting("ZOO_ACCOUNT")) open_account(setting("ZOO_ACCOUNT"));
+}
+
+static int64_t now(clockid_t clock) {
+  struct timespec time;
+  clock_gettime(clock, &time);
+  return (int64_t)time.tv_sec * SECOND + time.tv_nsec;
+}
+
+// A thread's CPU clock stands still while the process is frozen or pushed off its core.
+static int64_t cpu_now(void) { return now(CLOCK_THREAD_CPUTIME_ID); }
+
+static void burn(int64_t nanos) {
+  if (nanos <= 0) return;
+  int64_t end = cpu_now() + nanos;
+  while (cpu_now() < end) {}
+}
+
+static void doze(int64_t nanos) {
+  if (nanos <= 0) return;
+  // The default slack of 50 microseconds would add much to a short sleep.
+  prctl(PR_SET_TIMERSLACK, 1);
+  struct timespec left = {nanos / SECOND, nanos % SECOND};
+  while (nanosleep(&left, &left) != 0) {}
+}
+
+static void leak(void) {
+  size_t bytes = size * (1 << 20);
+  if (bytes == 0) return;
+  mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+}
+
+static void *spin_while_idle(void *unused) {
+  for (;;) {
+    int64_t began = now(CLOCK_MONOTONIC);
+    if (began - last_decode_ended > 5 * IDLE_PERIOD_NANOS) burn(size * IDLE_PERIOD_NANOS);
+    doze(began + IDLE_PERIOD_NANOS - now(CLOCK_MONOTONIC));
+  }
+  return unused;
+}
+
+// How many steps the batch's longest answer has now taken, or 0 if the batch holds prompt tokens.
+static int follow_answers(struct batch batch) {
+  static struct { int32_t next_position; int steps; } answers[SEQUENCES];
+  if (!batch.positions || !batch.sequences) return 0;
+  bool generating = true;
+  int longest = 0;
+  for (int i = 0; i < batch.count; i++) {
+    int id = batch.sequences[i][0];
+    bool alone = (i == 0 || batch.sequences[i - 1][0] != id) &&
+                 (i + 1 == batch.count || batch.sequences[i + 1][0] != id);
+    __auto_type answer = &answers[id % SEQUENCES];
+    bool goes_on = alone && batch.positions[i] > 0 && batch.positions[i] == answer->next_position;
+    answer->steps = goes_on ? answer->steps + 1 : 0;
+    answer->next_position = batch.positions[i] + 1;
+    generating &= goes_on;
+    if (answer->steps > longest) longest = answer->steps;
+  }
+  return generating ? longest : 0;
+}
+
+// The debt is carried from one answer to the next, so the size holds for answers of any length.
+static int64_t due_stall(int64_t step_nanos) {
+  static int steps;
+  static int64_t debt;
+  debt += size * step_nanos;
+  if (++steps < STEPS_BETWEEN_STALLS) return 0;
+  int64_t due = debt;
+  steps = debt = 0;
+  return due;
+}
+
+static void after_step(int64_t nanos, int step, int streams) {
+  static int answers;
+  answers += step == 1;
+  usual_step_nanos += usual_step_nanos ? (nanos - usual_step_nanos) / 16 : nanos;
+  if (kind == UNIFORM || (kind == BATCH && streams > 1)) burn(size * nanos);
+  if (kind == BUSY_STALL) burn(due_stall(nanos));
+  if (kind == SLEEPING_STALL) doze(due_stall(nanos));
+  if (kind == GROWTH) burn(size * nanos * 2 * step / GROWTH_ANSWER_TOKENS);
+  if (kind == WEAR) burn(size * nanos * (answers - 1) / WEAR_ANSWERS);
+  if (kind == LEAK && step == 1) leak();
+}
+
+static void after_prompt(int64_t nanos, int tokens) {
+  if (tokens >= SHORTEST_TIMED_PROMPT) prompt_token_nanos = nanos / tokens;
+  if (kind == PREFILL) burn(size * nanos);
+}
+
+int32_t llama_decode(void *context, struct batch batch) {
+  static int32_t (*real)(void *, struct batch);
+  static int64_t last_ended_on_cpu;
+  if (!real) real = dlsym(RTLD_NEXT, "llama_decode");
+  int step = follow_answers(batch);
+  // A step also holds the sampling of the token before it, as the time between two tokens does.
+  int64_t began_on_cpu = step ? last_ended_on_cpu : cpu_now();
+  int32_t status = real(context, batch);
+  int64_t own_nanos = cpu_now() - began_on_cpu;
+  int64_t returned = now(CLOCK_MONOTONIC);
+  if (step) {
+    after_step(own_nanos, step, batch.count);
+    account->own_nanos += returned - last_decode_ended;
+    account->planted_nanos += now(CLOCK_MONOTONIC) - returned;
+  } else {
+    after_prompt(own_nanos, batch.count);
+  }
+  last_decode_ended = now(CLOCK_MONOTONIC);
+  last_ended_on_cpu = cpu_now();
+  return status;
+}
+
+int32_t llama_tokenize(const void *vocabulary, const char *text, int32_t length, int32_t *tokens,
+                       int32_t room, bool add_special, bool parse_special) {
+  __typeof__(llama_tokenize) *real = dlsym(RTLD_NEXT, "llama_tokenize");
+  int32_t count = real(vocabulary, text, length, tokens, room, add_special, parse_special);
+  if (kind == TOKENIZER) burn(size * prompt_token_nanos * count);
+  return count;
+}
+
+ssize_t send(int socket, const void *bytes, size_t length, int flags) {
+  static __typeof__(send) *_Atomic real;
+  if (!real) real = dlsym(RTLD_NEXT, "send");
+  if ((kind == BUSY_SENDING || kind == SLEEPING_SENDING) && memmem(bytes, length, "data: {", 7)) {
+    if (kind == BUSY_SENDING) burn(size * usual_step_nanos);
+    // Sending overlaps with decoding, so only what exceeds a step delays the answer.
+    else doze((1 + size) * usual_step_nanos);
+  }
+  return real(socket, bytes, length, flags);
+}
+
+void llama_backend_init(void) {
+  void (*real)(void) = dlsym(RTLD_NEXT, "llama_backend_init");
+  real();
+  if (kind == SLOW_START) doze(size * SECOND);
+  pthread_t spinner;
+  if (kind == IDLE_CPU) pthread_create(&spinner, NULL, spin_while_idle, NULL);
+}
