@@ -22,7 +22,14 @@ public enum Metric {
   /** Peak GPU memory in use, summed over the GPUs. */
   PEAK_VRAM_MIB("peak VRAM", "MiB", false),
   /** Time from when a request was due to its last token. Without a schedule it is due when sent. */
-  LATENCY_MS("latency", "ms", false);
+  LATENCY_MS("latency", "ms", false),
+  /** {@link #TTFT_MS} of the turns after a chat's first. */
+  FOLLOW_UP_TTFT_MS("follow-up TTFT", "ms", false),
+  /**
+   * Of the prompt tokens that the server had seen before, the share that it did not evaluate again,
+   * from 0 to 1.
+   */
+  CACHE_HIT_RATE("cache hit rate", "hits/token", true);
 
   private final String label;
   private final String unit;

@@ -61,6 +61,17 @@ public final class Options {
     OfWorkload chat(boolean chat);
 
     OfWorkload prefillOnce(boolean once);
+
+    OfWorkload naturalStop(boolean natural);
+  }
+
+  /** The attributes of {@link Conversation}. */
+  public interface OfConversation {
+    OfConversation turns(int turns);
+
+    OfConversation messageTokens(int tokens);
+
+    OfConversation users(int users);
   }
 
   /** The attributes of {@link Concurrency}. */

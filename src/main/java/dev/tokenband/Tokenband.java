@@ -75,6 +75,11 @@ public final class Tokenband {
     return with(Workload.class, Options.OfWorkload.class, options);
   }
 
+  /** As {@link Conversation}. */
+  public Tokenband conversation(Consumer<Options.OfConversation> options) {
+    return with(Conversation.class, Options.OfConversation.class, options);
+  }
+
   /** As {@link Concurrency}. */
   public Tokenband concurrency(Consumer<Options.OfConcurrency> options) {
     return with(Concurrency.class, Options.OfConcurrency.class, options);

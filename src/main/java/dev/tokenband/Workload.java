@@ -51,4 +51,11 @@ public @interface Workload {
    * {@link Concurrency}.
    */
   boolean prefillOnce() default false;
+
+  /**
+   * {@return whether the model may end an answer before {@link #tokens}} Tools, a schema or a
+   * grammar in {@link #request} imply it.
+   */
+  @API(status = API.Status.EXPERIMENTAL, since = "0.2.0")
+  boolean naturalStop() default false;
 }

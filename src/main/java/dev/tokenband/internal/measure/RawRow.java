@@ -44,8 +44,8 @@ public record RawRow(
         timed ? answer.ttftMs() : null,
         timed ? answer.decodeMs() : null,
         answer.report(),
-        answer.ids(),
-        answer.text(),
+        ask.origin() == null ? answer.ids() : List.of(),
+        ask.origin() == null ? answer.text() : "",
         checked.withheld().orElse(null));
   }
 }

@@ -68,12 +68,14 @@ final class ResponseVerifier {
     // Some models cannot resume from a cached prompt. That costs time, but spoils no decode rate.
     if (request.cached()
         && Objects.equals(response.report().evaluatedTokens(), record.promptTokens())) {
-      request = new Request(request.prompt(), request.tokens(), false);
+      request = request.withCached(false);
     }
     Verification found = checks.apply(request, response);
     boolean decodes = experiment.purpose() == Experiment.Purpose.DECODE;
     boolean overlapping = experiment.load().overlapping();
-    if (decodes && !overlapping && found.doubt().isEmpty() && response.decodeRate().isEmpty()) {
+    // Among the requests of real traffic, some have an answer of one token.
+    boolean alone = !overlapping && request.reuse() == null;
+    if (decodes && alone && found.doubt().isEmpty() && response.decodeRate().isEmpty()) {
       return found.withClockDoubt("all tokens arrived at once; ask for more with @Workload tokens");
     }
     // The few tokens after a joint prefill are not timed, and often arrive together.

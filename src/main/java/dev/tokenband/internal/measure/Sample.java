@@ -1,6 +1,7 @@
 package dev.tokenband.internal.measure;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.CacheUse;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.host.telemetry.Span;
 import dev.tokenband.internal.measure.load.LoadReport;
@@ -8,6 +9,7 @@ import dev.tokenband.internal.measure.metric.Distribution;
 import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.server.client.Verification;
 import dev.tokenband.internal.support.TokenbandException;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +42,14 @@ public record Sample(
     return metered == null || (doubt != null && doubt.isWrongAnswer())
         ? null
         : metered.disturbance();
+  }
+
+  /** What the prompt cache did, where a metric looked at that. */
+  public CacheUse cacheUse() {
+    return figures.values().stream()
+        .map(Distribution::cacheUse)
+        .max(Comparator.comparingLong(CacheUse::seen))
+        .orElse(CacheUse.NONE);
   }
 
   public boolean hasClockDoubt() {

@@ -55,6 +55,10 @@ final class SampleRows {
     Doubt doubt = sample.doubt();
     boolean decodes = experiment.purpose() == Experiment.Purpose.DECODE;
     boolean prefilled = doubt == null && !record.request().cached();
+    // A run of many requests shows their medians. Its counts are those of the one checked fully.
+    boolean many = sample.requests() > 1;
+    Double prefill = prefilled ? record.promptTokens() * 1000.0 / record.response().ttftMs() : null;
+    Double ttft = prefilled ? record.response().ttftMs() : null;
     Double rate = orNull(sample.median(Metric.DECODE));
     String decode = rate == null ? "not measured" : Numbers.fixed(rate, 2) + " tok/s";
     Optional<Recount> recount = decodes ? client.recount(record.response()) : Optional.empty();
@@ -69,10 +73,12 @@ final class SampleRows {
         record.request().prompt().sha256(),
         doubt != null && doubt.reason() == Doubt.Reason.IDENTITY ? doubt.detail() : Run.OK,
         repeated ? Run.DISTURBED : doubt == null ? Run.OK : Run.WITHHELD,
-        doubt == null ? decode : doubt.text(),
+        doubt == null
+            ? decode + (many ? ", median of " + sample.requests() + " requests" : "")
+            : doubt.text(),
         rate,
-        prefilled ? record.promptTokens() * 1000.0 / record.response().ttftMs() : null,
-        prefilled ? record.response().ttftMs() : null,
+        many ? orNull(sample.median(Metric.PREFILL)) : prefill,
+        many ? orNull(sample.median(Metric.TTFT_MS)) : ttft,
         requireNonNullElse(report.outputTokens(), record.response().lastTokens()),
         recount.map(Recount::tokens).orElse(null),
         recount.map(Recount::by).orElse(null),

@@ -52,7 +52,11 @@ public record Traffic(
         scenarios.stream().mapToInt(Scenario::longestAnswer).max().orElseThrow(),
         loads.stream().mapToInt(LoadPattern::streams).max().orElseThrow(),
         contextFolder,
-        scenarios.stream().anyMatch(scenario -> scenario.asFiller().isEmpty()));
+        scenarios.stream().anyMatch(scenario -> scenario.asFiller().isEmpty()),
+        scenarios.stream()
+            .map(Scenario::room)
+            .max(Comparator.comparingInt(ServerNeeds.Room::spareTokens))
+            .orElseThrow());
   }
 
   private int longestPrompt() {

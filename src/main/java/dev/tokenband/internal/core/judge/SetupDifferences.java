@@ -3,6 +3,7 @@ package dev.tokenband.internal.core.judge;
 import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.Placement;
+import dev.tokenband.internal.core.result.CacheUse;
 import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.core.result.ServerFacts;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Lists what differs between two set-ups, the likeliest cause of a change in speed first. */
 public final class SetupDifferences {
   private static final double ACCEPTANCE_STEP = 0.02;
+  private static final double HIT_RATE_STEP = 0.02;
   private static final double LOAD_STEP = 0.5;
 
   /**
@@ -32,7 +34,14 @@ public final class SetupDifferences {
    * @param acceptance the share of drafted tokens that was accepted
    */
   public record Side(
-      @Nullable Setup setup, @Nullable Machine machine, @Nullable Double acceptance) {
+      @Nullable Setup setup,
+      @Nullable Machine machine,
+      @Nullable Double acceptance,
+      CacheUse cache) {
+
+    public Side(@Nullable Setup setup, @Nullable Machine machine, @Nullable Double acceptance) {
+      this(setup, machine, acceptance, CacheUse.NONE);
+    }
 
     public static Side of(TestReceipt receipt) {
       return new Side(receipt.setup(), receipt.machine(), acceptanceOf(receipt.runs()));
@@ -63,6 +72,7 @@ public final class SetupDifferences {
     Setup now = after.setup();
     ServerFacts wasFacts = was == null ? ServerFacts.UNKNOWN : was.facts();
     ServerFacts nowFacts = now == null ? ServerFacts.UNKNOWN : now.facts();
+    found.cache(before.cache(), after.cache());
     found.hardwareUse(
         wasFacts,
         nowFacts,
@@ -80,6 +90,14 @@ public final class SetupDifferences {
       found.machine(before.machine(), after.machine());
     }
     return found.lines.stream().map(TextTable::oneLine).toList();
+  }
+
+  private void cache(CacheUse was, CacheUse now) {
+    if (was.seen() > 0
+        && now.seen() > 0
+        && Math.abs(was.hitRate() - now.hitRate()) > HIT_RATE_STEP) {
+      add("tokens seen before and evaluated again", was.counts(), now.counts());
+    }
   }
 
   private void hardwareUse(ServerFacts was, ServerFacts now, boolean otherModel) {

@@ -9,11 +9,12 @@ import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The extra request fields of a workload. */
-final class RequestFields {
+/** The extra fields of a request, and what they mean for its measurement. */
+public final class RequestFields {
   /** Fields that the measurement sets itself, and would no longer be able to verify. */
   private static final Set<String> RESERVED =
       Set.of(
@@ -32,14 +33,73 @@ final class RequestFields {
           "id_slot",
           "response_fields");
 
+  /** llama.cpp's, vLLM's and SGLang's own names for a demand of JSON. */
+  private static final List<String> JSON_SCHEMAS =
+      List.of("/json_schema", "/guided_json", "/structured_outputs/json");
+
+  private static final List<String> OTHER_CONSTRAINTS =
+      List.of(
+          "grammar",
+          "structured_outputs",
+          "guided_regex",
+          "guided_choice",
+          "guided_grammar",
+          "regex",
+          "ebnf");
+
   private RequestFields() {}
+
+  /** Whether the measurement sets that field itself. */
+  public static boolean isReserved(String name) {
+    return RESERVED.contains(name);
+  }
+
+  /**
+   * Whether the fields hold a grammar of some kind. Once it is complete it allows only the end of
+   * the text, and llama-server aborts if ignore_eos forbids that too.
+   */
+  public static boolean canEndAnswer(JsonNode fields) {
+    return offersTools(fields)
+        || demandsJson(fields)
+        || hasResponseFormat(fields)
+        || OTHER_CONSTRAINTS.stream().anyMatch(fields::hasNonNull);
+  }
+
+  /** Whether only the chat route honours them. */
+  public static boolean needChatRoute(JsonNode fields) {
+    return offersTools(fields) || hasResponseFormat(fields);
+  }
+
+  public static boolean offersTools(JsonNode fields) {
+    return !fields.path("tools").isEmpty();
+  }
+
+  public static boolean demandsToolCall(JsonNode fields) {
+    JsonNode choice = fields.path("tool_choice");
+    return choice.asText().equals("required") || choice.has("function");
+  }
+
+  public static boolean demandsJson(JsonNode fields) {
+    return fields.at("/response_format/type").asText().startsWith("json")
+        || JSON_SCHEMAS.stream()
+            .map(fields::at)
+            .anyMatch(schema -> !schema.isMissingNode() && !schema.isNull());
+  }
+
+  private static boolean hasResponseFormat(JsonNode fields) {
+    return !fields.at("/response_format/type").asText("text").equals("text");
+  }
 
   static void validate(String request) {
 
     if (request.equals("{}")) {
       return; // The usual case need not wait for the JSON library to load.
     }
-    for (Map.Entry<String, JsonNode> field : parse(request).properties()) {
+    ObjectNode fields = parse(request);
+    Require.that(
+        !(canEndAnswer(fields) && fields.path("ignore_eos").asBoolean()),
+        "@Workload request sets ignore_eos beside tools, a schema or a grammar, which can abort the server. Remove ignore_eos.");
+    for (Map.Entry<String, JsonNode> field : fields.properties()) {
       Require.that(
           !RESERVED.contains(field.getKey()),
           "@Workload request sets \""

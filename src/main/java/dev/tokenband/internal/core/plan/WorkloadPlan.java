@@ -22,7 +22,8 @@ public record WorkloadPlan(
     @Nullable Path corpus,
     String request,
     boolean chat,
-    boolean prefillOnce) {
+    boolean prefillOnce,
+    boolean naturalStop) {
 
   public static final WorkloadPlan DEFAULT =
       new WorkloadPlan(List.of(512), 128, 3, 1, 0, null, "{}", false, false);
@@ -39,14 +40,65 @@ public record WorkloadPlan(
     RequestFields.validate(request);
   }
 
+  /** With answers of a fixed length. */
+  public WorkloadPlan(
+      List<Integer> contexts,
+      int tokens,
+      int repeats,
+      int warmups,
+      int prefillTokens,
+      @Nullable Path corpus,
+      String request,
+      boolean chat,
+      boolean prefillOnce) {
+    this(
+        contexts,
+        tokens,
+        repeats,
+        warmups,
+        prefillTokens,
+        corpus,
+        request,
+        chat,
+        prefillOnce,
+        false);
+  }
+
   public WorkloadPlan withContexts(List<Integer> others) {
     return new WorkloadPlan(
-        others, tokens, repeats, warmups, prefillTokens, corpus, request, chat, prefillOnce);
+        others,
+        tokens,
+        repeats,
+        warmups,
+        prefillTokens,
+        corpus,
+        request,
+        chat,
+        prefillOnce,
+        naturalStop);
   }
 
   public WorkloadPlan withRequest(String fields) {
     return new WorkloadPlan(
-        contexts, tokens, repeats, warmups, prefillTokens, corpus, fields, chat, prefillOnce);
+        contexts,
+        tokens,
+        repeats,
+        warmups,
+        prefillTokens,
+        corpus,
+        fields,
+        chat,
+        prefillOnce,
+        naturalStop);
+  }
+
+  /** Whether the model may end its answers: as declared, or because the fields require it. */
+  public boolean stopsNaturally() {
+    return naturalStop || RequestFields.canEndAnswer(requestFields());
+  }
+
+  public boolean takesChatRoute() {
+    return chat || RequestFields.needChatRoute(requestFields());
   }
 
   public ObjectNode requestFields() {

@@ -10,6 +10,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Slot {
   String SERVER = "server";
+  String SCENARIO = "scenario";
   String LOAD = "load";
 
   String value();

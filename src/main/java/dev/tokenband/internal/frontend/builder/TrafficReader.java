@@ -2,6 +2,7 @@ package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.Concurrency;
 import dev.tokenband.Context;
+import dev.tokenband.Conversation;
 import dev.tokenband.Workload;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
@@ -32,14 +33,22 @@ final class TrafficReader {
   }
 
   static boolean isDeclaredIn(Declaration declared) {
-    return Stream.of(Context.class, Workload.class, Concurrency.class).anyMatch(declared::has);
+    return Stream.of(Context.class, Workload.class, Conversation.class, Concurrency.class)
+        .anyMatch(declared::has);
   }
 
   Traffic read() {
     WorkloadPlan workload = workload();
     List<LoadPattern> loads =
         declared.get(Concurrency.class).map(this::streams).orElse(List.of(new OneAtATime()));
-    Traffic traffic = Traffic.ofFiller(workload, loads, keyParts);
+    if (workload.naturalStop()) {
+      keyParts.add("natural stop");
+    }
+    Traffic traffic =
+        new ScenarioReader(declared, keyParts)
+            .read(workload)
+            .map(scenarios -> new Traffic(workload, scenarios, loads, keyParts))
+            .orElseGet(() -> Traffic.ofFiller(workload, loads, keyParts));
     Require.that(
         !workload.prefillOnce() || !traffic.overlapping(),
         "prefillOnce repeats one stream's decoding, so it cannot go with @Concurrency. Remove one of them.");
@@ -79,7 +88,8 @@ final class TrafficReader {
         corpusFile,
         requestFields(workload.request(), placeholders),
         workload.chat(),
-        workload.prefillOnce());
+        workload.prefillOnce(),
+        workload.naturalStop());
   }
 
   static String requestFields(String template, Placeholders placeholders) {

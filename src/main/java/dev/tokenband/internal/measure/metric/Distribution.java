@@ -1,5 +1,8 @@
 package dev.tokenband.internal.measure.metric;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.internal.core.result.CacheUse;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.support.Numbers;
@@ -23,12 +26,14 @@ public final class Distribution {
   private long count;
   private double sum;
   private @Nullable String caveat;
+  private CacheUse cacheUse = CacheUse.NONE;
+  private @Nullable String whyEmpty;
 
   private Distribution(boolean listed) {
     this.listed = listed;
   }
 
-  /** For one value a run. The receipt lists them all. */
+  /** For one value a request. The receipt lists them, unless there are too many to keep. */
   static Distribution listed() {
     return new Distribution(true);
   }
@@ -39,6 +44,13 @@ public final class Distribution {
    */
   static Distribution summarized() {
     return new Distribution(false);
+  }
+
+  /** No values, for a reason that a verdict must give. */
+  static Distribution absent(String why) {
+    Distribution none = listed();
+    none.whyEmpty = why;
+    return none;
   }
 
   static Distribution of(double value) {
@@ -58,6 +70,8 @@ public final class Distribution {
         all.sum += part.sum;
       }
       all.caveat = all.caveat == null ? part.caveat : all.caveat;
+      all.whyEmpty = all.whyEmpty == null ? part.whyEmpty : all.whyEmpty;
+      all.cacheUse = all.cacheUse.plus(part.cacheUse);
     }
     return all;
   }
@@ -66,7 +80,7 @@ public final class Distribution {
     count++;
     sum += value;
     values.add(value);
-    if (histogram != null || (!listed && values.size() > MOST_KEPT)) {
+    if (histogram != null || values.size() > MOST_KEPT) {
       spill();
     }
   }
@@ -88,6 +102,16 @@ public final class Distribution {
       caveat = caveat == null ? text : caveat + "; " + text;
     }
     return this;
+  }
+
+  Distribution with(CacheUse use) {
+    cacheUse = use;
+    return this;
+  }
+
+  /** What the prompt cache did for the requests behind these values. */
+  public CacheUse cacheUse() {
+    return cacheUse;
   }
 
   public long count() {
@@ -118,11 +142,18 @@ public final class Distribution {
 
   public Series toSeries(Cell cell, Collection<Double> percentiles) {
     if (count == 0) {
-      return Series.withheld(cell, "the window holds no sample of it; raise windowSeconds");
+      return Series.withheld(
+          cell,
+          requireNonNullElse(
+              whyEmpty,
+              "no request gave a sample of it; raise windowSeconds or the answers' length"));
     }
-    return (listed
+    String evaluatedAgain =
+        cacheUse.counts() + " tokens that the server had seen were evaluated again";
+    return (listed && histogram == null
             ? Series.of(cell, values)
             : Series.summarized(cell, count, percentiles(percentiles)))
-        .withCaveat(caveat);
+        .withCaveat(
+            cacheUse.seen() == 0 ? caveat : evaluatedAgain + (caveat == null ? "" : "; " + caveat));
   }
 }

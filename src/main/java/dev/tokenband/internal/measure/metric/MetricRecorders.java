@@ -28,6 +28,8 @@ public final class MetricRecorders {
       case TTFT_MS -> overlapping ? new WindowTtftRecorder() : PerRequestRecorder.ttft();
       case TPOT_MS -> overlapping ? PerRequestRecorder.tpotInWindow() : PerRequestRecorder.tpot();
       case ITL_MS -> new ChunkGapRecorder(overlapping);
+      case FOLLOW_UP_TTFT_MS -> new FollowUpRecorder(overlapping);
+      case CACHE_HIT_RATE -> new CacheHitRecorder();
       case LATENCY_MS -> overlapping ? new WindowLatencyRecorder() : PerRequestRecorder.latency();
       case PEAK_RSS_MIB -> usage -> Optional.ofNullable(usage.peakRssMib()).map(Distribution::of);
       case PEAK_VRAM_MIB -> usage -> Optional.ofNullable(usage.peakVramMib()).map(Distribution::of);
@@ -36,7 +38,7 @@ public final class MetricRecorders {
 
   public static Source sourceOf(Metric metric) {
     return switch (metric) {
-      case PREFILL, TTFT_MS -> Source.PREFILL;
+      case PREFILL, TTFT_MS, FOLLOW_UP_TTFT_MS, CACHE_HIT_RATE -> Source.PREFILL;
       case DECODE, AGGREGATE_DECODE, TPOT_MS, ITL_MS -> Source.DECODING;
       case LATENCY_MS -> Source.WHOLE_REQUEST;
       case PEAK_RSS_MIB, PEAK_VRAM_MIB -> Source.SENSOR;

@@ -41,7 +41,19 @@ final class PerRequestRecorder implements MetricRecorder {
   }
 
   static MetricRecorder prefill() {
-    return ofFreshPrompts(record -> record.promptTokens() * 1000.0 / record.response().ttftMs());
+    return of(
+        record ->
+            record.request().cached() || record.request().seenTokens() > 0
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(evaluatedTokens(record) * 1000.0 / record.response().ttftMs()));
+  }
+
+  /** A cache that is left as deployed may hold a part of the prompt that we know nothing of. */
+  private static int evaluatedTokens(RequestRecord record) {
+    Integer evaluated = record.response().report().evaluatedTokens();
+    return record.request().reuse() == null || evaluated == null
+        ? record.promptTokens()
+        : evaluated;
   }
 
   static MetricRecorder ttft() {

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.measure.scenario;
 
 import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.launch.ServerNeeds;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -15,6 +16,11 @@ public interface Scenario {
   /** The most prompt tokens in any request, for sizing the server. */
   default int longestPrompt() {
     return context();
+  }
+
+  /** What a launched server needs beyond {@link #longestPrompt}, where that is an estimate. */
+  default ServerNeeds.Room room() {
+    return ServerNeeds.Room.NONE;
   }
 
   /** The most tokens that any request asks for. */

@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.internal.core.judge.SetupDifferences;
+import dev.tokenband.internal.core.result.CacheUse;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.host.fence.ServerProcess;
@@ -30,6 +31,7 @@ final class ComparedServer {
   private boolean frozen;
   private long drafted;
   private long accepted;
+  private CacheUse cacheUse = CacheUse.NONE;
 
   ComparedServer(String name, Supplier<ServerHandle> starter, Path telemetryFolder) {
     this.name = name;
@@ -103,6 +105,7 @@ final class ComparedServer {
     }
     drafted += sample.drafted();
     accepted += sample.accepted();
+    cacheUse = cacheUse.plus(sample.cacheUse());
     return sample;
   }
 
@@ -138,6 +141,6 @@ final class ComparedServer {
 
   SetupDifferences.Side describe() {
     return new SetupDifferences.Side(
-        setup, null, drafted == 0 ? null : (double) accepted / drafted);
+        setup, null, drafted == 0 ? null : (double) accepted / drafted, cacheUse);
   }
 }

@@ -52,7 +52,15 @@ public final class Corpus {
 
   /** That many characters, or one fewer. Each serial opens with another word. */
   public String text(int serial, int characters) {
-    StringBuilder text = new StringBuilder(Prose.opener(serial)).append(' ');
+    return cut(new StringBuilder(Prose.opener(serial)).append(' '), serial, characters);
+  }
+
+  /** About that many characters, with nothing that marks their beginning. */
+  public String passage(int seed, int characters) {
+    return cut(new StringBuilder(), seed, characters).strip();
+  }
+
+  private String cut(StringBuilder text, int serial, int characters) {
     if (userText.isEmpty()) {
       Prose.write(text, new Random(serial * 0x9E3779B97F4A7C15L), characters);
     } else {

@@ -30,6 +30,19 @@ public interface InferenceClient {
     return prompt(tokens, serial);
   }
 
+  /**
+   * Text of about that many tokens. The same arguments give the same text. Only the first call may
+   * send a request. Thread-safe.
+   */
+  default String passage(int tokens, int seed) {
+    return prompt(tokens, seed).text();
+  }
+
+  /** A few characters that opened no earlier prompt on this server, and differ for each serial. */
+  default String mark(int serial) {
+    return String.valueOf(serial);
+  }
+
   /** The checks that need no request, for an answer that ends while other streams run. */
   default Verification checkUnderLoad(Request request, Response response) {
     return new Verification(

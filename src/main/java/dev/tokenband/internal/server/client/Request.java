@@ -1,9 +1,85 @@
 package dev.tokenband.internal.server.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.core.plan.RequestFields;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
 /**
- * One request.
+ * One request. All but the first three components need {@code ServerHandle.publicClient()}.
  *
- * @param tokens how many tokens to generate
+ * @param tokens how many tokens to generate; under {@code naturalStop}, the most
  * @param cached whether the server is meant to hold this prompt already; checked either way
+ * @param fields extra fields of its body. The workload's own fields replace those of the same name.
+ * @param serverSampling whether the server's default sampling applies, in place of greedy decoding
+ * @param reuse present where the server's cache is left as deployed, and measured, not checked
+ * @param origin where in a user's file it stands. Its text and its answer must be stored nowhere.
  */
-public record Request(Prompt prompt, int tokens, boolean cached) {}
+public record Request(
+    Prompt prompt,
+    int tokens,
+    boolean cached,
+    Map<String, JsonNode> fields,
+    boolean naturalStop,
+    boolean serverSampling,
+    @Nullable Reuse reuse,
+    @Nullable String origin) {
+
+  /**
+   * What a perfect cache could do for a request.
+   *
+   * @param seenTokens how many of its first tokens were in an earlier prompt
+   * @param followUp whether it goes on with a chat
+   */
+  public record Reuse(int seenTokens, boolean followUp) {
+    public static final Reuse NONE = new Reuse(0, false);
+  }
+
+  /** A greedy request for exactly that many tokens. */
+  public Request(Prompt prompt, int tokens, boolean cached) {
+    this(prompt, tokens, cached, Map.of(), false, false, null, null);
+  }
+
+  /** As clients send it: with no field about the cache. The prompt's length may be an estimate. */
+  public static Request asDeployed(Prompt prompt, int tokens, Reuse reuse) {
+    return new Request(prompt, tokens, false, Map.of(), false, false, reuse, null);
+  }
+
+  /** Fields that can end an answer, such as tools or a schema, bring a natural stop with them. */
+  public Request withFields(ObjectNode more) {
+    Map<String, JsonNode> all = new LinkedHashMap<>(fields);
+    more.properties().forEach(field -> all.put(field.getKey(), field.getValue()));
+    boolean stops = naturalStop || RequestFields.canEndAnswer(more);
+    return new Request(prompt, tokens, cached, all, stops, serverSampling, reuse, origin);
+  }
+
+  public Request withNaturalStop() {
+    return new Request(prompt, tokens, cached, fields, true, serverSampling, reuse, origin);
+  }
+
+  public Request withServerSampling() {
+    return new Request(prompt, tokens, cached, fields, naturalStop, true, reuse, origin);
+  }
+
+  public Request withOrigin(@Nullable String place) {
+    return new Request(prompt, tokens, cached, fields, naturalStop, serverSampling, reuse, place);
+  }
+
+  public Request withTokens(int count) {
+    return new Request(prompt, count, cached, fields, naturalStop, serverSampling, reuse, origin);
+  }
+
+  public Request withCached(boolean held) {
+    return new Request(prompt, tokens, held, fields, naturalStop, serverSampling, reuse, origin);
+  }
+
+  public int seenTokens() {
+    return reuse == null ? 0 : reuse.seenTokens();
+  }
+
+  public boolean followUp() {
+    return reuse != null && reuse.followUp();
+  }
+}

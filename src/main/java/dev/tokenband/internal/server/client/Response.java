@@ -22,10 +22,37 @@ public record Response(
     int lastTokens,
     String text,
     List<Integer> ids,
-    ServerReport report) {
+    ServerReport report,
+    Reply reply) {
 
   /** Chunks less than this apart were sent or read together: no model decodes that fast. */
   public static final long BURST_NANOS = 100_000;
+
+  /** For an answer that is plain text throughout. */
+  public Response(
+      long sentNanos,
+      long firstNanos,
+      long lastNanos,
+      int chunks,
+      int bursts,
+      int firstTokens,
+      int lastTokens,
+      String text,
+      List<Integer> ids,
+      ServerReport report) {
+    this(
+        sentNanos,
+        firstNanos,
+        lastNanos,
+        chunks,
+        bursts,
+        firstTokens,
+        lastTokens,
+        text,
+        ids,
+        report,
+        new Reply(text, false));
+  }
 
   /** For a server with a clock of its own, which shows buffering better than bursts do. */
   public Response(
@@ -83,6 +110,7 @@ public record Response(
         lastTokens,
         text,
         ids,
-        report);
+        report,
+        reply);
   }
 }

@@ -12,9 +12,34 @@ import org.jspecify.annotations.Nullable;
  *     Filler prompts are measured without them, so that no run depends on the one before.
  */
 public record ServerNeeds(
-    int longestPrompt, int tokens, int slots, @Nullable Path contextFolder, boolean keepsDefaults) {
+    int longestPrompt,
+    int tokens,
+    int slots,
+    @Nullable Path contextFolder,
+    boolean keepsDefaults,
+    Room room) {
   private static final int SERVER_PADDING = 256;
   private static final int SPARE_TOKENS = 8;
+
+  /**
+   * For traffic whose lengths are estimates.
+   *
+   * @param spareTokens how much more context each slot gets; a server that has less is not refused
+   * @param longest the longest request in words, such as "Turn 4 of the conversation"
+   * @param fix how to shorten it, as the start of a sentence
+   */
+  public record Room(int spareTokens, String longest, String fix) {
+    public static final Room NONE = new Room(0, "", "");
+  }
+
+  public ServerNeeds(
+      int longestPrompt,
+      int tokens,
+      int slots,
+      @Nullable Path contextFolder,
+      boolean keepsDefaults) {
+    this(longestPrompt, tokens, slots, contextFolder, keepsDefaults, Room.NONE);
+  }
 
   /** For filler prompts. */
   public ServerNeeds(int longestPrompt, int tokens, int slots, @Nullable Path contextFolder) {
@@ -23,13 +48,24 @@ public record ServerNeeds(
 
   /** The value for -c. Without a unified cache, each slot gets an equal share of it. */
   public long contextSize(int slotsInUse) {
-    long perSlot = (long) longestPrompt + tokens + SPARE_TOKENS;
+    long perSlot = (long) longestPrompt + tokens + SPARE_TOKENS + room.spareTokens();
     return (perSlot + SERVER_PADDING - 1) / SERVER_PADDING * SERVER_PADDING * slotsInUse;
   }
 
   /** The server stops early unless one cell stays free after the last token. */
   public void requireFit(long cellsPerSlot, String limitedBy, String otherFix) {
     long largest = cellsPerSlot - tokens - 1;
+    if (longestPrompt > largest && !room.longest().isEmpty()) {
+      throw new TokenbandException(
+          "%s needs at least %s tokens with its answer, and does not fit: %s allows %s tokens a request. %s, or %s."
+              .formatted(
+                  room.longest(),
+                  longestPrompt + tokens + 1,
+                  limitedBy,
+                  cellsPerSlot,
+                  room.fix(),
+                  otherFix));
+    }
     if (longestPrompt > largest) {
       throw new TokenbandException(
           "A context of "

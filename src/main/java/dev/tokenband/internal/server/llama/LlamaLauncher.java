@@ -10,6 +10,7 @@ import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.launch.Readiness;
 import dev.tokenband.internal.server.launch.SavedContexts;
 import dev.tokenband.internal.server.launch.ServerHandle;
@@ -22,7 +23,6 @@ import dev.tokenband.internal.server.llama.install.BuildMemo;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
 import dev.tokenband.internal.server.openai.OpenAiClient;
 import dev.tokenband.internal.support.Hashes;
-import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
@@ -38,6 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,18 +122,25 @@ public final class LlamaLauncher implements ServerLauncher {
   }
 
   private ServerHandle connect(RunningLlama running) {
-    LlamaClient client = new LlamaClient(running, workload, needs, plan.startup());
-    Path contexts = needs.contextFolder();
-    return new ServerHandle(
-        running,
-        client,
+    Supplier<InferenceClient> publicClient =
         () ->
             new OpenAiClient(
                 new Http(running.endpoint()),
                 "",
                 plan.startup(),
-                workload.withRequest(Json.line(LlamaClient.fixedFields(workload, running))),
-                0),
+                workload,
+                LlamaClient.fixedFields(workload, running),
+                0);
+    if (workload.stopsNaturally()) {
+      // The native client forces a length, and its route knows no tools.
+      return new ServerHandle(running, publicClient.get());
+    }
+    LlamaClient client = new LlamaClient(running, workload, needs, plan.startup());
+    Path contexts = needs.contextFolder();
+    return new ServerHandle(
+        running,
+        client,
+        publicClient,
         contexts == null
             ? SavedContexts.NONE
             : new SavedSlots(running, client, workload.chat(), contexts, plan.startup()));

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.server.client.Reply;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TextTable;
@@ -37,6 +39,8 @@ final class Chunk {
   /** Whether the latest event had a choice that goes on, as opposed to a closing or usage event. */
   boolean midStream;
 
+  private final StringBuilder content = new StringBuilder();
+  private boolean callsTool;
   private boolean isError;
   private @Nullable String reasoningField;
 
@@ -77,6 +81,8 @@ final class Chunk {
         readObject(json, true);
       } else if (value == JsonToken.START_ARRAY && name.equals("choices")) {
         readChoices(json);
+      } else if (value == JsonToken.START_ARRAY && name.equals("tool_calls")) {
+        readToolCalls(json);
       } else if (value == JsonToken.START_ARRAY && name.equals("token_ids")) {
         while (json.nextToken() != JsonToken.END_ARRAY) {
           ids.add(json.getIntValue());
@@ -105,9 +111,22 @@ final class Chunk {
     }
   }
 
+  /** A call's name and arguments are generated like any other text, so they are timed like it. */
+  private void readToolCalls(JsonParser json) throws IOException {
+    JsonNode calls = Json.MAPPER.readTree(json);
+    for (JsonNode call : calls) {
+      callsTool = true;
+      text.append(call.at("/function/name").asText(""))
+          .append(call.at("/function/arguments").asText(""));
+    }
+  }
+
   private void readString(String name, JsonParser json) throws IOException {
     switch (name) {
-      case "text", "content" -> append(json);
+      case "text", "content" -> {
+        append(json);
+        content.append(json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
+      }
       case "reasoning", "reasoning_content" -> {
         // Some releases send the same thought under both names.
         if (!name.equals(reasoningField) && reasoningField != null) {
@@ -146,6 +165,10 @@ final class Chunk {
 
   private static int unlessZero(int value, int before) {
     return value > 0 ? value : before;
+  }
+
+  Reply reply() {
+    return new Reply(content.toString(), callsTool);
   }
 
   ServerReport report() {

@@ -1,6 +1,8 @@
 package dev.tokenband.internal.server.openai;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.core.plan.RequestFields;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Request;
@@ -10,6 +12,7 @@ import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
 
 /** The completion route of one server and model. */
@@ -21,16 +24,25 @@ final class Completions {
   private final String model;
   private final Dialect dialect;
   private final boolean chat;
+  private final boolean naturalStop;
   private final ObjectNode userFields;
+  private final ObjectNode launchedFields;
   private final Duration patience;
   private final String session = UUID.randomUUID().toString();
 
   private Completions(
-      Http http, String model, Dialect dialect, WorkloadPlan workload, Duration patience) {
+      Http http,
+      String model,
+      Dialect dialect,
+      WorkloadPlan workload,
+      ObjectNode launchedFields,
+      Duration patience) {
     this.http = http;
     this.model = model;
     this.dialect = dialect;
-    this.chat = workload.chat();
+    this.chat = workload.takesChatRoute();
+    this.naturalStop = workload.naturalStop();
+    this.launchedFields = launchedFields;
     this.userFields = workload.requestFields();
     this.patience = patience;
   }
@@ -41,12 +53,18 @@ final class Completions {
    * @param patience the longest wait for a short prompt's first token, which may load the model
    */
   static Completions negotiate(
-      Http http, ServedModel model, WorkloadPlan workload, Duration patience) {
-    Completions extended = new Completions(http, model.name(), model.dialect(), workload, patience);
+      Http http,
+      ServedModel model,
+      WorkloadPlan workload,
+      ObjectNode launchedFields,
+      Duration patience) {
+    Completions extended =
+        new Completions(http, model.name(), model.dialect(), workload, launchedFields, patience);
     Request request = new Request(Prompt.ofText("Hello", 1), 1, false);
-    Http.Reply reply = http.post(extended.path(), extended.body(request), patience);
+    Http.Reply reply = http.post(extended.path(request), extended.body(request), patience);
     if (reply.status() == 400 || reply.status() == 422) {
-      return new Completions(http, model.name(), Dialect.STRICT, workload, patience);
+      return new Completions(
+          http, model.name(), Dialect.STRICT, workload, launchedFields, patience);
     }
     if (reply.status() != 200) {
       reply.json(); // Throws, naming the status.
@@ -59,10 +77,14 @@ final class Completions {
   }
 
   Response generate(Request request, StreamReader reader) {
+    return send(request, body(request), reader);
+  }
+
+  private Response send(Request request, ObjectNode body, StreamReader reader) {
     Duration first = patience.plusSeconds(request.prompt().tokens() / SLOWEST_PREFILL_TOK_S);
     Duration next = patience.compareTo(LONGEST_GAP) < 0 ? patience : LONGEST_GAP;
     return reader.response(
-        http.stream(path(), body(request), () -> reader.started() ? next : first, reader));
+        http.stream(path(request), body, () -> reader.started() ? next : first, reader));
   }
 
   /** The prompt tokens that the server reports for a text of about that many. */
@@ -81,23 +103,63 @@ final class Completions {
     return tokens;
   }
 
-  private String path() {
-    return chat ? "/v1/chat/completions" : "/v1/completions";
+  /** Whether the chat template writes those tools into the prompt, or drops them. */
+  boolean rendersTools(JsonNode tools) {
+    Request hello =
+        new Request(Prompt.ofMessages(List.of(Prompt.message("user", "Hello")), 1), 1, true)
+            .withNaturalStop();
+    ObjectNode without = body(hello).remove(List.of("tools", "tool_choice", "parallel_tool_calls"));
+    ObjectNode with = without.deepCopy().set("tools", tools);
+    return promptTokens(send(hello, with, new StreamReader(1, StreamObserver.NONE)))
+        > promptTokens(send(hello, without, new StreamReader(1, StreamObserver.NONE)));
   }
 
-  private ObjectNode body(Request request) {
+  /** The request with what the workload adds to each. */
+  Request inFull(Request request) {
+    Request full = request.withFields(userFields);
+    return naturalStop ? full.withNaturalStop() : full;
+  }
+
+  private boolean isChat(Request request) {
+    return chat || !request.prompt().messages().isEmpty();
+  }
+
+  private String path(Request request) {
+    return isChat(request) ? "/v1/chat/completions" : "/v1/completions";
+  }
+
+  private ObjectNode body(Request asked) {
+    Request request = inFull(asked);
+    Prompt prompt = request.prompt();
     ObjectNode body = Json.object().put("model", model);
-    if (chat) {
-      body.putArray("messages")
-          .addObject()
-          .put("role", "user")
-          .put("content", request.prompt().text());
+    if (!isChat(request)) {
+      body.put("prompt", prompt.text());
+    } else if (prompt.messages().isEmpty()) {
+      body.putArray("messages").add(Prompt.message("user", prompt.text()));
     } else {
-      body.put("prompt", request.prompt().text());
+      body.putArray("messages").addAll(prompt.messages());
     }
-    body.put("max_tokens", request.tokens()).put("temperature", 0).put("stream", true);
+    body.put("max_tokens", request.tokens()).put("stream", true);
+    if (!request.serverSampling()) {
+      body.put("temperature", 0);
+    }
     body.putObject("stream_options").put("include_usage", true);
-    dialect.extend(body, request.cached(), session + request.prompt().sha256().substring(0, 16));
-    return body.setAll(userFields);
+    dialect.extend(body, request.naturalStop());
+    if (request.reuse() == null) {
+      dialect.steerCache(body, request.cached(), session + prompt.sha256().substring(0, 16));
+    }
+    body.setAll(request.fields());
+    if (launchedFields.has("seed") && !body.has("seed")) {
+      body.set("seed", launchedFields.get("seed"));
+    }
+    if (RequestFields.canEndAnswer(body)) {
+      body.remove("ignore_eos");
+    }
+    if (!request.naturalStop()
+        && launchedFields.has("logit_bias")
+        && !asked.fields().containsKey("logit_bias")) {
+      body.set("logit_bias", launchedFields.get("logit_bias"));
+    }
+    return body;
   }
 }

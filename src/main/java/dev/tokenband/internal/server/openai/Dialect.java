@@ -31,16 +31,27 @@ enum Dialect {
     return queueGauge;
   }
 
-  /** Only requests with the same {@code salt} may share a cached prefix. */
-  void extend(ObjectNode request, boolean cached, String salt) {
+  /** Asks for running counts, and for a fixed length unless the answer may end by itself. */
+  void extend(ObjectNode request, boolean naturalStop) {
     if (this != STRICT) {
-      request.put("ignore_eos", true);
+      if (!naturalStop) {
+        request.put("ignore_eos", true);
+      }
       request.withObjectProperty("stream_options").put("continuous_usage_stats", true);
     }
     switch (this) {
-      case LLAMA_CPP -> request.put("cache_prompt", cached).put("timings_per_token", true);
-      case VLLM -> request.put("cache_salt", salt).put("return_token_ids", true);
-      case SGLANG -> request.put("cache_salt", salt).put("skip_special_tokens", false);
+      case LLAMA_CPP -> request.put("timings_per_token", true);
+      case VLLM -> request.put("return_token_ids", true);
+      case SGLANG -> request.put("skip_special_tokens", false);
+      case OTHER, STRICT -> {}
+    }
+  }
+
+  /** Only requests with the same {@code salt} may share a cached prefix. */
+  void steerCache(ObjectNode request, boolean cached, String salt) {
+    switch (this) {
+      case LLAMA_CPP -> request.put("cache_prompt", cached);
+      case VLLM, SGLANG -> request.put("cache_salt", salt);
       case OTHER, STRICT -> {}
     }
   }

@@ -1,5 +1,7 @@
 package dev.tokenband.internal.server.openai;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
@@ -10,6 +12,7 @@ import dev.tokenband.internal.server.client.ResponseChecks;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.client.Verification;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
@@ -38,6 +41,7 @@ public final class OpenAiClient implements InferenceClient {
   private final Response probe;
   private final boolean continuous;
   private final boolean reportsQueue;
+  private volatile boolean toolsSeenInPrompt;
 
   /**
    * Learns what the server offers from a few short requests.
@@ -47,16 +51,30 @@ public final class OpenAiClient implements InferenceClient {
    */
   public OpenAiClient(
       Http http, String modelName, Duration patience, WorkloadPlan workload, int firstHead) {
+    this(http, modelName, patience, workload, Json.object(), firstHead);
+  }
+
+  /**
+   * For a llama-server that we started. Of {@code launchedFields}, the seed goes with every
+   * request, and the logit_bias with those of a fixed length.
+   */
+  public OpenAiClient(
+      Http http,
+      String modelName,
+      Duration patience,
+      WorkloadPlan workload,
+      ObjectNode launchedFields,
+      int firstHead) {
     this.http = http;
     model = ServedModel.find(http, modelName);
-    completions = Completions.negotiate(http, model, workload, patience);
+    completions = Completions.negotiate(http, model, workload, launchedFields, patience);
     StreamReader reader = new StreamReader(PROBE_TOKENS, StreamObserver.NONE);
     probe =
         completions.generate(new Request(Prompt.ofText("Once", 1), PROBE_TOKENS, false), reader);
     continuous = reader.continuous();
     tokenizer = Tokenizer.find(http, model.name());
     prompts = new TextPrompts(completions, tokenizer, workload, firstHead);
-    exactLengths = tokenizer.isPresent() && !workload.chat();
+    exactLengths = tokenizer.isPresent() && !workload.takesChatRoute();
     reportsQueue = readQueue().isPresent();
   }
 
@@ -79,37 +97,79 @@ public final class OpenAiClient implements InferenceClient {
   }
 
   @Override
+  public String passage(int tokens, int seed) {
+    return prompts.passage(tokens, seed);
+  }
+
+  @Override
+  public String mark(int serial) {
+    return prompts.head(serial);
+  }
+
+  @Override
   public Response generate(Request request, StreamObserver observer) {
     return completions.generate(request, new StreamReader(request.tokens(), observer));
   }
 
   @Override
-  public Verification checkUnderLoad(Request request, Response response) {
+  public Verification checkUnderLoad(Request asked, Response response) {
+    Request request = asAnswered(asked, response);
+    String identity = identity(request, response.report());
+    if (identity == null && request.naturalStop()) {
+      identity = TrafficChecks.form(request, response);
+    }
+    if (response.reply().callsTool()) {
+      // The server's parser holds a call's markup back, so neither text nor chunks show its tokens.
+      return new Verification(identity, ResponseChecks.count(request, response), null, USAGE_ALONE);
+    }
+    // A short answer to a prompt that is mostly cached may well arrive in one read.
+    boolean mayBeBrief = request.reuse() != null || request.naturalStop();
     return new Verification(
-        identity(request, response.report()),
+        identity,
         StreamChecks.count(request, response),
-        StreamChecks.clock(request, response),
+        StreamChecks.clock(mayBeBrief ? request.withCached(true) : request, response),
         StreamChecks.seenOneByOne(request, response) ? null : USAGE_ALONE);
   }
 
   @Override
-  public Verification verify(Request request, Response response) {
-    Verification checked = checkUnderLoad(request, response);
+  public Verification verify(Request asked, Response response) {
+    Request request = asAnswered(asked, response);
+    Verification checked = checkUnderLoad(asked, response);
     String identity = checked.identityDoubt();
     Integer seen = response.report().promptTokens();
     if (identity == null
         && exactLengths
+        && request.reuse() == null
         && seen != null
         && seen != request.prompt().tokens()
         && seen != prompts.tokensIn(request.prompt())) {
       identity = ResponseChecks.identity(request, response.report());
     }
-    if (checked.caveat() == null || checked.countDoubt() != null || tokenizer.isEmpty()) {
+    identity = identity == null ? droppedTools(request) : identity;
+    if (checked.caveat() == null
+        || response.reply().callsTool()
+        || checked.countDoubt() != null
+        || tokenizer.isEmpty()) {
       return new Verification(
           identity, checked.countDoubt(), checked.clockDoubt(), checked.caveat());
     }
     String count = StreamChecks.recount(request, tokenizer.get().count(response.text()));
     return new Verification(identity, count, checked.clockDoubt(), null);
+  }
+
+  private Request asAnswered(Request asked, Response response) {
+    return TrafficChecks.asAnswered(completions.inFull(asked), response.report());
+  }
+
+  private @Nullable String droppedTools(Request request) {
+    JsonNode tools = request.fields().get("tools");
+    if (tools == null || tools.isEmpty() || toolsSeenInPrompt) {
+      return null;
+    }
+    toolsSeenInPrompt = completions.rendersTools(tools);
+    return toolsSeenInPrompt
+        ? null
+        : "the tools add nothing to the prompt, so the model never sees them; give the server a chat template that supports tools";
   }
 
   private @Nullable String identity(Request request, ServerReport report) {
@@ -120,6 +180,9 @@ public final class OpenAiClient implements InferenceClient {
           + TextTable.oneLine(String.valueOf(report.model()))
           + " answered in place of "
           + TextTable.oneLine(String.valueOf(expected));
+    }
+    if (request.reuse() != null) {
+      return TrafficChecks.wholePrompt(request, report);
     }
     int slack = 3 + request.prompt().tokens() / 500;
     return StreamChecks.identity(request, report, slack, prompts.bareTokens());

@@ -112,6 +112,7 @@ final class StreamReader implements EventListener {
         last,
         chunk.text.toString(),
         chunk.ids,
-        chunk.report());
+        chunk.report(),
+        chunk.reply());
   }
 }

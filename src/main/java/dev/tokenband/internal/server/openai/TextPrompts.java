@@ -21,6 +21,7 @@ final class TextPrompts {
   private static final int FITTING_SERIAL = HEADS / 2;
   private static final int PASSAGES = 8;
   private static final int SAMPLE_CHARACTERS = 120;
+  private static final int PASSAGE_SAMPLE_CHARACTERS = 600;
 
   private final Corpus corpus;
   private final int firstHead;
@@ -29,6 +30,7 @@ final class TextPrompts {
   private final boolean byUsage;
   private final int bareTokens;
   private final PromptFitter fitter;
+  private volatile double passageCharactersPerToken;
   private final Map<List<Integer>, PromptFitter.Fit> passages = new ConcurrentHashMap<>();
 
   /** Measures what the server adds to every prompt: special tokens, and any chat template. */
@@ -83,6 +85,17 @@ final class TextPrompts {
     return Prompt.ofText(head(serial) + rotated(body, serial), passage.tokens());
   }
 
+  /** Cut by a ratio that is measured once, so that it needs no request of its own. */
+  String passage(int tokens, int seed) {
+    if (passageCharactersPerToken == 0) {
+      // Counting by usage costs a prefill, and the text must fit the smallest context.
+      int characters = PASSAGE_SAMPLE_CHARACTERS * (byUsage ? 1 : 32);
+      int counted = count.applyAsInt(cut(FITTING_SERIAL, characters)) - bareTokens;
+      passageCharactersPerToken = characters / Math.max(1.0, counted);
+    }
+    return corpus.passage(seed, (int) Math.ceil(tokens * passageCharactersPerToken));
+  }
+
   /** The length of a prompt as the server will report it. */
   int tokensIn(Prompt prompt) {
     return count.applyAsInt(prompt.text());
@@ -134,7 +147,7 @@ final class TextPrompts {
   }
 
   /** Last digit first, so that neighbours differ from their first character. */
-  private String head(int serial) {
+  String head(int serial) {
     String digits = Integer.toString(HEADS + Math.floorMod((long) firstHead + serial, HEADS));
     return new StringBuilder(digits.substring(1)).reverse().toString();
   }

@@ -1,0 +1,47 @@
+package dev.tokenband.internal.frontend.builder;
+
+import dev.tokenband.Conversation;
+import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.measure.scenario.Chats;
+import dev.tokenband.internal.measure.scenario.Scenario;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads what a test sends in place of filler prompts. */
+final class ScenarioReader {
+  private final Declaration declared;
+  private final List<String> keyParts;
+
+  /** Adds what a baseline's key must say about the scenario to {@code keyParts}. */
+  ScenarioReader(Declaration declared, List<String> keyParts) {
+    this.declared = declared;
+    this.keyParts = keyParts;
+  }
+
+  /** Empty where the test declares no scenario. */
+  Optional<List<Scenario>> read(WorkloadPlan workload) {
+    return declared.get(Conversation.class).map(conversation -> chats(conversation, workload));
+  }
+
+  private List<Scenario> chats(Conversation chat, WorkloadPlan workload) {
+    requireNoFillerOptions("@Conversation", workload);
+    keyParts.add(
+        "conversation %s turns of %s by %s"
+            .formatted(chat.turns(), chat.messageTokens(), chat.users()));
+    return workload.contexts().stream()
+        .<Scenario>map(
+            context ->
+                new Chats(
+                    context, chat.turns(), chat.messageTokens(), chat.users(), workload.tokens()))
+        .toList();
+  }
+
+  private static void requireNoFillerOptions(String scenario, WorkloadPlan workload) {
+    Require.that(
+        !workload.prefillOnce() && workload.prefillTokens() == 0,
+        "@Workload prefillOnce and prefillTokens shape single prompts, so they cannot go with "
+            + scenario
+            + ". Remove them.");
+  }
+}

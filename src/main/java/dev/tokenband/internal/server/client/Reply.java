@@ -1,0 +1,8 @@
+package dev.tokenband.internal.server.client;
+
+/**
+ * An answer as a chat program keeps it.
+ *
+ * @param content the text without the model's thoughts and tool calls
+ */
+public record Reply(String content, boolean callsTool) {}

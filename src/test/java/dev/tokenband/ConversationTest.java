@@ -1,0 +1,132 @@
+package dev.tokenband;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tokenband.internal.support.Words;
+import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Chats on a real server, with its prompt cache healthy and lost. */
+@NeedsServer
+class ConversationTest {
+  private static final String DENSE = "synthetic:dense,width=64,layers=1";
+  private static final String HYBRID = "synthetic:mtp,width=64";
+  private static final String EVALUATED_AGAIN =
+      "\\d{3,} of \\d{3,} tokens that the server had seen were evaluated again";
+
+  @TempDir Path output;
+
+  @LlamaServer(model = "${model}", args = "-t 1 -np ${slots} ${flag} ${value}")
+  @Context(256)
+  @Workload(tokens = 4, repeats = 2, warmups = 0)
+  @Conversation(turns = 3, messageTokens = 16, users = 2)
+  static class Suite {
+    @Test
+    @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.9)
+    @ExpectBand(metric = Metric.FOLLOW_UP_TTFT_MS, max = 1e6)
+    void band() {}
+
+    @Test
+    @ExpectNoSlowerThan(args = "-t 1 -np 1", metrics = Metric.CACHE_HIT_RATE, detect = 0.3)
+    void comparison() {}
+
+    @Test
+    @ExpectBand(metric = Metric.FOLLOW_UP_TTFT_MS, max = 0.001)
+    void impossibleWait() {}
+
+    @Test
+    @Conversation(turns = 8, messageTokens = 16)
+    @Workload(tokens = 128)
+    @Concurrency(value = 2, windowSeconds = 1)
+    @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.9)
+    void streams() {}
+
+    @Test
+    @Context(32)
+    @Workload(tokens = 2, repeats = 1, warmups = 0)
+    @Conversation(turns = 120, messageTokens = 4)
+    @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.99)
+    void longChat() {}
+
+    @Test
+    @Conversation(turns = 1)
+    void oneTurn() {}
+
+    @Test
+    @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.9)
+    @Conversation(turns = 40)
+    void tooLong() {}
+  }
+
+  private Gate gate(String model, String flags) {
+    // A placeholder is one word, so a harmless switch takes the place of those that are missing.
+    List<String> words = Words.split(flags + " --metrics --metrics");
+    return new Gate(Suite.class, output)
+        .set("model", model)
+        .set("flag", words.get(0))
+        .set("value", words.get(1))
+        .set("slots", 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'" + DENSE + "', --no-cache-prompt",
+    "'" + DENSE + "', --cache-ram 0",
+    "'" + HYBRID + "', --ctx-checkpoints 0"
+  })
+  void aLostCacheFailsABandAndAComparison(String model, String flag) {
+    Gate lost = gate(model, flag);
+    assertThat(lost.run("band").failure())
+        .startsWith("REGRESSION cache hit rate at 256: 0.0")
+        .containsPattern(EVALUATED_AGAIN);
+    assertThat(lost.run("comparison").failure())
+        .startsWith("REGRESSION cache hit rate at 256: 0.0")
+        .containsPattern("tokens seen before and evaluated again: \\d+ of \\d+ -> \\d{4,} of \\d+");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {DENSE, HYBRID})
+  void aHealthyCachePassesBoth(String model) {
+    Gate.Result band = gate(model, "").run("band").passed();
+    assertThat(band.receipt().runs()).hasSize(2);
+    assertThat(band.file("receipt.json")).contains("median of 6 requests");
+    gate(model, "").run("comparison").passed();
+  }
+
+  @Test
+  void aSlowFollowUpSaysWhatTheCacheDid() {
+    assertThat(gate(DENSE, "--no-cache-prompt").run("impossibleWait").failure())
+        .startsWith("REGRESSION follow-up TTFT at 256: ")
+        .containsPattern(EVALUATED_AGAIN);
+  }
+
+  @Test
+  void streamsEachKeepAChat() {
+    // Long answers from a deeper model, so that the pause between two requests does not count.
+    String model = "synthetic:dense,width=128";
+    gate(model, "").set("slots", 2).run("streams").passed();
+    assertThat(gate(model, "--no-cache-prompt").set("slots", 2).run("streams").failure())
+        .startsWith("REGRESSION cache hit rate at 256 with 2 streams: 0.00");
+  }
+
+  @Test
+  void aChatOfHundredsOfMessagesFits() {
+    assertThat(gate(DENSE, "").run("longChat").passed().file("receipt.json"))
+        .contains("median of 120 requests");
+  }
+
+  @Test
+  void aChatThatCannotBeHadIsRefused() {
+    assertThat(gate(DENSE, "").run("oneTurn").error())
+        .contains("@Conversation turns is 1. Give 2 or more.");
+    assertThat(gate(DENSE + ",context=1024", "").run("tooLong").error())
+        .contains("Turn 40 of the conversation needs at least", "the model allows 1024 tokens");
+  }
+}
