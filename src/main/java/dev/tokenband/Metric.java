@@ -21,6 +21,14 @@ public enum Metric {
   PEAK_RSS_MIB("peak RSS", "MiB", false),
   /** Peak GPU memory in use, summed over the GPUs. */
   PEAK_VRAM_MIB("peak VRAM", "MiB", false),
+  /** Time from the start of the server's process until it is ready. */
+  STARTUP_MS("startup", "ms", false),
+  /** Resident memory that the server gained over the measured requests. */
+  RSS_GROWTH_MIB("RSS growth", "MiB", false),
+  /** The cores that the server keeps in use once the requests have ended. */
+  IDLE_CPU("idle CPU", "cores", false),
+  /** The energy of whole requests for each generated token, where a power sensor exists. */
+  JOULES_PER_TOKEN("energy", "J/token", false),
   /** Time from when a request was due to its last token. Without a schedule it is due when sent. */
   LATENCY_MS("latency", "ms", false),
   /** {@link #TTFT_MS} of the turns after a chat's first. */

@@ -14,12 +14,14 @@ import dev.tokenband.internal.measure.load.Occupancy;
 import dev.tokenband.internal.measure.metric.Distribution;
 import dev.tokenband.internal.measure.metric.MetricRecorder;
 import dev.tokenband.internal.measure.metric.MetricRecorders;
+import dev.tokenband.internal.measure.metric.ProcessRecorders;
 import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.measure.metric.SampleClock;
 import dev.tokenband.internal.measure.metric.TimeWindow;
 import dev.tokenband.internal.measure.scenario.Script;
 import dev.tokenband.internal.measure.scenario.ScriptId;
 import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.ArrayDeque;
@@ -86,9 +88,17 @@ public final class Sampler implements LoadTarget {
     return this;
   }
 
-  /** Reads the sensors from now until {@link #finish}. */
-  public Sampler meteredBy(Telemetry telemetry, String label) {
-    span = telemetry.begin(label);
+  /**
+   * Reads the sensors from now until {@link #finish}. With {@code idlesAfter}, that step waits for
+   * the idle server's figures, if any are wanted.
+   */
+  public Sampler meteredBy(
+      Telemetry telemetry, String label, RunningServer server, boolean idlesAfter) {
+    Span begun = telemetry.begin(label);
+    span = begun;
+    recorders.putAll(
+        ProcessRecorders.create(
+            experiment.metrics(), server, begun, experiment.samples(), idlesAfter));
     return this;
   }
 

@@ -142,7 +142,7 @@ public final class SeriesMeasurer {
         }
         return new Taken("the warm-up", warmUp);
       }
-      Taken taken = once(experiment, sampler);
+      Taken taken = once(experiment, sampler, repeat + 1 == experiment.samples());
       Sample sample = taken.sample();
       boolean disturbed = sample.disturbance() != null;
       boolean again =
@@ -163,11 +163,13 @@ public final class SeriesMeasurer {
     }
   }
 
-  private Taken once(Experiment experiment, Sampler sampler) {
+  private Taken once(Experiment experiment, Sampler sampler, boolean last) {
     LoadPattern load = experiment.load();
     if (!load.overlapping()) {
       String name = "run " + ++runNumber;
-      return new Taken(name, sampler.meteredBy(telemetry, name).run(SampleClock.REAL).finish());
+      return new Taken(
+          name,
+          sampler.meteredBy(telemetry, name, server.server(), last).run(SampleClock.REAL).finish());
     }
     int context = experiment.scenario().context();
     String name =
@@ -177,7 +179,8 @@ public final class SeriesMeasurer {
       progress.say("Measuring " + name);
     }
     String label = load.noun() + " " + context + "x" + load.streams();
-    Sample sample = sampler.meteredBy(telemetry, label).run(SampleClock.REAL).finish();
+    Sample sample =
+        sampler.meteredBy(telemetry, label, server.server(), last).run(SampleClock.REAL).finish();
     String disturbance = sample.disturbance();
     return new Taken(
         name,

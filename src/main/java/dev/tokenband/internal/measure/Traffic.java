@@ -6,6 +6,7 @@ import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.load.OneAtATime;
 import dev.tokenband.internal.measure.load.ParallelRounds;
 import dev.tokenband.internal.measure.metric.MetricRecorders;
+import dev.tokenband.internal.measure.metric.ProcessRecorders;
 import dev.tokenband.internal.measure.scenario.FreshPrompts;
 import dev.tokenband.internal.measure.scenario.RepeatedPrompt;
 import dev.tokenband.internal.measure.scenario.Scenario;
@@ -19,21 +20,36 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that one test sends: each scenario under each load.
  *
  * @param keyParts what a baseline's key says about the scenario and the load, beyond the workload
+ * @param askedFor the metrics that the test names; those of the process are measured only then
  */
 public record Traffic(
     WorkloadPlan workload,
     List<Scenario> scenarios,
     List<LoadPattern> loads,
-    List<String> keyParts) {
+    List<String> keyParts,
+    Set<Metric> askedFor) {
   // Enough to reach full batches and their kernels, without filling a long context once more.
   private static final int LONGEST_WARMUP_PROMPT = 2048;
   private static final int LONGEST_WARMUP_ANSWER = 32;
+
+  public Traffic(
+      WorkloadPlan workload,
+      List<Scenario> scenarios,
+      List<LoadPattern> loads,
+      List<String> keyParts) {
+    this(workload, scenarios, loads, keyParts, Set.of());
+  }
+
+  public Traffic askingFor(Collection<Metric> metrics) {
+    return new Traffic(workload, scenarios, loads, keyParts, Set.copyOf(metrics));
+  }
 
   /** Prompts of the workload's lengths, under those loads. */
   public static Traffic ofFiller(
@@ -75,12 +91,17 @@ public record Traffic(
         workload,
         List.of(Collections.max(scenarios, Comparator.comparingInt(Scenario::context))),
         List.of(Collections.max(loads, Comparator.comparingInt(LoadPattern::streams))),
-        keyParts);
+        keyParts,
+        askedFor);
   }
 
   public Traffic asFixedWork() {
     return new Traffic(
-        workload, scenarios, loads.stream().map(LoadPattern::asFixedWork).toList(), keyParts);
+        workload,
+        scenarios,
+        loads.stream().map(LoadPattern::asFixedWork).toList(),
+        keyParts,
+        askedFor);
   }
 
   /** What it takes to measure every metric, in order, warm-ups included. */
@@ -95,6 +116,8 @@ public record Traffic(
     for (Scenario scenario : scenarios) {
       for (LoadPattern load : loads) {
         List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
+        metrics.removeIf(
+            metric -> ProcessRecorders.METRICS.contains(metric) && !askedFor.contains(metric));
         Optional<Experiment> prefill = ownPrefill(scenario, load);
         if (prefill.isPresent() || load.overlapping()) {
           metrics.remove(Metric.PREFILL);
@@ -120,6 +143,16 @@ public record Traffic(
 
   /** The least work that gives just these metrics, with prompts that are never cached. */
   public List<Experiment> experimentsFor(Collection<Metric> wanted) {
+    // The other metrics should neither wait for an idle server, nor lose their time slices.
+    List<Metric> apart =
+        wanted.stream().filter(Set.of(Metric.IDLE_CPU, Metric.JOULES_PER_TOKEN)::contains).toList();
+    List<Metric> together = wanted.stream().filter(metric -> !apart.contains(metric)).toList();
+    return Stream.concat(Stream.of(together), apart.stream().map(List::of))
+        .flatMap(metrics -> askingFor(metrics).leastWorkFor(metrics).stream())
+        .toList();
+  }
+
+  private List<Experiment> leastWorkFor(Collection<Metric> wanted) {
     List<Experiment> chosen = new ArrayList<>();
     for (Experiment full : experiments()) {
       List<Metric> metrics = wanted.stream().filter(full.metrics()::contains).toList();

@@ -1,9 +1,11 @@
 package dev.tokenband.internal.core.judge;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
+import dev.tokenband.internal.core.stats.NoiseFloor;
 import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
@@ -115,7 +117,7 @@ public final class ComparisonJudge {
         .formatted(
             Numbers.fixed(cell.candidate(), 2),
             Numbers.fixed(cell.reference(), 2),
-            cell.standing().cell().metric().unit(),
+            unit(cell),
             directed(cell, estimate.slowdown()),
             comparison.against(),
             provesGain(cell)
@@ -130,6 +132,13 @@ public final class ComparisonJudge {
             starts,
             comparison.mode().equals(Comparison.ALTERNATING) ? Comparison.ALTERNATING : "starts",
             cell.pairs());
+  }
+
+  private static String unit(ComparedCell cell) {
+    Metric metric = cell.standing().cell().metric();
+    double floor = NoiseFloor.of(metric);
+    return metric.unit()
+        + (floor > 0 ? " (each counted as at least " + Numbers.plain(floor) + ")" : "");
   }
 
   private String directed(ComparedCell cell, double slowdown) {

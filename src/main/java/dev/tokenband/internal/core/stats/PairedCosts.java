@@ -15,6 +15,10 @@ public final class PairedCosts {
    * total work over the total time. A median would drop the stalls that users wait through.
    */
   public static double mean(Metric metric, List<Double> figures) {
+    if (NoiseFloor.of(metric) > 0) {
+      // Gains and losses of memory must cancel before the floor applies.
+      return NoiseFloor.raise(metric, figures.stream().mapToDouble(x -> x).average().orElseThrow());
+    }
     double cost =
         figures.stream().mapToDouble(figure -> cost(metric, figure)).average().orElseThrow();
     return metric.higherIsBetter() ? 1 / cost : cost;
@@ -26,7 +30,7 @@ public final class PairedCosts {
   }
 
   private static double cost(Metric metric, double figure) {
-    double positive = Math.max(SMALLEST_FIGURE, figure);
+    double positive = Math.max(SMALLEST_FIGURE, NoiseFloor.raise(metric, figure));
     return metric.higherIsBetter() ? 1 / positive : positive;
   }
 }

@@ -5,6 +5,7 @@ import dev.tokenband.ExpectBuildArch;
 import dev.tokenband.ExpectDraftHead;
 import dev.tokenband.ExpectPlacement;
 import dev.tokenband.Fenced;
+import dev.tokenband.Metric;
 import dev.tokenband.Stage;
 import dev.tokenband.Sweep;
 import dev.tokenband.internal.core.plan.BaselinePlan;
@@ -56,7 +57,8 @@ public final class DefinitionReader {
     ServerReader servers = new ServerReader(settings, placeholders);
     ServerPlan server = servers.read(declared);
     Expectations expected = expectations();
-    Traffic traffic = new TrafficReader(declared, placeholders).read();
+    Traffic traffic =
+        new TrafficReader(declared, placeholders).read().askingFor(metricsNamed(expected));
     FencePlan fences = declared.get(Fenced.class).map(this::fences).orElse(FencePlan.NONE);
     Optional<SweepPlan> sweep = declared.get(Sweep.class).map(this::sweep);
     Optional<ComparisonPlan> comparison =
@@ -90,6 +92,17 @@ public final class DefinitionReader {
             expected,
             secrets);
     return new TestDefinition(plan, traffic, checks, measuresSeries);
+  }
+
+  /** A comparison takes samples of its own, so its metrics are not among these. */
+  private List<Metric> metricsNamed(Expectations expected) {
+    List<Metric> named = new ArrayList<>();
+    expected.bands().forEach(band -> named.add(band.metric()));
+    declared
+        .get(ExpectBaseline.class)
+        .ifPresent(baseline -> named.addAll(List.of(baseline.metrics())));
+    declared.get(Sweep.class).ifPresent(sweep -> named.add(sweep.metric()));
+    return named;
   }
 
   private Expectations expectations() {

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.host.telemetry;
 
 import dev.tokenband.internal.core.result.Usage;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,8 @@ public final class Span {
   private double startedS;
   private @Nullable Double peakRssMib;
   private @Nullable Double peakVramMib;
+  private @Nullable Double rssAtEndMib;
+  private @Nullable EnergyMeter energy;
 
   /**
    * Times are seconds since the telemetry began.
@@ -81,6 +84,7 @@ public final class Span {
       GpuReading gpu =
           server.processes().isEmpty() ? telemetry.gpu() : telemetry.gpuSince(tree.watchedAt());
       TelemetryFiles.Phase phase = observe(server, gpu);
+      rssAtEndMib = server.rssMib();
       telemetry.ended(this);
       telemetry.files().addReceipt(label, "end", end, server, gpu);
       telemetry.addRow(phase, server, gpu);
@@ -95,8 +99,35 @@ public final class Span {
     }
   }
 
+  /** Counts energy from now on. Read the meter after {@link #end}. */
+  public EnergyMeter meterEnergy() {
+    GpuReading gpu = telemetry.gpuSince(tree.watchedAt());
+    synchronized (telemetry.lock) {
+      energy = new EnergyMeter(telemetry.nowS(), gpu);
+      return energy;
+    }
+  }
+
+  /** Known after {@link #end}. Memory that was given back makes it negative. */
+  public Optional<Double> rssGrowthMib() {
+    synchronized (telemetry.lock) {
+      Double atStart = serverAtStart.rssMib();
+      return atStart == null || rssAtEndMib == null
+          ? Optional.empty()
+          : Optional.of(rssAtEndMib - atStart);
+    }
+  }
+
+  /** All the CPU time that the server has used so far. It can be read after {@link #end} too. */
+  public Optional<Double> serverCpuS() {
+    return Optional.ofNullable(tree.read().cpuS());
+  }
+
   /** Updates the peaks with a sample, and returns the span's figures so far. */
   TelemetryFiles.Phase observe(ServerReading server, GpuReading gpu) {
+    if (energy != null) {
+      energy.observe(telemetry.nowS(), gpu);
+    }
     peakRssMib = ReadingMath.max(peakRssMib, server.peakRssMibSince(serverAtStart));
     if (!server.processes().isEmpty()) { // An attached server's GPU may be in another machine.
       peakVramMib = ReadingMath.max(peakVramMib, gpu.usedMib());

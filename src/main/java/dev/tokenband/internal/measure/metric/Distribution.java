@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public final class Distribution {
   private @Nullable Histogram histogram;
   private long count;
   private double sum;
+  private boolean averaged;
   private @Nullable String caveat;
   private CacheUse cacheUse = CacheUse.NONE;
   private @Nullable String whyEmpty;
@@ -59,11 +61,19 @@ public final class Distribution {
     return one;
   }
 
+  /** For a figure that a server's start has only once. The receipt keeps the mean of its parts. */
+  static Distribution partOfOne(double value) {
+    Distribution part = of(value);
+    part.averaged = true;
+    return part;
+  }
+
   /** Pools the distributions of one metric. */
   public static Distribution pooled(List<Distribution> parts) {
     Distribution all = new Distribution(parts.stream().allMatch(part -> part.listed));
     for (Distribution part : parts) {
       part.values.forEach(all::add);
+      all.averaged |= part.averaged;
       if (part.histogram != null) {
         all.spill().add(part.histogram);
         all.count += part.count;
@@ -118,6 +128,10 @@ public final class Distribution {
     return count;
   }
 
+  public Optional<String> whyEmpty() {
+    return Optional.ofNullable(whyEmpty);
+  }
+
   public double mean() {
     return sum / count;
   }
@@ -147,6 +161,9 @@ public final class Distribution {
           requireNonNullElse(
               whyEmpty,
               "no request gave a sample of it; raise windowSeconds or the answers' length"));
+    }
+    if (averaged) {
+      return Series.of(cell, List.of(Math.max(0, mean()))).withCaveat(caveat);
     }
     String evaluatedAgain =
         cacheUse.counts() + " tokens that the server had seen were evaluated again";

@@ -33,6 +33,8 @@ public final class MetricRecorders {
       case LATENCY_MS -> overlapping ? new WindowLatencyRecorder() : PerRequestRecorder.latency();
       case PEAK_RSS_MIB -> usage -> Optional.ofNullable(usage.peakRssMib()).map(Distribution::of);
       case PEAK_VRAM_MIB -> usage -> Optional.ofNullable(usage.peakVramMib()).map(Distribution::of);
+      // ProcessRecorders replaces these once a sample is metered.
+      case STARTUP_MS, RSS_GROWTH_MIB, IDLE_CPU, JOULES_PER_TOKEN -> usage -> Optional.empty();
     };
   }
 
@@ -42,6 +44,7 @@ public final class MetricRecorders {
       case DECODE, AGGREGATE_DECODE, TPOT_MS, ITL_MS -> Source.DECODING;
       case LATENCY_MS -> Source.WHOLE_REQUEST;
       case PEAK_RSS_MIB, PEAK_VRAM_MIB -> Source.SENSOR;
+      case STARTUP_MS, RSS_GROWTH_MIB, IDLE_CPU, JOULES_PER_TOKEN -> Source.SENSOR;
     };
   }
 

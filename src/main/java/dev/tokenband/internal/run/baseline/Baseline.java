@@ -13,6 +13,7 @@ import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.core.stats.NoiseFloor;
 import dev.tokenband.internal.results.read.BaselineFile;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.UserPaths;
@@ -93,7 +94,7 @@ public final class Baseline {
             UserPaths.shown(plan.file()),
             "Measure a context and concurrency that it has, or name another file.");
     for (Series series : file.series()) {
-      double median = series.median().orElse(Double.NaN);
+      double median = NoiseFloor.raise(series.cell().metric(), series.median().orElse(Double.NaN));
       if (median > 0 && Double.isFinite(median)) {
         baseline.add(series.cell(), List.of(median));
       } else if (series.withheld() != null) {

@@ -2,6 +2,7 @@ package dev.tokenband.internal.run.baseline;
 
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.stats.NoiseFloor;
 import dev.tokenband.internal.support.Samples;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -32,6 +33,12 @@ record Spread(Cell cell, List<Double> starts) {
     } else {
       min = Samples.median(starts) * (1 - tolerance);
       max = Samples.median(starts) * (1 + tolerance);
+    }
+    double floor = NoiseFloor.of(cell.metric());
+    if (floor > 0) {
+      // Starts that were raised to the floor show less noise than they have.
+      max = Math.max(max, Samples.median(starts) + floor);
+      min = min < 2 * floor ? 0 : min;
     }
     return new Band(
         cell.metric(),

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.compare;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.measure.Sample;
@@ -63,7 +64,13 @@ final class PairedExperiment {
     // Only the first start evaluates a long context, so its warm-up says nothing about the others.
     double setUpSeconds = startSeconds + (start == 0 ? 0 : budget.elapsed() - began);
     if (sliced == null) {
-      sliced = taker.canSlice() && !hidesWaiting(taker);
+      List<Metric> metrics = requests.experiment().metrics();
+      // Energy is read for the whole machine. Idle CPU is read after the slices, so it needs no
+      // probe.
+      sliced =
+          taker.canSlice()
+              && !metrics.contains(Metric.JOULES_PER_TOKEN)
+              && (metrics.equals(List.of(Metric.IDLE_CPU)) || !hidesWaiting(taker));
     }
     boolean slices = sliced && taker.canSlice();
     List<SamplePair> pairs = new ArrayList<>();
@@ -115,9 +122,13 @@ final class PairedExperiment {
     }
   }
 
-  /** A percentile needs enough values from each start. */
+  /** A percentile needs enough values from each start, and growth all the declared samples. */
   private boolean lacksValues(List<Sample> samples) {
     for (Cell cell : cells()) {
+      if (cell.metric() == Metric.RSS_GROWTH_MIB
+          && samples.size() < requests.experiment().samples()) {
+        return true;
+      }
       long needed = setup.question(cell.metric()).valuesNeeded();
       long values =
           samples.stream().mapToLong(sample -> Scorecard.valuesOf(sample, cell).count()).sum();

@@ -130,7 +130,9 @@ final class PairedRequests {
     boolean needsSensors =
         work.metrics().stream()
             .anyMatch(metric -> MetricRecorders.sourceOf(metric) == MetricRecorders.Source.SENSOR);
-    return needsSensors ? sampler.meteredBy(side.telemetry(), "sample") : sampler;
+    return needsSensors
+        ? sampler.meteredBy(side.telemetry(), "sample", side.server(), true)
+        : sampler;
   }
 
   private Sampler sampler(ComparedServer side, Experiment work) {

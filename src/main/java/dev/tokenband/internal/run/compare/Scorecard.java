@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.stats.NoiseFloor;
 import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.apache.commons.statistics.descriptive.StandardDeviation;
 
@@ -70,14 +72,18 @@ final class Scorecard {
     Question question = setup.question(cell.metric());
     return question.asksForMean()
         ? PairedCosts.mean(cell.metric(), values.stream().map(Distribution::mean).toList())
-        : Distribution.pooled(values).percentile(question.percentile());
+        : NoiseFloor.raise(
+            cell.metric(), Distribution.pooled(values).percentile(question.percentile()));
   }
 
   static Distribution valuesOf(Sample sample, Cell cell) {
     Distribution values = sample.figures().get(cell.metric());
     if (values == null || values.count() == 0) {
       throw new UnusableSample(
-          cell, "not measured (the requests give no such figure, or no sensor offers it)");
+          cell,
+          Optional.ofNullable(values)
+              .flatMap(Distribution::whyEmpty)
+              .orElse("not measured (the requests give no such figure, or no sensor offers it)"));
     }
     return values;
   }

@@ -6,6 +6,7 @@ import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.core.stats.NoiseFloor;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.RawRow;
 import dev.tokenband.internal.measure.Sample;
@@ -39,7 +40,9 @@ final class TrialSamples implements SampleLog {
     if (!experiment.cells().contains(cell)) {
       return false;
     }
-    sample.median(cell.metric()).ifPresent(values::add);
+    sample
+        .median(cell.metric())
+        .ifPresent(value -> values.add(NoiseFloor.raise(cell.metric(), value)));
     return values.size() == 1 && sample.disturbance() == null && hopeless.test(values.get(0));
   }
 

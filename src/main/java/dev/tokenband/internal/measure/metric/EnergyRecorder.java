@@ -1,0 +1,62 @@
+package dev.tokenband.internal.measure.metric;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.Placement;
+import dev.tokenband.internal.core.result.Usage;
+import dev.tokenband.internal.host.telemetry.EnergyMeter;
+import dev.tokenband.internal.support.Numbers;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The energy of a sample, prefill included, over the tokens that it generated. */
+final class EnergyRecorder implements MetricRecorder {
+  // A GPU's power is an average over as much as a second, and is read twice a second.
+  private static final double SHORTEST_GPU_SECONDS = 2;
+
+  private final EnergyMeter meter;
+  private final @Nullable Placement placement;
+  private long tokens;
+
+  EnergyRecorder(EnergyMeter meter, @Nullable Placement placement) {
+    this.meter = meter;
+    this.placement = placement;
+  }
+
+  @Override
+  public void add(RequestRecord record, TimeWindow window) {
+    tokens += record.response().lastTokens();
+  }
+
+  @Override
+  public Optional<Distribution> finish(Usage usage) {
+    // The sensor of a part that does none of the work would pass any server.
+    boolean onCpu = placement == null ? meter.gpuJoules() == null : placement == Placement.CPU;
+    return tokens == 0 ? Optional.empty() : Optional.of(onCpu ? onCpu() : onGpu());
+  }
+
+  private Distribution onCpu() {
+    Double joules = meter.cpuJoules();
+    return joules == null
+        ? Distribution.absent(
+            "no sensor counts the CPU's energy. It needs Linux, and leave to read"
+                + " /sys/class/powercap/intel-rapl:*/energy_uj")
+        : Distribution.of(joules / tokens).withCaveat("CPU packages");
+  }
+
+  private Distribution onGpu() {
+    Double gpu = meter.gpuJoules();
+    Double cpu = meter.cpuJoules();
+    if (gpu == null) {
+      return Distribution.absent(
+          "no sensor tells the GPU's power. The doctor command says how to get one");
+    }
+    if (meter.seconds() < SHORTEST_GPU_SECONDS) {
+      return Distribution.absent(
+          "a run must last %s s for the GPU's power sensor to follow it. Raise tokens"
+              .formatted(Numbers.plain(SHORTEST_GPU_SECONDS)));
+    }
+    return Distribution.of((gpu + requireNonNullElse(cpu, 0.0)) / tokens)
+        .withCaveat(cpu == null ? "GPUs only" : "GPUs and CPU packages");
+  }
+}

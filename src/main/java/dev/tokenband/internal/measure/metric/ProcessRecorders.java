@@ -1,0 +1,65 @@
+package dev.tokenband.internal.measure.metric;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.host.telemetry.Span;
+import dev.tokenband.internal.server.launch.Readiness;
+import dev.tokenband.internal.server.launch.RunningServer;
+import dev.tokenband.internal.support.Numbers;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The metrics of a server's process, which are recorded only for a test that asks for them. */
+public final class ProcessRecorders {
+  public static final Set<Metric> METRICS =
+      Set.of(Metric.STARTUP_MS, Metric.RSS_GROWTH_MIB, Metric.IDLE_CPU, Metric.JOULES_PER_TOKEN);
+
+  // Thread pools spin for a moment after their last job, and that is no fault.
+  private static final Duration SETTLING = Duration.ofMillis(250);
+  private static final Duration IDLE_WINDOW = Duration.ofSeconds(1);
+
+  private ProcessRecorders() {}
+
+  /**
+   * The recorders for one sample of those that are {@code wanted}.
+   *
+   * @param samples how many samples the test declares
+   * @param idlesAfter whether the server may be left idle after this sample
+   */
+  public static Map<Metric, MetricRecorder> create(
+      Collection<Metric> wanted, RunningServer server, Span span, int samples, boolean idlesAfter) {
+    Map<Metric, MetricRecorder> recorders = new EnumMap<>(Metric.class);
+    recorders.put(
+        Metric.STARTUP_MS,
+        usage -> Optional.of(Distribution.partOfOne(1000 * server.loadSeconds())));
+    // So that the figure means the same where a band or a comparison takes more samples.
+    recorders.put(
+        Metric.RSS_GROWTH_MIB,
+        usage -> span.rssGrowthMib().map(mib -> Distribution.partOfOne(mib * samples)));
+    recorders.put(Metric.IDLE_CPU, usage -> idlesAfter ? idleCores(span) : Optional.empty());
+    if (wanted.contains(Metric.JOULES_PER_TOKEN)) {
+      recorders.put(
+          Metric.JOULES_PER_TOKEN,
+          new EnergyRecorder(span.meterEnergy(), server.setup().facts().placement()));
+    }
+    recorders.keySet().retainAll(wanted);
+    if (server.process().isEmpty()) {
+      String why = "it needs a server that the test starts, and this one was attached to";
+      recorders.replaceAll((metric, recorder) -> usage -> Optional.of(Distribution.absent(why)));
+    }
+    return recorders;
+  }
+
+  private static Optional<Distribution> idleCores(Span span) {
+    Readiness.pause(SETTLING.toMillis());
+    long began = System.nanoTime();
+    Optional<Double> before = span.serverCpuS();
+    Readiness.pause(IDLE_WINDOW.toMillis());
+    return before
+        .flatMap(start -> span.serverCpuS().map(end -> end - start))
+        .map(cpuS -> Distribution.of(cpuS / Numbers.secondsSince(began)));
+  }
+}

@@ -1,0 +1,13 @@
+package dev.tokenband.internal.host.telemetry;
+
+/** Makes meters that have seen a GPU, for tests outside this package. */
+public final class GpuEnergy {
+  private GpuEnergy() {}
+
+  public static EnergyMeter steady(double watts, double seconds) {
+    GpuReading gpu = new GpuReading(null, null, watts, null, null);
+    EnergyMeter meter = new EnergyMeter(0, gpu);
+    meter.observe(seconds, gpu);
+    return meter;
+  }
+}
