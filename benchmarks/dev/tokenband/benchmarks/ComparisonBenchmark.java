@@ -8,9 +8,11 @@ import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.run.compare.PairRow;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.testing.Zoo;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
@@ -18,20 +20,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /**
- * The error rates and the time to a verdict of {@code @ExpectNoSlowerThan} on the real server. A
- * VOID counts as a false alarm or as a miss.
+ * The error rates, the accuracy and the time to a verdict of {@code @ExpectNoSlowerThan} on the
+ * real server, with slowdowns from the zoo. A VOID counts as a false alarm or as a miss.
  *
  * <p>Each method is a part that can run alone. Finished trials are kept in
  * target/benchmarks/comparison, and a second run goes on from them; delete that folder to start
- * afresh. {@code -Dbenchmark.minutes=N} begins no trial after N minutes. The planted slowdown is
- * one more layer; {@code -Dbenchmark.layers=N} resizes it where it is not 5-6%.
+ * afresh. {@code -Dbenchmark.minutes=N} begins no trial after N minutes, and {@code
+ * -Dbenchmark.trials=N} ends each part, unjudged, after N trials.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ComparisonBenchmark {
-  private static final int LAYERS = Integer.getInteger("benchmark.layers", 18);
-  private static final String USUAL = Setting.model(LAYERS);
-  private static final String SLOWER = Setting.model(LAYERS + 1);
-  private static final int TOKENS = 32;
+  private static final String MODEL = Setting.model(18);
+  private static final double DETECT = 0.05;
+  private static final double PLANTED = 0.055;
+  private static final int PLANTED_TRIALS = 10;
+  private static final double MOST_MEDIAN_SECONDS = 15;
 
   private final Logbook logbook = new Logbook();
 
@@ -41,102 +44,153 @@ class ComparisonBenchmark {
   }
 
   @Test
-  @Order(2)
+  @Order(1)
   void oneThread() {
-    compare("one-thread", Setting.ONE_THREAD, 150, 60);
-    assertErrors("one-thread", 4, 54);
-    assertThat(logbook.medianSeconds("one-thread, unchanged")).isLessThanOrEqualTo(10);
-    assertThat(logbook.medianSeconds("one-thread, slower")).isLessThanOrEqualTo(10);
+    assertThat(falseAlarms("one-thread", Setting.ONE_THREAD, 60)).isLessThanOrEqualTo(2);
+    assertThat(logbook.medianSeconds("one-thread")).isLessThanOrEqualTo(MOST_MEDIAN_SECONDS);
+  }
+
+  @Test
+  @Order(2)
+  void uniform() {
+    assertCaught(new Plant("uniform", Zoo.UNIFORM, PLANTED, 1));
   }
 
   @Test
   @Order(3)
-  void burstyNeighbour() {
-    try (BurstyNeighbour neighbour = new BurstyNeighbour(Setting.ONE_THREAD.cpus())) {
-      compare("neighbour", Setting.ONE_THREAD, 20, 20);
-    }
-    assertErrors("neighbour", 1, 17);
+  void stall() {
+    assertCaught(new Plant("stall", Zoo.BUSY_STALL, PLANTED, 1));
   }
 
   @Test
   @Order(4)
-  void allCores() {
-    compare("all-cores", Setting.ALL_CORES, 20, 20);
-    assertErrors("all-cores", 1, 17);
+  void growth() {
+    assertCaught(new Plant("growth", Zoo.GROWTH, PLANTED, 1));
   }
 
-  /** The goal is a tenth of llama-bench's spread. The two take turns, on the same core. */
   @Test
   @Order(5)
+  void batch() {
+    assertCaught(new Plant("batch", Zoo.BATCH, PLANTED, 3));
+  }
+
+  @Test
+  @Order(6)
+  void sleepingStall() {
+    Plant plant = new Plant("sleeping stall", Zoo.SLEEPING_STALL, 0.1, 1);
+    compare(plant, DETECT, 0);
+    assertThat(logbook.count(plant.name(), Outcome.PASS)).as("passes").isZero();
+  }
+
+  @Test
+  @Order(7)
+  void burstyNeighbour() {
+    try (BurstyNeighbour neighbour = new BurstyNeighbour(Setting.ONE_THREAD.cpus())) {
+      assertThat(falseAlarms("neighbour", Setting.ONE_THREAD, 20)).isLessThanOrEqualTo(1);
+    }
+  }
+
+  @Test
+  @Order(8)
+  void allCores() {
+    assertThat(falseAlarms("all-cores", Setting.ALL_CORES, 20)).isLessThanOrEqualTo(1);
+  }
+
+  /** The two take turns, on the same core. */
+  @Test
+  @Order(9)
   void spreadBesideLlamaBench() {
-    Tokenband plan = test(Setting.ONE_THREAD, USUAL, USUAL, TOKENS, 0.05, 0);
-    LlamaBench llamaBench = new LlamaBench(USUAL, Setting.ONE_THREAD);
+    Tokenband test = unchanged(Setting.ONE_THREAD);
+    LlamaBench llamaBench = new LlamaBench(MODEL, Setting.ONE_THREAD);
     for (int count = 1; count <= 20; count++) {
-      logbook.reach("spread, Tokenband", count, series -> Trial.ofTest(series, plan));
+      logbook.reach("spread, Tokenband", count, series -> Trial.ofTest(series, test));
       double seconds = logbook.of("spread, Tokenband").get(count - 1).seconds();
       logbook.reach(
           "spread, llama-bench", count, series -> llamaBench.againstItself(series, seconds));
     }
     double ratio = logbook.spread("spread, Tokenband") / logbook.spread("spread, llama-bench");
     System.out.println(
-        "Our spread is " + Numbers.fixed(ratio, 2) + " of llama-bench's at equal time.");
-    assertThat(ratio).isLessThan(1);
+        "Our spread is " + Numbers.fixed(ratio, 3) + " of llama-bench's at equal time.");
+    assertThat(ratio).isLessThanOrEqualTo(0.1);
   }
 
-  /** The 86th layer adds 1.2% to the layers' time, and a little less to a token's. */
+  /** The rate has no target. The promise holds all the same: at most 5 in 100 may pass. */
   @Test
-  @Order(6)
+  @Order(10)
   void onePercentInAMinute() {
-    Tokenband plan =
-        test(Setting.ONE_THREAD, Setting.model(86), Setting.model(85), TOKENS, 0.01, 60);
-    for (int count = 1; count <= 5; count++) {
-      logbook.reach("one percent, slower", count, series -> Trial.ofTest(series, plan));
-    }
-    assertThat(logbook.count("one percent, slower", Outcome.PASS)).isLessThanOrEqualTo(1);
+    Plant plant = new Plant("one percent", Zoo.UNIFORM, 0.01, 1);
+    // A start that has begun is finished, so the budget leaves time for one.
+    compare(plant, 0.01, 55);
+    long caught =
+        logbook.of(plant.name()).stream()
+            .filter(trial -> trial.outcome() == Outcome.REGRESSION && trial.seconds() <= 60)
+            .count();
+    System.out.println("Caught within a minute: " + caught + " of " + PLANTED_TRIALS + ".");
+    assertThat(logbook.count(plant.name(), Outcome.PASS)).as("passes").isLessThanOrEqualTo(1);
   }
 
-  /** The two kinds of trial are spread evenly, so that a partial run has both. */
-  private void compare(String part, Setting setting, int unchanged, int slower) {
-    Tokenband same = test(setting, USUAL, USUAL, TOKENS, 0.05, 0);
-    Tokenband planted = test(setting, SLOWER, USUAL, TOKENS, 0.05, 0);
-    for (int count = 1; count <= unchanged; count++) {
-      logbook.reach(
-          part + ", unchanged", count, series -> recorded(part, Trial.ofTest(series, same)));
-      logbook.reach(
-          part + ", slower", count * slower / unchanged, series -> Trial.ofTest(series, planted));
+  private long falseAlarms(String part, Setting setting, int trials) {
+    Tokenband test = unchanged(setting);
+    for (int count = 1; count <= trials; count++) {
+      logbook.reach(part, count, series -> recorded(Trial.ofTest(series, test)));
     }
+    return trials - logbook.count(part, Outcome.PASS);
+  }
+
+  private static Tokenband unchanged(Setting setting) {
+    return setting.test(MODEL, Plant.TOKENS).expectNoSlowerThan(c -> c.detect(DETECT));
   }
 
   /** Keeps the noise of an unchanged server, in the form that fixtures/noise holds. */
-  private static Trial recorded(String part, Trial trial) {
+  private static Trial recorded(Trial trial) {
     try {
       String pairs = Files.readString(Setting.FOLDER.resolve("trial").resolve(PairRow.FILE_NAME));
-      Disk.append(Setting.FOLDER.resolve(part + ".jsonl"), pairs);
+      Disk.append(Setting.FOLDER.resolve(trial.series() + ".jsonl"), pairs);
       return trial;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private void assertErrors(String part, long mostFalseAlarms, long leastCatches) {
-    String unchanged = part + ", unchanged";
-    assertThat(logbook.of(unchanged).size() - logbook.count(unchanged, Outcome.PASS))
-        .as("false alarms")
-        .isLessThanOrEqualTo(mostFalseAlarms);
-    assertThat(logbook.count(part + ", slower", Outcome.REGRESSION))
+  private void assertCaught(Plant plant) {
+    double trueSize = compare(plant, DETECT, 0);
+    String series = plant.name();
+    SoftAssertions all = new SoftAssertions();
+    all.assertThat(trueSize).as("true size").isBetween(0.05, 0.06);
+    all.assertThat(logbook.count(series, Outcome.REGRESSION))
         .as("catches")
-        .isGreaterThanOrEqualTo(leastCatches);
+        .isGreaterThanOrEqualTo(9);
+    all.assertThat(logbook.mean(series) - trueSize)
+        .as("error of the mean reading")
+        .isBetween(-0.015, 0.015);
+    if (plant.streams() == 1) {
+      all.assertThat(logbook.medianSeconds(series))
+          .as("median seconds")
+          .isLessThanOrEqualTo(MOST_MEDIAN_SECONDS);
+    }
+    all.assertAll();
   }
 
-  private static Tokenband test(
-      Setting setting,
-      String model,
-      String reference,
-      int tokens,
-      double detect,
-      int budgetSeconds) {
-    return setting
-        .test(model, tokens)
-        .expectNoSlowerThan(c -> c.model(reference).detect(detect).budgetSeconds(budgetSeconds));
+  /** Sizes the plant, and compares it with a server that has none. Returns its true size. */
+  private double compare(Plant plant, double detect, int budgetSeconds) {
+    String pilot = plant.name() + ", pilot";
+    String truth = plant.name() + ", true size";
+    logbook.reach(pilot, 1, series -> plant.measureAlone(series, MODEL, plant.aim()));
+    double size = plant.sizeAfterPilot(logbook.mean(pilot));
+    logbook.reach(truth, 1, series -> plant.measureAlone(series, MODEL, size));
+    // The reference loads the library too, so that the plant is all that differs.
+    Tokenband test =
+        plant
+            .test(MODEL, plant.kind().env(size))
+            .expectNoSlowerThan(
+                c ->
+                    c.env(plant.kind().env(0))
+                        .metrics(plant.metric())
+                        .detect(detect)
+                        .budgetSeconds(budgetSeconds));
+    for (int count = 1; count <= PLANTED_TRIALS; count++) {
+      logbook.reach(plant.name(), count, series -> Trial.ofTest(series, test));
+    }
+    return logbook.mean(truth);
   }
 }

@@ -27,6 +27,7 @@ final class Logbook {
   private static final long BEGAN = System.nanoTime();
 
   private final List<Trial> trials = new ArrayList<>();
+  private int trialsLeft = Integer.getInteger("benchmark.trials", Integer.MAX_VALUE);
 
   Logbook() {
     Disk.createFolder(Setting.FOLDER);
@@ -44,7 +45,7 @@ final class Logbook {
     return trials.stream().filter(trial -> trial.series().equals(series)).toList();
   }
 
-  /** Takes one more trial if the series has fewer than that. Aborts the part at the time limit. */
+  /** Takes one more trial if the series has fewer than that. Aborts the part at a limit. */
   void reach(String series, int count, Function<String, Trial> take) {
     if (of(series).size() >= count) {
       return;
@@ -53,6 +54,7 @@ final class Logbook {
     assumeTrue(
         Numbers.secondsSince(BEGAN) < 60 * minutes,
         "The time limit is reached. Run it again to go on.");
+    assumeTrue(trialsLeft-- > 0, "The limit on trials is reached. Run it again to go on.");
     trials.add(take.apply(series));
     Disk.replace(FILE, trials.stream().map(trial -> Json.line(trial) + "\n").collect(joining()));
   }
@@ -102,8 +104,8 @@ final class Logbook {
           String.valueOf(count(series, Outcome.PASS)),
           String.valueOf(count(series, Outcome.REGRESSION)),
           String.valueOf(count(series, Outcome.VOID)),
-          Numbers.percent(mean(series), 2),
-          Numbers.percent(spread(series), 2),
+          slowdowns(series).length < 1 ? "" : Numbers.percent(mean(series), 2),
+          slowdowns(series).length < 2 ? "" : Numbers.percent(spread(series), 2),
           Numbers.fixed(medianSeconds(series), 1) + " s",
           Numbers.plain(
               Samples.median(of(series).stream().map(trial -> (double) trial.starts()).toList())));

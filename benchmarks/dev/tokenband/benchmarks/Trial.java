@@ -12,6 +12,7 @@ import dev.tokenband.internal.support.Progress;
 /**
  * One finished measurement of a comparison benchmark.
  *
+ * @param outcome null where nothing was compared
  * @param slowdown null where the comparison ended without an estimate
  */
 record Trial(
