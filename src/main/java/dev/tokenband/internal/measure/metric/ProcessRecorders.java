@@ -7,6 +7,7 @@ import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Numbers;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,9 @@ public final class ProcessRecorders {
    */
   public static Map<Metric, MetricRecorder> create(
       Collection<Metric> wanted, RunningServer server, Span span, int samples, boolean idlesAfter) {
+    if (Collections.disjoint(wanted, METRICS)) {
+      return Map.of();
+    }
     Map<Metric, MetricRecorder> recorders = new EnumMap<>(Metric.class);
     recorders.put(
         Metric.STARTUP_MS,
