@@ -230,7 +230,9 @@ public final class ReceiptBuilder {
         List.copyOf(runs),
         List.copyOf(loads),
         comparison,
-        sweep);
+        sweep,
+        null,
+        null);
   }
 
   public ReceiptBuilder setup(Setup server) {

@@ -232,7 +232,7 @@ final class ReceiptRecorder implements SampleLog {
     return new TestReceipt(
         TestReceipt.versionFor(series, comparison),
         plan == null ? LlamaPlan.KIND : plan.server().kind(),
-        plan == null || plan.server().label().isEmpty() ? rowId : plan.server().label(),
+        plan == null || plan.server().label().isEmpty() ? defaultLabel() : plan.server().label(),
         rowId,
         identity.name(),
         identity.invocation(),
@@ -269,7 +269,13 @@ final class ReceiptRecorder implements SampleLog {
         List.copyOf(runs),
         List.copyOf(loads),
         comparison,
-        sweep);
+        sweep,
+        identity.displayName(),
+        identity.arguments());
+  }
+
+  private String defaultLabel() {
+    return identity.arguments() == null ? rowId() : rowId() + " " + identity.arguments();
   }
 
   private String rowId() {

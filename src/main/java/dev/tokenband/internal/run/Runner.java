@@ -15,8 +15,10 @@ import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one test, from the machine-wide lock to its receipt. Every front end ends up here. */
@@ -30,10 +32,11 @@ public final class Runner {
   }
 
   /** Leaves a receipt for a test that is declared wrongly, in place of an earlier green one. */
-  public static void reject(TestIdentity identity, Settings settings, TokenbandException wrong) {
+  public static void reject(
+      TestIdentity identity, Settings settings, Secrets secrets, TokenbandException wrong) {
     try {
       ReceiptRecorder recorder = new ReceiptRecorder(identity, null);
-      recorder.end(Outcome.ERROR, wrong.getMessage());
+      recorder.end(Outcome.ERROR, secrets.mask(String.valueOf(wrong.getMessage())));
       Publisher.afterTest(settings, recorder.write(), recorder.receipt());
     } catch (TokenbandException unwritable) {
       wrong.addSuppressed(unwritable);
@@ -92,16 +95,17 @@ public final class Runner {
     TestReceipt receipt = recorder.receipt();
     // A timeout's interrupt must not keep the receipt from being written.
     boolean interrupted = Thread.interrupted();
+    List<String> markers = List.of();
     try {
-      output.say(ConsoleSummary.of(receipt, file));
       recorder.write();
       if (test.traffic().overlapping() || plan.server() instanceof OpenAiPlan) {
         Disk.replace(plan.file(RegistryRecord.FILE_NAME), Json.pretty(RegistryRecord.of(receipt)));
       }
-      Publisher.afterTest(plan.settings(), file, receipt).forEach(output::say);
+      markers = Publisher.afterTest(plan.settings(), file, receipt);
     } catch (TokenbandException unwritable) {
       if (failure == null) {
         failure = unwritable;
+        receipt = endAsError(recorder, unwritable);
       } else {
         failure.addSuppressed(unwritable);
       }
@@ -110,6 +114,19 @@ public final class Runner {
         Thread.currentThread().interrupt();
       }
     }
+    output.say(ConsoleSummary.of(receipt, file));
+    markers.forEach(output::say);
     return new TestResult(receipt, file, failure, ending.missed());
+  }
+
+  /** A test that fails only now, as on a read-only history, must not leave a green receipt. */
+  private static TestReceipt endAsError(ReceiptRecorder recorder, TokenbandException cause) {
+    recorder.end(Outcome.ERROR, cause.getMessage());
+    try {
+      recorder.write();
+    } catch (TokenbandException unwritable) {
+      cause.addSuppressed(unwritable);
+    }
+    return recorder.receipt();
   }
 }

@@ -61,8 +61,22 @@ public record Settings(
   /** Memory bandwidth in GB/s, from which the ceiling is derived. */
   public static final String BANDWIDTH = PREFIX + "bandwidth";
 
+  /** The one invocation of a parameterized or repeated test to run, by its number. */
+  public static final String INVOCATION = PREFIX + "invocation";
+
   public static final List<String> KEYS =
-      List.of(BINARY, MODEL, OUTPUT, CACHE, OFFLINE, VOID, RECORD, HISTORY, MACHINE, BANDWIDTH);
+      List.of(
+          BINARY,
+          MODEL,
+          OUTPUT,
+          CACHE,
+          OFFLINE,
+          VOID,
+          RECORD,
+          HISTORY,
+          MACHINE,
+          BANDWIDTH,
+          INVOCATION);
 
   /** Reads the settings among {@code parameters}, which may hold other keys too. */
   public static Settings from(Map<String, String> parameters) {

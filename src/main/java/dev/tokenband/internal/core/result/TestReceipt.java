@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param outcome null while the test runs
  * @param error the message of an error or of the test method's own failure
  * @param fencesMissed why each of the other fences did not hold
+ * @param displayName the name that the test framework shows, if it says more than {@code test}
+ * @param arguments the values of a parameterized invocation, in order
  * @param machineName what the user called the machine
  */
 public record TestReceipt(
@@ -55,7 +57,9 @@ public record TestReceipt(
     List<Run> runs,
     List<Load> loads,
     @Nullable Comparison comparison,
-    @Nullable SweepRecord sweep) {
+    @Nullable SweepRecord sweep,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String displayName,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> arguments) {
 
   /** The newest. A receipt has the oldest version that can hold it. */
   public static final int SCHEMA_VERSION = 2;

@@ -28,6 +28,7 @@ import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.run.sweep.SweepCheck;
 import dev.tokenband.internal.run.threshold.BandCheck;
 import dev.tokenband.internal.run.threshold.SetupCheck;
+import dev.tokenband.internal.run.threshold.WarningCheck;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.UserPaths;
 import java.nio.file.Path;
@@ -66,6 +67,7 @@ public final class DefinitionReader {
 
     // A baseline comes last, because it is recorded only if all the other checks have passed.
     List<Check> checks = new ArrayList<>();
+    declared.warnings().forEach(warning -> checks.add(new WarningCheck(warning)));
     sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server)));
     checks.add(new SetupCheck(expected));
     checks.add(new BandCheck(expected.bands(), traffic));

@@ -6,15 +6,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The command that runs a test again. */
+/** The command that runs a test again, in the words of the tool that runs it now. */
 public final class RepeatCommand {
+  /** A pom may leave the gates out by default, and a build that ran none must not be green. */
+  private static final List<String> MAVEN_RUNS_GATES =
+      List.of("-DexcludedGroups=", "-DfailIfNoTests");
+
   private RepeatCommand() {}
 
-  /** {@code selection} holds the options that pick the test. */
-  public static String maven(
-      List<String> selection, Map<String, String> parameters, Secrets secrets) {
-    List<String> command = new ArrayList<>(List.of("mvn", "test"));
-    command.addAll(selection);
+  public static String ofTest(
+      String className, String method, Map<String, String> parameters, Secrets secrets) {
+    String selection = className.substring(className.lastIndexOf('.') + 1) + "#" + method;
+    List<String> command = new ArrayList<>(List.of("mvn", "test", "-Dtest=" + selection));
+    command.addAll(MAVEN_RUNS_GATES);
+    return of(command, parameters, secrets);
+  }
+
+  /** That command, with a -D option for each parameter. */
+  public static String of(List<String> start, Map<String, String> parameters, Secrets secrets) {
+    List<String> command = new ArrayList<>(start);
     parameters.forEach(
         (key, value) ->
             command.add("-D" + key + "=" + (Secrets.namesSecret(key) ? Secrets.MASK : value)));

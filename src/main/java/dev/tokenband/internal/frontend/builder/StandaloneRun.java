@@ -62,7 +62,7 @@ public final class StandaloneRun {
               declared.name(),
               "",
               settings.output().resolve(TestFolders.safeName(declared.name())),
-              RepeatCommand.maven(List.of(), used, secrets));
+              RepeatCommand.of(List.of("mvn", "test"), used, secrets));
         };
     try {
       // Without a comparison, the figures are what the caller runs the test for.
@@ -70,7 +70,7 @@ public final class StandaloneRun {
           declared.has(ExpectNoSlowerThan.class) || declared.has(ExpectFasterThan.class);
       return new DefinitionReader(declared, settings, placeholders).read(identity, !compares);
     } catch (TokenbandException wrong) {
-      Runner.reject(identity.apply(Secrets.NONE), settings, wrong);
+      Runner.reject(identity.apply(Secrets.NONE), settings, Secrets.NONE, wrong);
       throw wrong;
     }
   }

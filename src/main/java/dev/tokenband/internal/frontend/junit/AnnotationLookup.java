@@ -88,10 +88,10 @@ final class AnnotationLookup {
   private List<ExpectBand> bands() {
     List<ExpectBand> bands = new ArrayList<>();
     for (List<Annotation> layer : layers) {
-      Set<List<Object>> nearer = bands.stream().map(AnnotationLookup::figure).collect(toSet());
+      Set<List<Object>> nearer = bands.stream().map(Declaration::figureOf).collect(toSet());
       layer.stream()
           .flatMap(AnnotationLookup::bandsIn)
-          .filter(band -> !nearer.contains(figure(band)))
+          .filter(band -> !nearer.contains(Declaration.figureOf(band)))
           .forEach(bands::add);
     }
     return bands;
@@ -102,9 +102,5 @@ final class AnnotationLookup {
       return Arrays.stream(repeated.value());
     }
     return annotation instanceof ExpectBand band ? Stream.of(band) : Stream.empty();
-  }
-
-  private static List<Object> figure(ExpectBand band) {
-    return List.of(band.metric(), band.percentile(), band.context(), band.concurrency());
   }
 }

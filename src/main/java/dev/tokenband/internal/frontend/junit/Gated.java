@@ -13,7 +13,7 @@ import org.junit.jupiter.api.parallel.Isolated;
  */
 @Target(ElementType.ANNOTATION_TYPE)
 @Retention(RetentionPolicy.RUNTIME)
-@ExtendWith(TokenbandExtension.class)
+@ExtendWith({TokenbandExtension.class, InvocationFilter.class})
 @Tag("tokenband")
 @Isolated
 public @interface Gated {}

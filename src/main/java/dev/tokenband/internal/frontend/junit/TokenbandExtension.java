@@ -5,21 +5,16 @@ import dev.tokenband.Server;
 import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.Settings;
-import dev.tokenband.internal.frontend.builder.DefinitionReader;
-import dev.tokenband.internal.frontend.builder.Placeholders;
+import dev.tokenband.internal.frontend.builder.TestRequest;
 import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.run.Runner;
 import dev.tokenband.internal.run.TestParameters;
-import dev.tokenband.internal.run.TestResult;
 import dev.tokenband.internal.run.check.TestDefinition;
-import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import java.lang.reflect.Method;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -35,8 +30,6 @@ import org.opentest4j.TestAbortedException;
 public final class TokenbandExtension implements InvocationInterceptor, ParameterResolver {
   private static final ExtensionContext.Namespace NAMESPACE =
       ExtensionContext.Namespace.create(TokenbandExtension.class);
-  // Surefire's reruns share this JVM. Measuring again until it passes would hide a regression.
-  private static final Map<List<Object>, Throwable> FAILED = new ConcurrentHashMap<>();
 
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
@@ -69,7 +62,7 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
       ReflectiveInvocationContext<Method> method,
       ExtensionContext context)
       throws Throwable {
-    gate(invocation, context);
+    gate(invocation, context, List.of());
   }
 
   @Override
@@ -78,7 +71,7 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
       ReflectiveInvocationContext<Method> method,
       ExtensionContext context)
       throws Throwable {
-    gate(invocation, context);
+    gate(invocation, context, InvocationArguments.of(method));
   }
 
   @Override
@@ -90,62 +83,60 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
         "Tokenband cannot gate a @TestFactory. Use @ParameterizedTest or @RepeatedTest.");
   }
 
-  private static void gate(Invocation<Void> invocation, ExtensionContext context) throws Throwable {
-    TestDefinition test = define(context);
-    // The identity holds the test's settings and the values of its placeholders.
-    List<Object> key = List.of(context.getUniqueId(), test.plan().identity());
-    Throwable earlier = FAILED.get(key);
-    if (earlier != null) {
-      throw new AssertionError(
-          earlier.getMessage() + "\nNot measured again: a rerun cannot undo this result.", earlier);
-    }
-    TestResult result =
-        Runner.run(test, System.out::println, parameters(context), invocation::proceed);
-    Throwable failure = result.failure();
-    if (failure instanceof VoidException) {
-      throw test.plan().settings().skipVoid()
-          ? new TestAbortedException(failure.getMessage(), failure)
-          : failure;
+  private static void gate(
+      Invocation<Void> invocation, ExtensionContext context, List<String> arguments)
+      throws Throwable {
+    TestDefinition test = define(context, arguments);
+    Throwable failure =
+        Reruns.run(
+                context.getUniqueId(),
+                test.plan().identity(),
+                () ->
+                    Runner.run(test, System.out::println, parameters(context), invocation::proceed))
+            .failure();
+    if (failure instanceof VoidException && test.plan().settings().skipVoid()) {
+      throw new TestAbortedException(failure.getMessage(), failure);
     }
     if (failure != null) {
-      if (result.missed()) {
-        FAILED.put(key, failure);
-      }
       throw failure;
     }
   }
 
-  private static TestDefinition define(ExtensionContext context) {
-    Map<String, String> parameters = SettingsReader.parameters(context);
-    // Until the other settings prove valid, this one says where a refusal leaves its receipt.
-    Settings forRefusal =
-        Settings.from(Map.of(Settings.OUTPUT, parameters.getOrDefault(Settings.OUTPUT, "")));
-    Placeholders placeholders = new Placeholders(context::getConfigurationParameter);
-    Method method = context.getRequiredTestMethod();
+  private static TestDefinition define(ExtensionContext context, List<String> arguments) {
+    TestAddress address = TestAddress.of(context);
+    Tokenband builder = Tokenband.test(address.method().getName());
+    TestRequest request =
+        new TestRequest(
+            builder.declaration(),
+            SettingsReader.parameters(context),
+            context::getConfigurationParameter,
+            (output, used, secrets) ->
+                address
+                    .identity(output, used, secrets)
+                    .shownAs(displayName(context), arguments, secrets));
+    Settings settings = request.usableSettings();
+    context
+        .getRoot()
+        .getStore(NAMESPACE)
+        .getOrComputeIfAbsent(settings.output(), key -> new RunReport(settings));
     try {
-      Settings settings = Settings.from(parameters);
-      forRefusal = settings;
-      context
-          .getRoot()
-          .getStore(NAMESPACE)
-          .getOrComputeIfAbsent(settings.output(), key -> new RunReport(settings));
-      Tokenband builder = Tokenband.test(method.getName());
-      new AnnotationLookup(method, TestNames.classes(context)).effective().forEach(builder::with);
-      return new DefinitionReader(builder.declaration(), settings, placeholders)
-          .read(
-              secrets -> {
-                Map<String, String> all = new TreeMap<>(parameters);
-                all.putAll(placeholders.used());
-                return TestNames.identity(context, settings.output(), all, secrets);
-              },
-              List.of(method.getParameterTypes()).contains(Receipt.class));
+      new AnnotationLookup(address.method(), address.classes()).effective().forEach(builder::with);
     } catch (TokenbandException wrong) {
-      Runner.reject(
-          TestNames.identity(context, forRefusal.output(), parameters, Secrets.NONE),
-          forRefusal,
-          wrong);
-      throw wrong;
+      throw request.refuse(wrong);
     }
+    List<Class<?>> taken = List.of(address.method().getParameterTypes());
+    builder.declaration().setArguments(arguments);
+    // A method that takes the Server may send its arguments there itself.
+    if (!taken.contains(Server.class)) {
+      builder.declaration().warnOfUnusedArguments();
+    }
+    return request.define(taken.contains(Receipt.class));
+  }
+
+  /** Null where it only repeats the method's name. */
+  private static @Nullable String displayName(ExtensionContext context) {
+    String shown = context.getDisplayName();
+    return shown.startsWith(context.getRequiredTestMethod().getName() + "(") ? null : shown;
   }
 
   /** Writes the run's reports when JUnit closes its root store. */

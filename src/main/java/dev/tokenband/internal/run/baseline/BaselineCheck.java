@@ -7,6 +7,7 @@ import dev.tokenband.internal.core.judge.SetupDifferences;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.plan.BaselinePlan;
 import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Setup;
@@ -51,6 +52,12 @@ public final class BaselineCheck implements Check {
       return Findings.NONE;
     }
     baseline = Baselines.find(plan, key(test), test.plan().identity().repeatCommand());
+    if (baseline.missing().isPresent() && test.plan().identity().arguments() != null) {
+      TestIdentity identity = test.plan().identity();
+      Baseline numbered =
+          Baselines.find(plan, key(test).numbered(identity.invocation()), identity.repeatCommand());
+      baseline = numbered.missing().isEmpty() ? numbered : baseline;
+    }
     return Findings.of(baseline.missing().stream().toList());
   }
 

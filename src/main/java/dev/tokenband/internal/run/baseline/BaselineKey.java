@@ -36,7 +36,7 @@ public record BaselineKey(
   public static BaselineKey of(TestPlan plan, List<String> traffic, Setup setup, Machine machine) {
     return of(
         plan.identity().name(),
-        plan.identity().invocation(),
+        plan.identity().invocationByValue(),
         workload(plan, traffic),
         setup,
         machine);
@@ -55,6 +55,11 @@ public record BaselineKey(
         workload,
         setup.facts().contextPerSlot(),
         machine.kind());
+  }
+
+  /** The same key with the invocation's number, under which release 0.1.0 stored it. */
+  BaselineKey numbered(String number) {
+    return new BaselineKey(test, number, model, workload, contextSize, machine);
   }
 
   /** Stored in users' files: a change in this wording orphans their entries. */

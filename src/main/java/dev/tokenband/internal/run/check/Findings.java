@@ -23,6 +23,10 @@ public record Findings(
     @Nullable ServerPlan nextServer) {
   public static final Findings NONE = of(List.of());
 
+  public static Findings warning(String text) {
+    return new Findings(List.of(), List.of(text), List.of(), null, null, null);
+  }
+
   public static Findings of(List<Verdict> verdicts) {
     return new Findings(verdicts, List.of(), List.of(), null, null, null);
   }
