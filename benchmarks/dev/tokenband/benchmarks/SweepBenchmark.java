@@ -142,6 +142,7 @@ class SweepBenchmark {
                       .experimentsFor(List.of(Metric.DECODE))
                       .get(0),
                   false,
+                  Double.POSITIVE_INFINITY,
                   folder,
                   Progress.SILENT)
               .gain());

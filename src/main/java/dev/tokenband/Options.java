@@ -187,5 +187,7 @@ public final class Options {
     OfSweep value(Stage... stages);
 
     OfSweep metric(Metric metric);
+
+    OfSweep budgetSeconds(int seconds);
   }
 }

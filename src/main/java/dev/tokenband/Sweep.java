@@ -28,4 +28,11 @@ public @interface Sweep {
 
   /** {@return what to improve} */
   Metric metric() default Metric.DECODE;
+
+  /**
+   * {@return about how long the search may take, or 0 for no limit} Comparisons share it, and
+   * candidates that it does not reach are named in a warning.
+   */
+  @API(status = API.Status.STABLE, since = "0.2.0")
+  int budgetSeconds() default 0;
 }

@@ -169,9 +169,9 @@ class BandTest {
   }
 
   @Test
-  void aPercentileOfTooFewSamplesIsVoid() {
+  void aPercentileOfTooFewSamplesIsRefused() {
     assertThat(gate().run("tooFewSamples").error())
-        .startsWith("VOID p99 decode at 64: 3 samples are too few");
+        .startsWith("A band on p99 of DECODE needs 500 samples, and this test takes 3.");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.testing.CompatServers;
 import dev.tokenband.testing.Gate;
@@ -71,6 +72,12 @@ class CompatibilityTest {
     @Workload(tokens = 4, repeats = 1)
     @ExpectPlacement(value = Placement.HYBRID, minGpuMiB = 1)
     void vulkan() {}
+
+    @Test
+    @LlamaServer(model = "synthetic:tiny", args = "-t 1 -fa on --mmap")
+    @Context(40)
+    @ExpectNoSlowerThan(release = "5649", metrics = Metric.PEAK_RSS_MIB, budgetSeconds = 1)
+    void againstAnOlderSpelling() {}
   }
 
   private Gate gate(Map<String, String> parameters) {
@@ -129,5 +136,14 @@ class CompatibilityTest {
     assertThat(gate.set("experts", 0).run("vulkan").failure())
         .startsWith("REGRESSION placement")
         .contains("GPU");
+  }
+
+  @Test
+  void aReferenceGetsTheFlagsInItsOwnSpelling() {
+    Setup reference =
+        gate(Map.of()).run("againstAnOlderSpelling").receipt().comparison().reference();
+
+    assertThat(reference.flags()).containsExactly("-t", "1", "-fa");
+    assertThat(reference.facts().flashAttention()).isTrue();
   }
 }

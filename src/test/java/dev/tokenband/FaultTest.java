@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.host.fence.HostFences;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Words;
@@ -76,7 +77,7 @@ class FaultTest {
     @LlamaServer(
         model = "synthetic:tiny",
         args = "--api-key ${k} --hf-token ${k}",
-        env = "MY_TOKEN=${k}")
+        env = {"MY_TOKEN=${k}", "GITHUB_PAT=${k}-pat", "HTTPS_PROXY=http://bob:${p}@proxy.invalid"})
     @Workload(tokens = 48, repeats = 1, request = "{\"user\": \"${proxy.token}\"}")
     @ExpectBand(min = 1e9)
     void secret() {}
@@ -84,9 +85,14 @@ class FaultTest {
     @Test
     @LlamaServer(
         model = "synthetic:tiny",
-        args = "-t 1 --temp 0.7 --port 8080 --fit on",
+        args = "-t 1 --temp 0.7 --top-k 0 --port 8080 --fit on",
         env = "LLAMA_ARG_UBATCH=64")
     void pasted() {}
+
+    @Test
+    @LlamaServer(model = "synthetic:tiny", args = "-t 1 -np 2 --kv-unified --api-key-file ${file}")
+    @Workload(tokens = 48, repeats = 3)
+    void twoSlots() {}
   }
 
   /** Runs one of the suite's methods in a JVM with another environment. */
@@ -177,10 +183,12 @@ class FaultTest {
 
   @Test
   void anOutOfMemoryKillIsNamed() {
-    Gate.Result result = gate().run("starved");
+    assumeTrue(
+        HostFences.describe(RealServer.cache()).stream()
+            .anyMatch(offer -> offer.name().equals("CGROUP memory") && offer.available()),
+        "this host cannot limit a server's memory");
 
-    assumeTrue(!result.message().startsWith("VOID fence CGROUP"), result.message());
-    assertThat(result.error()).startsWith("The server ran out of memory");
+    assertThat(gate().run("starved").error()).startsWith("The server ran out of memory");
   }
 
   @Test
@@ -264,6 +272,7 @@ class FaultTest {
     Gate.Result result =
         wrapped("echo \"$@ $MY_TOKEN\"; exec \"$real\" \"$@\"")
             .set("k", KEY)
+            .set("p", "pa55word")
             .set("proxy.token", "only-in-the-request")
             .run("secret");
 
@@ -273,7 +282,10 @@ class FaultTest {
     try (Stream<Path> files = Files.walk(result.output())) {
       assertThat(files.filter(Files::isRegularFile))
           .allSatisfy(
-              file -> assertThat(file).content(StandardCharsets.ISO_8859_1).doesNotContain(KEY));
+              file ->
+                  assertThat(file)
+                      .content(StandardCharsets.ISO_8859_1)
+                      .doesNotContain(KEY, "pa55word", "***-pat"));
     }
   }
 
@@ -282,10 +294,24 @@ class FaultTest {
     Gate.Result result = gate().run("pasted").passed();
 
     assertThat(result.printed())
-        .contains("No effect on the measurement: --temp", "--port has no effect", "--fit places");
+        .contains("in place of --temp.", "--port has no effect", "--fit places")
+        .containsPattern("added flags +--ctx-size 256 --parallel 1 --cache-ram 0\n")
+        .doesNotContain("--top-k");
     assertThat(result.receipt().setup().command())
         .containsOnlyOnce("--fit")
         .containsSequence("--fit", "on");
     assertThat(result.file("server.log")).containsPattern("n_ubatch += 64");
+  }
+
+  @Test
+  void theServerPicksTheSlotAsItDoesForClients() throws IOException {
+    Path keys = Files.writeString(folder.resolve("keys"), "\n" + KEY + "\n");
+
+    Gate.Result result = gate().set("file", keys).run("twoSlots").passed();
+
+    assertThat(result.file("server.log"))
+        .containsPattern("id +0 .*processing task")
+        .containsPattern("id +1 .*processing task");
+    assertThat(result.printed()).containsPattern("server +.*llama-server.* \\(given path\\)");
   }
 }

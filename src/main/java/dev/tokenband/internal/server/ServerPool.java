@@ -48,6 +48,14 @@ public final class ServerPool implements AutoCloseable {
                     (OpenAiPlan) server, workload, promptSeed, plan.settings().cache(), progress));
   }
 
+  /** As {@link #prepare}, for a server whose flags may be spelt for another release. */
+  public ServerLauncher prepareRespelled(ServerPlan server, WorkloadPlan workload) {
+    ServerLauncher asWritten = prepare(server, workload);
+    return asWritten instanceof LlamaLauncher llama
+        ? prepare(llama.respelled(), workload)
+        : asWritten;
+  }
+
   /** A ready server, whose log goes to that file in the test's folder. */
   public ServerHandle start(ServerLauncher launcher, String logName) {
     return launcher.start(plan.fences(), plan.file(logName), process -> {});

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -15,7 +16,22 @@ public final class Secrets {
 
   private static final Pattern SECRET_NAME =
       Pattern.compile(
-          "(^|[-_.]|(?<=[a-z])(?=[A-Z]))(?i)(key|apikey|token|hft|secret|password|passwd|credentials?)([-_]id)?$");
+          "((^|[-_.]|(?<=[a-z])(?=[A-Z]))(?i:key|apikey|token|hft|pat|secret|credentials?)"
+              + "|(?i:password|passwd|passphrase|_pwd))(?i:[-_]id)?$");
+
+  // A name and its value inside a shell script, a header or JSON. Only looking ahead at the value
+  // lets the search go on inside it.
+  private static final Pattern NAMED_VALUE =
+      Pattern.compile(
+          "(?<![\\w.-])(?<name>[\\w.-]++)(?<link>=|[\"']?:\\s*+|\\s++)"
+              + "(?=\\\\?[\"']?(?<value>(?<=\")[^\"\\\\]*+|(?<=')[^']*+|[^\\s\"';&|]*+))");
+  private static final List<Pattern> CREDENTIALS =
+      List.of(
+          Pattern.compile("://[^\\s/:@]*+:(?<value>[^\\s/]+)@"),
+          Pattern.compile("://(?<value>[^\\s/:@]++)@"),
+          Pattern.compile("(?i)proxy=[^\\s/:@]++:(?<value>[^\\s/]+)@"),
+          Pattern.compile("(?i)(\\bbearer|authorization:\\s*+\\w++) ++(?<value>[^\\s\"']++)"));
+
   // Masking a value such as "1" everywhere would destroy the text around it.
   private static final int SHORTEST_MASKED_IN_TEXT = 4;
 
@@ -25,15 +41,36 @@ public final class Secrets {
     this.values = values;
   }
 
-  /** The values of flags such as --api-key, and of variables such as HF_TOKEN. */
+  /**
+   * The values of flags such as --api-key, and of variables such as HF_TOKEN, also inside a shell
+   * script; and passwords in URLs.
+   */
   public static Secrets in(List<String> arguments, Map<String, String> environment) {
     Secrets secrets = NONE;
     for (int i = 0; i < arguments.size(); i++) {
-      secrets = secrets.and(secretValue(arguments, i));
+      secrets = secrets.and(secretValue(arguments, i)).andThoseIn(arguments.get(i));
     }
     for (Map.Entry<String, String> variable : environment.entrySet()) {
       if (namesSecret(variable.getKey())) {
         secrets = secrets.and(variable.getValue());
+      }
+      secrets = secrets.andThoseIn(variable.getKey() + "=" + variable.getValue());
+    }
+    return secrets;
+  }
+
+  private Secrets andThoseIn(String text) {
+    Secrets secrets = this;
+    for (Matcher named = NAMED_VALUE.matcher(text); named.find(); ) {
+      String name = named.group("name");
+      boolean linked = !named.group("link").isBlank() || name.startsWith("-");
+      if (linked && namesSecret(name) && !name.startsWith("tokenizer.")) {
+        secrets = secrets.and(named.group("value"));
+      }
+    }
+    for (Pattern pattern : CREDENTIALS) {
+      for (Matcher found = pattern.matcher(text); found.find(); ) {
+        secrets = secrets.and(found.group("value"));
       }
     }
     return secrets;
@@ -51,7 +88,10 @@ public final class Secrets {
     }
     // Keys of a model's metadata, such as tokenizer.ggml.add_bos_token, only look secret.
     int equals = argument.startsWith("tokenizer.") ? -1 : argument.indexOf('=');
-    return equals > 0 && namesSecret(argument.substring(0, equals))
+    // With spaces before the sign, this is a script, and the value ends somewhere inside it.
+    return equals > 0
+            && argument.lastIndexOf(' ', equals) < 0
+            && namesSecret(argument.substring(0, equals))
         ? argument.substring(equals + 1)
         : "";
   }
@@ -92,7 +132,7 @@ public final class Secrets {
       masked.add(
           secretLength == 0
               ? mask(argument)
-              : argument.substring(0, argument.length() - secretLength) + MASK);
+              : mask(argument.substring(0, argument.length() - secretLength)) + MASK);
     }
     return masked;
   }

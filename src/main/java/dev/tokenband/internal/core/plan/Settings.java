@@ -86,6 +86,13 @@ public record Settings(
             "Unknown setting " + key + ". Use one of " + String.join(", ", KEYS) + ".");
       }
     }
+    for (String key : List.of(BINARY, MODEL, BANDWIDTH)) {
+      // A script passes this for a variable that it lacks. The default would test something else.
+      Require.that(
+          !parameters.containsKey(key) || !parameters.get(key).isBlank(),
+          key
+              + " is set, but empty, as from an unset variable. Give it a value, or leave it out to get the default.");
+    }
     Function<String, String> text = key -> parameters.getOrDefault(key, "").strip();
     return new Settings(
         text.apply(BINARY),

@@ -5,8 +5,8 @@ import dev.tokenband.internal.support.Secrets;
 import java.util.List;
 import java.util.Map;
 
-/** A staged search over server flags. */
-public record SweepPlan(List<List<Candidate>> stages, Metric metric) {
+/** A staged search over server flags. A {@code budgetSeconds} of 0 sets no limit. */
+public record SweepPlan(List<List<Candidate>> stages, Metric metric, int budgetSeconds) {
   /** One change to the flags, split into words. A word that starts with ! removes a flag. */
   public record Candidate(List<String> words) {
     public Candidate {
@@ -23,6 +23,7 @@ public record SweepPlan(List<List<Candidate>> stages, Metric metric) {
   }
 
   public SweepPlan {
+    Require.atLeast("@Sweep budgetSeconds", budgetSeconds, 0);
     Require.that(
         !stages.isEmpty(), "@Sweep has no stages. Add one, such as @Stage({\"-t 4\", \"-t 8\"}).");
     stages.forEach(

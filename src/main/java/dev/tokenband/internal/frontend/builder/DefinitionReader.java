@@ -146,7 +146,9 @@ public final class DefinitionReader {
 
   private SweepPlan sweep(Sweep sweep) {
     return new SweepPlan(
-        Arrays.stream(sweep.value()).map(this::candidates).toList(), sweep.metric());
+        Arrays.stream(sweep.value()).map(this::candidates).toList(),
+        sweep.metric(),
+        sweep.budgetSeconds());
   }
 
   private List<SweepPlan.Candidate> candidates(Stage stage) {

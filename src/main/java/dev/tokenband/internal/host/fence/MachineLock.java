@@ -44,9 +44,11 @@ public final class MachineLock implements AutoCloseable {
     Path holderFile = sharedFile(folder.resolve("tokenband.holder"));
     Path lockFile = sharedFile(folder.resolve("tokenband.lock"));
     Runnable waiter = new Waiter(holderFile, progress);
-    // Without a place at the head of the queue, a JVM with many tests would starve the others.
-    try (PathLock ignored =
-        PathLock.acquire(sharedFile(folder.resolve("tokenband.next")), waiter)) {
+    // Release 0.1.0 knows no queue. Its JVMs take turns with the queue's head through the next
+    // file.
+    try (QueuePlace place =
+            QueuePlace.reachHead(sharedFile(folder.resolve("tokenband.queue")), waiter);
+        PathLock ignored = PathLock.acquire(sharedFile(folder.resolve("tokenband.next")), waiter)) {
       PathLock lock = PathLock.acquire(lockFile, waiter);
       // Keeps the file fresh, so that no cleaner of old temporary files deletes it while it is
       // held.

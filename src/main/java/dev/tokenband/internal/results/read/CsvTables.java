@@ -30,6 +30,8 @@ final class CsvTables {
   private final List<String> warnings;
   private List<String> header = List.of();
   private CSVFormat format = CSVFormat.DEFAULT;
+  private int fullLines;
+  private long fullCells;
   private String rowOpening = "\"";
 
   private CsvTables(List<String> warnings) {
@@ -39,11 +41,35 @@ final class CsvTables {
   /** Empty where the text has no such table. */
   static List<SourceRecord> in(String text, List<String> warnings) {
     CsvTables tables = new CsvTables(warnings);
+    SavedText.forEachShortLine(text, tables::count);
+    FileLimits.requireRows(tables.fullLines);
+    FileLimits.requireMemory(tables.fullCells);
+    tables.header = List.of();
     SavedText.forEachShortLine(text, tables::read);
     return tables.rows;
   }
 
+  /** Sizes the tables before their rows are parsed, which takes far longer. */
+  private void count(String line, int number) {
+    if (!readHeader(line, number) && !header.isEmpty() && !LOG_LINE.matcher(line).lookingAt()) {
+      char separator = format.getDelimiterString().charAt(0);
+      if (line.chars().filter(c -> c == separator).count() + 1 >= named(header)
+          && line.chars().anyMatch(Character::isDigit)) {
+        fullLines++;
+        fullCells += named(header);
+      }
+    }
+  }
+
   private void read(String line, int number) {
+    if (!readHeader(line, number)
+        && !header.isEmpty()
+        && line.contains(format.getDelimiterString())) {
+      readRow(line, number);
+    }
+  }
+
+  private boolean readHeader(String line, int number) {
     String separator = separatorOfHeader(line);
     if (separator != null) {
       format =
@@ -59,13 +85,14 @@ final class CsvTables {
               .map(name -> name.toLowerCase(Locale.ROOT).replace(' ', '_'))
               .toList();
       requireDistinct(number);
-    } else if (!header.isEmpty() && line.contains(format.getDelimiterString())) {
-      readRow(line, number);
     }
+    return separator != null;
   }
 
   private static @Nullable String separatorOfHeader(String line) {
-    if (line.contains("\":")) {
+    // Searching for the pattern in every row of a large file would take seconds.
+    String lower = line.toLowerCase(Locale.ROOT);
+    if (line.contains("\":") || !(lower.contains("avg") || lower.contains("throughput"))) {
       return null;
     }
     Matcher cell = HEADER.matcher(line);

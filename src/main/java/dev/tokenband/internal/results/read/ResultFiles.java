@@ -63,6 +63,10 @@ public final class ResultFiles {
     } catch (BadFile e) {
       throw new TokenbandException(
           "Cannot read " + UserPaths.shown(file) + ": " + e.getMessage(), e);
+    } catch (OutOfMemoryError e) {
+      // All that was read is garbage by now, so the JVM can go on.
+      throw new TokenbandException(
+          "Cannot read " + UserPaths.shown(file) + ": " + FileLimits.outOfMemory(), e);
     }
   }
 

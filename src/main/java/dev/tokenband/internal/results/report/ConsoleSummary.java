@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -100,6 +101,9 @@ public final class ConsoleSummary {
     Setup setup = receipt.setup();
     if (setup != null) {
       ServerFacts facts = setup.facts();
+      Optional.ofNullable(setup.build())
+          .ifPresent(build -> table.row("server", build.binary() + " (" + build.origin() + ")"));
+      AddedFlags.of(setup).ifPresent(flags -> table.row("added flags", flags));
       table.row("model", setup.model().name());
       table.row("build arch", buildArch(facts));
       table.row("draft head", draftHead(setup));

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.baseline;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.Metric;
@@ -15,6 +16,7 @@ import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.NoiseFloor;
 import dev.tokenband.internal.results.read.BaselineFile;
+import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.UserPaths;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The bands that an ordinary run is held against, and the set-up that they came from. */
@@ -32,6 +35,7 @@ public final class Baseline {
 
   private final BaselinePlan plan;
   private final Map<Cell, Band> bands = new LinkedHashMap<>();
+  private final Map<Cell, Spread> spreads = new HashMap<>();
   private final Map<Cell, String> withheld = new HashMap<>();
   private final SetupDifferences.Side before;
   private final String origin;
@@ -112,7 +116,8 @@ public final class Baseline {
 
   private void add(Cell cell, List<Double> starts) {
     if (plan.metrics().contains(cell.metric())) {
-      bands.putIfAbsent(cell, new Spread(cell, starts).band(plan.tolerance()));
+      Spread spread = spreads.computeIfAbsent(cell, key -> new Spread(cell, starts));
+      bands.put(cell, spread.band(plan.tolerance()));
     }
   }
 
@@ -152,11 +157,40 @@ public final class Baseline {
     if (verdict.outcome() == Outcome.REGRESSION) {
       return verdict.followedBy(explanation(now));
     }
+    Spread spread = requireNonNull(spreads.get(series.cell()));
+    if (verdict.passed() && Double.isNaN(plan.tolerance()) && spread.missesAHalving(band)) {
+      return tooWide(spread, band).with(requireNonNull(verdict.band()));
+    }
     if (verdict.passed() && verdict.warning() != null) {
       return verdict.warnedBy(
           verdict.warning() + ". Better than the baseline: renew " + origin + " to keep the gain.");
     }
     return verdict.passed() && caveat != null ? verdict.warnedBy(caveat) : verdict;
+  }
+
+  private Verdict tooWide(Spread spread, Band band) {
+    return Verdict.of(
+            Outcome.VOID,
+            spread.cell().describe(),
+            "the baseline's band of %s %s is too wide to catch half the speed"
+                .formatted(band.edges(), band.metric().unit()))
+        .followedBy(
+            List.of(
+                "Its starts in "
+                    + origin
+                    + " are "
+                    + spread.starts().stream().map(Numbers::plain).collect(joining(", "))
+                    + ".",
+                "Look for a mistyped one, or use @ExpectNoSlowerThan on a noisy machine. "
+                    + remedy));
+  }
+
+  /** A line for each measured figure, with the smallest slowdown that its band can catch. */
+  List<String> reach(List<Series> measured) {
+    return measured.stream()
+        .flatMap(series -> Stream.ofNullable(spreads.get(series.cell())))
+        .map(spread -> "Baseline of " + spread.describe(spread.band(plan.tolerance())))
+        .toList();
   }
 
   private Verdict noBand(Cell cell) {

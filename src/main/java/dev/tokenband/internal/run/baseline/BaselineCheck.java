@@ -18,6 +18,7 @@ import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,7 @@ public final class BaselineCheck implements Check {
     TestReceipt receipt = test.receipt();
     SetupDifferences.Side now = SetupDifferences.Side.of(receipt);
     if (baseline != null) {
+      baseline.reach(receipt.series()).forEach(test.progress()::say);
       return Findings.of(baseline.judge(receipt.series(), now));
     }
     if (Misses.worst(receipt.verdicts()) != Outcome.PASS) {
@@ -110,9 +112,15 @@ public final class BaselineCheck implements Check {
                 .warnedBy("The baseline was recorded, not judged.")));
   }
 
-  private static BaselineKey key(CheckContext test) {
+  private BaselineKey key(CheckContext test) {
     TestReceipt receipt = test.receipt();
-    return BaselineKey.of(
-        test.plan(), test.traffic().keyParts(), requireNonNull(receipt.setup()), receipt.machine());
+    BaselineKey key =
+        BaselineKey.of(
+            test.plan(),
+            test.traffic().keyParts(),
+            requireNonNull(receipt.setup()),
+            receipt.machine());
+    Path corpus = test.plan().workload().corpus();
+    return corpus == null ? key : CorpusKeys.asRecorded(key, corpus, plan.file());
   }
 }

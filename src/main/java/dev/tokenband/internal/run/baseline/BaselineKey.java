@@ -80,7 +80,7 @@ public record BaselineKey(
       parts.add("chat");
     }
     if (workload.corpus() != null) {
-      parts.add("corpus " + Hashes.sha256(workload.corpus()).substring(0, 8));
+      parts.add(corpusPart(Hashes.sha256(workload.corpus())));
     }
     if (!workload.requestFields().isEmpty()) {
       parts.add("request " + requestHash(workload));
@@ -90,6 +90,16 @@ public record BaselineKey(
       parts.add("cpus " + plan.fences().cpus());
     }
     return String.join(", ", parts);
+  }
+
+  private static String corpusPart(String sha256) {
+    return "corpus " + sha256.substring(0, 8);
+  }
+
+  /** The key for a corpus file with that hash. */
+  BaselineKey withCorpus(String sha256) {
+    String other = workload.replaceFirst("corpus \\p{XDigit}{8}", corpusPart(sha256));
+    return new BaselineKey(test, invocation, model, other, contextSize, machine);
   }
 
   /** Numbers as a key spells them. */

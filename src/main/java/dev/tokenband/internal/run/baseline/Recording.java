@@ -151,15 +151,12 @@ final class Recording {
     for (BaselineFile.Figures cell : figures) {
       Spread spread = new Spread(cell.cell(), cell.starts());
       Band band = spread.band(plan.tolerance());
-      lines.add(
-          "%s: %s %s. Smallest slowdown that it can catch: %s (95 times in 100 from %s)."
-              .formatted(
-                  cell.cell().describe(),
-                  band.edges(),
-                  cell.metric().unit(),
-                  Numbers.percent(spread.slowdownAtEdge(band), 1),
-                  Numbers.percent(spread.slowdownCaught(band), 1)));
+      lines.add(spread.describe(band));
       lines.add("  " + annotation(band));
+      if (Double.isNaN(plan.tolerance()) && spread.missesAHalving(band)) {
+        lines.add(
+            "  That cannot catch half the speed, so runs will be VOID. Record on a quieter machine, or use @ExpectNoSlowerThan.");
+      }
       double noise = spread.slowdownAtEdge(spread.band(Double.NaN));
       if (noise > spread.slowdownAtEdge(band)) {
         lines.add(

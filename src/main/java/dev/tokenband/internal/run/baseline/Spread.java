@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.baseline;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.stats.NoiseFloor;
+import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -60,6 +61,24 @@ record Spread(Cell cell, List<Double> starts) {
   /** The change for the worse that is caught 95 times in 100. */
   double slowdownCaught(Band band) {
     return slowdown(band, quantile(POWER) * deviation());
+  }
+
+  /** Whether half the speed, or twice the time or memory, would still lie in the band. */
+  boolean missesAHalving(Band band) {
+    return slowdownAtEdge(band) >= (cell.metric().higherIsBetter() ? 0.5 : 1);
+  }
+
+  /** The band, and what it can catch. A single figure says nothing about the odds. */
+  String describe(Band band) {
+    return "%s: %s %s. Smallest slowdown that it can catch: %s%s."
+        .formatted(
+            cell.describe(),
+            band.edges(),
+            cell.metric().unit(),
+            Numbers.percent(slowdownAtEdge(band), 1),
+            starts.size() < 2
+                ? ""
+                : " (95 times in 100 from " + Numbers.percent(slowdownCaught(band), 1) + ")");
   }
 
   private double slowdown(Band band, double margin) {

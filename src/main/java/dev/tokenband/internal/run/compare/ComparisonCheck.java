@@ -40,7 +40,7 @@ public final class ComparisonCheck implements Check {
 
   @Override
   public void prepare(ServerPool servers) {
-    servers.prepare(plan.reference(), plan.referenceWorkload());
+    servers.prepareRespelled(plan.reference(), plan.referenceWorkload());
   }
 
   @Override
@@ -77,7 +77,7 @@ public final class ComparisonCheck implements Check {
     try {
       return start(
           servers,
-          servers.prepare(plan.reference(), plan.referenceWorkload()),
+          servers.prepareRespelled(plan.reference(), plan.referenceWorkload()),
           "comparison-reference.log");
     } catch (TokenbandException e) {
       throw new TokenbandException(

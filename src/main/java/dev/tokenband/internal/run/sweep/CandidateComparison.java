@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * A paired comparison, from the challenger's side.
  *
  * @param gain how much faster it is, as a fraction, with its interval {@code low} to {@code high}
- * @param failure why there are no figures
+ * @param failure why there are no figures. With the status WON, it was the incumbent that failed
  */
 public record CandidateComparison(
     RowStatus status,
@@ -19,6 +19,14 @@ public record CandidateComparison(
 
   public static CandidateComparison failed(String cause, double seconds) {
     return new CandidateComparison(RowStatus.FAILED, 0, 0, 0, cause, seconds);
+  }
+
+  static CandidateComparison incumbentFailed(String cause, double seconds) {
+    return new CandidateComparison(RowStatus.WON, 0, 0, 0, cause, seconds);
+  }
+
+  boolean blamesTheIncumbent() {
+    return status == RowStatus.WON && failure != null;
   }
 
   /** Such as "+6.1% (+3.0% to +9.4%)". */

@@ -9,6 +9,7 @@ import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.run.compare.ComparisonSetup;
 import dev.tokenband.internal.run.compare.PairedComparison;
 import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Samples;
 import java.nio.file.Path;
@@ -46,8 +47,10 @@ public final class CandidateComparisons {
       Supplier<ServerHandle> incumbent,
       Experiment experiment,
       boolean mayDrop,
+      double budgetSeconds,
       Path folder,
       Progress progress) {
+    long began = System.nanoTime();
 
     ComparisonSetup setup =
         new ComparisonSetup(
@@ -66,6 +69,8 @@ public final class CandidateComparisons {
             progress,
             cell ->
                 cell.standing().perStart().size() >= MOST_STARTS
+                    || (cell.standing().estimate() != null
+                        && Numbers.secondsSince(began) >= budgetSeconds)
                     || (mayDrop && isClearLoser(cell)));
     double seconds = result.comparison().seconds();
     return result.cells().isEmpty()

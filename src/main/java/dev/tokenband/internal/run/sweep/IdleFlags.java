@@ -3,28 +3,31 @@ package dev.tokenband.internal.run.sweep;
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.server.llama.Flags;
+import dev.tokenband.internal.support.Hashes;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Finds the flags that a running server accepted and then did nothing with. */
-public final class IdleFlags {
+final class IdleFlags {
   private static final List<String> FOR_EXPERTS = List.of("--cpu-moe", "--n-cpu-moe");
   private static final List<String> FOR_GPUS =
       List.of("--cpu-moe", "--n-cpu-moe", "--split-mode", "--tensor-split", "--main-gpu");
 
   private final Flags flags;
+  private final ServerFacts facts;
   private final Map<String, String> notes = new LinkedHashMap<>();
 
-  private IdleFlags(Flags flags) {
+  private IdleFlags(Flags flags, ServerFacts facts) {
     this.flags = flags;
+    this.facts = facts;
   }
 
-  /** Such as "-ngl 99 has no effect: all weights are on the CPU". */
-  public static List<String> in(
-      Flags flags, ServerFacts facts, boolean hasExperts, boolean usualPriority) {
-    IdleFlags idle = new IdleFlags(flags);
+  static IdleFlags in(Flags flags, ServerFacts facts, boolean hasExperts, boolean usualPriority) {
+    IdleFlags idle = new IdleFlags(flags, facts);
     if (!hasExperts) {
       FOR_EXPERTS.forEach(flag -> idle.mark(flag, "the model has no experts"));
     }
@@ -48,7 +51,27 @@ public final class IdleFlags {
         && flags.value("-fa").filter(Set.of("", "on", "1")::contains).isPresent()) {
       idle.mark("-fa", "the server turned flash attention off");
     }
-    return List.copyOf(idle.notes.values());
+    return idle;
+  }
+
+  /** Such as "-ngl 99 has no effect: all weights are on the CPU". */
+  List<String> notes() {
+    return List.copyOf(notes.values());
+  }
+
+  /** Equal for two servers whose flags differ only in idle ones. A hash, since flags hold keys. */
+  String effect() {
+    List<Flags.Option> effective = new ArrayList<>();
+    for (Flags.Option option : flags.options()) {
+      if (notes.keySet().stream().noneMatch(idle -> flags.table().same(idle, option.name()))) {
+        effective.add(option);
+      } else if (flags.table().same("-ub", option.name())) {
+        // It acts as the batch size, which need not be its default.
+        effective.add(new Flags.Option(option.name(), flags.value("-b").stream().toList()));
+      }
+    }
+    return Hashes.sha256(
+        Arrays.asList(effective, facts.placement(), facts.flashAttention()).toString());
   }
 
   private void mark(String alias, String why) {

@@ -4,9 +4,11 @@ import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.server.llama.FlagEditor;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -30,6 +32,10 @@ public final class Search {
   /** Null until some flags have run. */
   private @Nullable Incumbent incumbent;
 
+  /** The start, unless it has failed. */
+  private @Nullable Incumbent first;
+
+  private final List<String> untried = new ArrayList<>();
   private boolean startedOver;
 
   /** One row's measurements. {@code duel} is null where none was needed. */
@@ -64,7 +70,7 @@ public final class Search {
       return SweepResult.barred(
           rows, miss, "That is the sweep's start, so no candidate was tried.");
     }
-    Incumbent first = promote(start, opening);
+    first = promote(start, opening);
     try {
       for (int stage = 1; stage <= plan.stages().size(); stage++) {
         runStage(stage, incumbent == null ? start : incumbent.entrant());
@@ -74,11 +80,12 @@ public final class Search {
             "Neither the sweep's start nor any candidate could be measured. The start: "
                 + opening.trial().failure());
       }
-      return conclude(first, incumbent);
+      return conclude(first, incumbent).withUntried(untried);
     } catch (MachineChanged e) {
       if (shouldStartOver()) {
         startedOver = true;
         incumbent = null;
+        untried.clear();
         rows.startOver();
         return run(startFlags);
       }
@@ -90,13 +97,21 @@ public final class Search {
   private void runStage(int stage, FlagSet base) {
     for (SweepPlan.Candidate candidate : plan.stages().get(stage - 1)) {
       FlagSet challenger = entrant(base.wanted(), candidate.words());
+      // Without flags that can win, stopping would blame the start for what a candidate may cure.
+      if (rows.secondsLeft() <= 0 && rival() != null) {
+        untried.add(rows.shown(candidate.words()));
+        continue;
+      }
       rows.beginCandidate(stage, challenger);
-      Incumbent rival = incumbent == null || incumbent.miss() != null ? null : incumbent;
-      Bout bout = controlled(() -> bout(SweepTable.Role.CANDIDATE, challenger, rival));
+      Bout bout = controlled(() -> bout(SweepTable.Role.CANDIDATE, challenger, rival()));
       if (bout.status() == RowStatus.WON) {
         promote(challenger, bout);
       }
     }
+  }
+
+  private @Nullable Incumbent rival() {
+    return incumbent == null || incumbent.miss() != null ? null : incumbent;
   }
 
   private SweepResult conclude(@Nullable Incumbent start, Incumbent best) {
@@ -109,7 +124,7 @@ public final class Search {
       return SweepResult.unbeaten(rows, best, null);
     }
     rows.say("confirms the winner with fresh runs");
-    Bout bout = controlled(() -> bout(SweepTable.Role.CONFIRMATION, best.entrant(), start));
+    Bout bout = controlled(() -> bout(SweepTable.Role.CONFIRMATION, best.entrant(), first));
     if (bout.status() == RowStatus.FAILED || bout.status() == RowStatus.INELIGIBLE) {
       return SweepResult.unconfirmed(rows, bout.row());
     }
@@ -163,19 +178,45 @@ public final class Search {
     } else if (entrant.flags().equals(rival.entrant().flags())) {
       status = RowStatus.TIED;
       why = "no effect: the same flags as row " + rival.row();
+    } else if (trial.effect() != null && trial.effect().equals(rival.effect())) {
+      status = RowStatus.TIED;
+      why = "it differs from row " + rival.row() + " only in flags without effect";
     } else if (trial.disturbance() == null && trial.samples().stream().allMatch(hopeless::test)) {
       status = RowStatus.DROPPED;
-      why = "under half the speed of row " + rival.row();
+      why =
+          (plan.metric().higherIsBetter() ? "under half the " : "over twice the ")
+              + plan.metric().label()
+              + " of row "
+              + rival.row();
     } else {
       controls.letMemorySettle();
-      duel = lab.compare(row, entrant.flags(), rival.entrant().flags(), isCandidate);
+      duel =
+          lab.compare(
+              row, entrant.flags(), rival.entrant().flags(), isCandidate, rows.secondsFor(role));
       rows.spend(duel.seconds());
       status = duel.status();
       why =
           duel.failure() != null ? duel.failure() : duel.describe() + " against row " + rival.row();
+      if (duel.blamesTheIncumbent()) {
+        disqualify(rival, "in the comparison of row " + row + ": " + why);
+        status = isCandidate ? RowStatus.WON : RowStatus.MEASURED;
+        why = "row " + rival.row() + " failed in their comparison";
+        duel = null;
+      }
     }
     rows.add(role, entrant, trial, status, why);
     return new Bout(row, trial, status, duel);
+  }
+
+  /** Flags that crash cannot win, and are no control either. */
+  private void disqualify(Incumbent rival, String cause) {
+    rows.fail(rival.row(), cause);
+    if (rival.equals(incumbent)) {
+      incumbent = null;
+    }
+    if (rival.equals(first)) {
+      first = null;
+    }
   }
 
   private @Nullable Incumbent promote(FlagSet entrant, Bout bout) {
@@ -186,7 +227,7 @@ public final class Search {
           incumbent == null || duel == null
               ? SpeedRange.of(plan.metric(), trial)
               : incumbent.level().succeededBy(trial, duel.gain());
-      incumbent = new Incumbent(entrant, bout.row(), level, trial.miss());
+      incumbent = new Incumbent(entrant, bout.row(), level, trial.miss(), trial.effect());
     }
     return incumbent;
   }

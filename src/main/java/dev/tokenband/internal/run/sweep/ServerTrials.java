@@ -81,8 +81,11 @@ final class ServerTrials implements TrialRunner {
         }
         TrialSamples samples = new TrialSamples(folder, cell());
         List<Series> measured = measure(handle, telemetry, samples, hopeless);
+        IdleFlags idle = idleFlags(handle.server(), flags);
+        List<String> notes =
+            Stream.concat(idle.notes().stream(), handle.server().warnings().stream()).toList();
         return samples.trial(
-            measured, memoryBands(), notes(handle.server(), flags), Numbers.secondsSince(began));
+            measured, memoryBands(), notes, idle.effect(), Numbers.secondsSince(began));
       } catch (TokenbandException e) {
         return Trial.failed(cause(e), Numbers.secondsSince(began));
       }
@@ -114,30 +117,35 @@ final class ServerTrials implements TrialRunner {
     return verdicts;
   }
 
-  private List<String> notes(RunningServer server, List<String> flags) {
+  private IdleFlags idleFlags(RunningServer server, List<String> flags) {
     Flags given = new Flags(flagTable, flags, Map.of());
     boolean hasExperts = ((RunningLlama) server).model().hasExperts();
     boolean usualPriority = Priorities.asInherited(server.process().orElseThrow().pids());
-    return Stream.concat(
-            IdleFlags.in(given, server.setup().facts(), hasExperts, usualPriority).stream(),
-            server.warnings().stream())
-        .toList();
+    return IdleFlags.in(given, server.setup().facts(), hasExperts, usualPriority);
   }
 
   @Override
   public CandidateComparison compare(
-      int row, List<String> challenger, List<String> incumbent, boolean mayDrop) {
+      int row,
+      List<String> challenger,
+      List<String> incumbent,
+      boolean mayDrop,
+      double budgetSeconds) {
     long began = System.nanoTime();
+    FailureWatch rival = new FailureWatch(() -> start(incumbent, row, "incumbent.log"));
     try {
       return CandidateComparisons.run(
           () -> start(challenger, row, "challenger.log"),
-          () -> start(incumbent, row, "incumbent.log"),
+          rival,
           compared,
           mayDrop,
+          budgetSeconds,
           plan.file(name(row, "")),
           test.progress());
     } catch (TokenbandException e) {
-      return CandidateComparison.failed(cause(e), Numbers.secondsSince(began));
+      return rival.caused(e)
+          ? CandidateComparison.incumbentFailed(cause(e), Numbers.secondsSince(began))
+          : CandidateComparison.failed(cause(e), Numbers.secondsSince(began));
     } finally {
       test.servers().deleteSavedContexts();
     }

@@ -11,6 +11,7 @@ import dev.tokenband.internal.results.write.SweepFile;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.server.llama.FlagEditor;
 import dev.tokenband.internal.server.llama.LlamaLauncher;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Hashes;
@@ -21,11 +22,13 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Runs a test's sweep, and makes its winner the server under test. */
 public final class SweepCheck implements Check {
   private final SweepPlan sweep;
   private final LlamaPlan start;
+  private final UnaryOperator<TrialRunner> relay;
 
   public SweepCheck(SweepPlan sweep, ServerPlan server) {
     if (!(server instanceof LlamaPlan llama)) {
@@ -34,6 +37,14 @@ public final class SweepCheck implements Check {
     }
     this.sweep = sweep;
     start = llama;
+    relay = UnaryOperator.identity();
+  }
+
+  /** The same sweep, whose questions to the servers pass through {@code relay}. */
+  SweepCheck(SweepCheck same, UnaryOperator<TrialRunner> relay) {
+    sweep = same.sweep;
+    start = same.start;
+    this.relay = relay;
   }
 
   @Override
@@ -53,7 +64,7 @@ public final class SweepCheck implements Check {
     ServerTrials trials = new ServerTrials(test, start, launcher.flagTable(), sweep.metric());
     SweepJournal journal =
         new SweepJournal(
-            trials,
+            relay.apply(trials),
             plan.file(SweepJournal.FILE_NAME),
             identity(test, launcher, trials),
             test.progress());
@@ -97,7 +108,9 @@ public final class SweepCheck implements Check {
             start.args(),
             start.startup(),
             new TreeMap<>(start.env()),
-            sweep,
+            sweep.stages(),
+            sweep.metric(),
+            sweep.budgetSeconds(),
             plan.workload(),
             test.traffic().keyParts(),
             corpus == null ? "" : Hashes.sha256(corpus),

@@ -63,11 +63,15 @@ public final class SweepJournal implements TrialRunner {
 
   @Override
   public CandidateComparison compare(
-      int row, List<String> challenger, List<String> incumbent, boolean mayDrop) {
+      int row,
+      List<String> challenger,
+      List<String> incumbent,
+      boolean mayDrop,
+      double budgetSeconds) {
     return answer(
         List.of("duel", row, challenger, incumbent),
         CandidateComparison.class,
-        () -> lab.compare(row, challenger, incumbent, mayDrop));
+        () -> lab.compare(row, challenger, incumbent, mayDrop, budgetSeconds));
   }
 
   @Override

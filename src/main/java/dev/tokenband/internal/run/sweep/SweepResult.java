@@ -16,11 +16,26 @@ import org.jspecify.annotations.Nullable;
 public record SweepResult(SweepRecord record, Verdict verdict, @Nullable List<String> winner) {
   private static final String SUBJECT = "sweep";
 
-  /** {@code confirmation} is null where the start did not run. */
+  /** Names the candidates that the budget did not reach. */
+  SweepResult withUntried(List<String> candidates) {
+    if (candidates.isEmpty()) {
+      return this;
+    }
+    String warning =
+        "The sweep's budget ran out before these were tried: "
+            + String.join("; ", candidates)
+            + ". Raise budgetSeconds.";
+    return new SweepResult(
+        record,
+        verdict.warnedBy(verdict.warning() == null ? warning : verdict.warning() + " " + warning),
+        winner);
+  }
+
+  /** {@code confirmation} is null where the start failed. */
   static SweepResult won(
       SweepTable rows, Incumbent best, @Nullable CandidateComparison confirmation) {
     if (confirmation == null) {
-      return passed(rows, best, null, "wins, and the start did not run", null);
+      return passed(rows, best, null, "wins, and the start failed", null);
     }
     String warning =
         confirmation.status() == RowStatus.TIED

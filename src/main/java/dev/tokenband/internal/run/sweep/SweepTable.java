@@ -35,6 +35,7 @@ final class SweepTable {
   private int begun;
   private double startSeconds;
   private double seconds;
+  private double secondsBeforeStartingOver;
 
   enum Role {
     START,
@@ -74,6 +75,18 @@ final class SweepTable {
             + Numbers.duration(each * leftWithConfirmation)
             + " left: "
             + shown(entrant.change()));
+  }
+
+  /** What is left of the budget; infinite without one. */
+  double secondsLeft() {
+    return plan.budgetSeconds() == 0
+        ? Double.POSITIVE_INFINITY
+        : plan.budgetSeconds() - seconds - secondsBeforeStartingOver;
+  }
+
+  /** An equal share of that for this candidate, each later one and the confirmation. */
+  double secondsFor(Role role) {
+    return secondsLeft() / (role == Role.CANDIDATE ? candidates - begun + 2 : 1);
   }
 
   void spend(double more) {
@@ -117,8 +130,18 @@ final class SweepTable {
 
   /** Keeps the row's figures, but takes back what it decided. */
   void discard(int number) {
+    revise(number, RowStatus.VOID, "the machine changed");
+  }
+
+  /** For flags that ran at first, and failed later. */
+  void fail(int number, String cause) {
+    revise(number, RowStatus.FAILED, secrets.mask(cause));
+    say(describe(rows.get(number - 1)));
+  }
+
+  private void revise(int number, RowStatus status, String why) {
     SweepRecord.Row row = rows.get(number - 1);
-    String note = "the machine changed; it had ended as " + row.status();
+    String note = why + "; it had ended as " + row.status();
     rows.set(
         number - 1,
         new SweepRecord.Row(
@@ -127,7 +150,7 @@ final class SweepTable {
             row.role(),
             row.label(),
             row.flags(),
-            RowStatus.VOID.label(),
+            status.label(),
             row.value(),
             row.samples(),
             row.rssMib(),
@@ -146,6 +169,7 @@ final class SweepTable {
     }
     stage = 0;
     begun = 0;
+    secondsBeforeStartingOver += seconds;
     seconds = 0;
     inheritedNotes.clear();
   }

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.sweep;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tokenband.internal.core.result.Verdict;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param miss the first expectation that bars these flags from winning
  * @param notes such as flags that had no effect
  * @param disturbance the evidence, if any, that something else slowed a run
+ * @param effect see {@link IdleFlags#effect}
  */
 public record Trial(
     List<Double> samples,
@@ -21,14 +23,15 @@ public record Trial(
     @Nullable Verdict miss,
     List<String> notes,
     @Nullable String disturbance,
-    double seconds) {
+    double seconds,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String effect) {
 
   public static Trial failed(String cause, double seconds) {
-    return new Trial(List.of(), null, null, cause, null, List.of(), null, seconds);
+    return new Trial(List.of(), null, null, cause, null, List.of(), null, seconds, null);
   }
 
   public static Trial missedAtReady(Verdict miss, double seconds) {
-    return new Trial(List.of(), null, null, null, miss, List.of(), null, seconds);
+    return new Trial(List.of(), null, null, null, miss, List.of(), null, seconds, null);
   }
 
   @Nullable Double mean() {

@@ -16,9 +16,16 @@ public interface TrialRunner {
    */
   Trial measure(int row, List<String> flags, DoublePredicate hopeless);
 
-  /** A paired comparison on fresh servers. With {@code mayDrop}, a clear loser gets no interval. */
+  /**
+   * A paired comparison on fresh servers. With {@code mayDrop}, a clear loser gets no interval.
+   * After {@code budgetSeconds}, it ends as soon as it has one.
+   */
   CandidateComparison compare(
-      int row, List<String> challenger, List<String> incumbent, boolean mayDrop);
+      int row,
+      List<String> challenger,
+      List<String> incumbent,
+      boolean mayDrop,
+      double budgetSeconds);
 
   /** The memory now, while none of the sweep's servers runs. */
   FreeMemory memory();

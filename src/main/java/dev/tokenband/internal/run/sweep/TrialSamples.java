@@ -46,7 +46,12 @@ final class TrialSamples implements SampleLog {
     return values.size() == 1 && sample.disturbance() == null && hopeless.test(values.get(0));
   }
 
-  Trial trial(List<Series> measured, List<Band> memoryBands, List<String> notes, double seconds) {
+  Trial trial(
+      List<Series> measured,
+      List<Band> memoryBands,
+      List<String> notes,
+      String effect,
+      double seconds) {
     Optional<Series> series =
         measured.stream().filter(each -> each.cell().equals(cell)).findFirst();
     if (series.isEmpty()) {
@@ -70,7 +75,8 @@ final class TrialSamples implements SampleLog {
         miss,
         notes,
         disturbance,
-        seconds);
+        seconds,
+        effect);
   }
 
   @Override

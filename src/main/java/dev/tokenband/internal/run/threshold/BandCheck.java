@@ -15,6 +15,8 @@ import dev.tokenband.internal.measure.scenario.Scenario;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -29,6 +31,7 @@ public final class BandCheck implements Check {
     this.bands = bands;
     this.traffic = traffic;
     bands.forEach(this::requireMeasured);
+    bands.forEach(this::requireEnoughRuns);
   }
 
   private void requireMeasured(Band band) {
@@ -50,6 +53,28 @@ public final class BandCheck implements Check {
         band.concurrency() == 0 || streams.contains(band.concurrency()),
         "A band is for concurrency %s, but this test measures %s. Add it to @Concurrency, or change the band's concurrency."
             .formatted(band.concurrency(), streams));
+  }
+
+  /**
+   * Only for filler prompts sent one at a time, where the number of samples is known beforehand.
+   */
+  private void requireEnoughRuns(Band band) {
+    if (traffic.overlapping()
+        || traffic.scenarios().stream().anyMatch(each -> each.asFiller().isEmpty())) {
+      return;
+    }
+    long needed = Samples.neededFor(band.percentile());
+    long perRun = band.metric() == Metric.ITL_MS ? Math.max(1, traffic.workload().tokens() - 1) : 1;
+    long samples = perRun * traffic.workload().repeats();
+    Require.that(
+        samples >= needed,
+        "A band on p%s of %s needs %s samples, and this test takes %s. Raise @Workload repeats to %s, or judge the median."
+            .formatted(
+                Numbers.plain(band.percentile()),
+                band.metric(),
+                needed,
+                samples,
+                (needed + perRun - 1) / perRun));
   }
 
   @Override

@@ -54,6 +54,9 @@ public record Response(
         new Reply(text, false));
   }
 
+  /** How far a rate may exceed the one by the server's clock. */
+  private static final double CLOCK_ALLOWANCE = 0.02;
+
   /** For a server with a clock of its own, which shows buffering better than bursts do. */
   public Response(
       long sentNanos,
@@ -86,11 +89,23 @@ public record Response(
     return (lastNanos - firstNanos) / 1e6;
   }
 
-  /** The tokens between the first and the last timed chunk, over the time between them. */
+  /**
+   * The tokens between the first and the last timed chunk, over the time between them. A first
+   * chunk that is late shortens that time, so the server's own clock bounds it from below.
+   */
   public OptionalDouble decodeRate() {
-    return lastTokens > firstTokens && lastNanos > firstNanos
-        ? OptionalDouble.of((lastTokens - firstTokens) * 1000 / decodeMs())
+    int timed = lastTokens - firstTokens;
+    return timed > 0 && lastNanos > firstNanos
+        ? OptionalDouble.of(timed * 1000 / Math.max(decodeMs(), shortestMsFor(timed)))
         : OptionalDouble.empty();
+  }
+
+  private double shortestMsFor(int tokens) {
+    Double serversMs = report.decodeMs();
+    Integer produced = report.outputTokens();
+    return serversMs == null || produced == null || produced < 2
+        ? 0
+        : serversMs * tokens / (produced - 1) / (1 + CLOCK_ALLOWANCE);
   }
 
   /** Whether the tokens reached us no sooner than the server says that it made them. */
@@ -98,8 +113,14 @@ public record Response(
     return report.decodeMs() != null && decodeMs() >= report.decodeMs();
   }
 
-  /** The same response with its times read on another clock. */
+  /**
+   * The same response with its times read on another clock, to which the server's times do not
+   * apply.
+   */
   public Response withTimes(LongUnaryOperator clock) {
+    if (clock.applyAsLong(sentNanos) == sentNanos && clock.applyAsLong(lastNanos) == lastNanos) {
+      return this;
+    }
     return new Response(
         clock.applyAsLong(sentNanos),
         clock.applyAsLong(firstNanos),
@@ -110,7 +131,7 @@ public record Response(
         lastTokens,
         text,
         ids,
-        report,
+        report.withoutTimes(),
         reply);
   }
 }

@@ -21,4 +21,20 @@ public record ServerReport(
     @Nullable Integer draftTokens,
     @Nullable Integer draftAccepted,
     boolean truncated,
-    @Nullable String stopReason) {}
+    @Nullable String stopReason) {
+
+  ServerReport withoutTimes() {
+    return new ServerReport(
+        model,
+        promptTokens,
+        evaluatedTokens,
+        promptSha256,
+        outputTokens,
+        null,
+        null,
+        draftTokens,
+        draftAccepted,
+        truncated,
+        stopReason);
+  }
+}

@@ -28,6 +28,11 @@ public final class ServerHandle implements AutoCloseable {
     this.savedContexts = savedContexts;
   }
 
+  /** The same clients, for a wrapper around this server. */
+  public ServerHandle with(RunningServer wrapper) {
+    return new ServerHandle(wrapper, client, connectPublic, savedContexts);
+  }
+
   public RunningServer server() {
     return server;
   }

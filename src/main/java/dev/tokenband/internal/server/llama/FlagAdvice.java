@@ -4,13 +4,16 @@ import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
-/** A user's flag always wins. This says where it breaks the measurement or has no effect on it. */
+/** A user's flag always wins. This says where it breaks the measurement or does not reach it. */
 final class FlagAdvice {
   private static final List<String> CANNOT_GENERATE =
       List.of("--embedding", "--rerank", "--help", "--version", "--list-devices");
-  private static final List<String> SAMPLING =
-      List.of("--temp", "--top-k", "--top-p", "--min-p", "--typical", "--seed");
+  private static final List<String> START_A_ROUTER = List.of("--models-dir", "--models-preset");
+  private static final Pattern PICKS_A_MODEL =
+      Pattern.compile("--(fim|embd|gpt-oss|vision)-[\\w.-]+-(default|spec)");
+  private static final List<String> SET_BY_REQUESTS = List.of("--temp", "--seed");
 
   private FlagAdvice() {}
 
@@ -21,6 +24,10 @@ final class FlagAdvice {
           "\""
               + option.name().split("\\s", -1)[0]
               + " ...\" is one word with spaces in it. Placeholders expand after splitting, so give each flag and value its own.");
+      refuseIf(
+          PICKS_A_MODEL.matcher(option.name()).matches(),
+          option.name()
+              + " picks a model of its own, which cannot be verified. Name the model with -hf, and give the other flags one by one.");
       if (option.name().contains("=")) {
         String name = option.name().substring(0, option.name().indexOf('='));
         refuseIf(
@@ -33,6 +40,12 @@ final class FlagAdvice {
     for (String flag : CANNOT_GENERATE) {
       refuseIf(
           flags.has(flag), "With " + flag + " the server generates no text. Remove it from args.");
+    }
+    for (String flag : START_A_ROUTER) {
+      refuseIf(
+          flags.has(flag),
+          flag
+              + " asks for llama-server's router, which @LlamaServer does not start. Remove it, or measure the router with @OpenAiServer(command = ..., model = ...).");
     }
     refuseIf(
         flags.has("--ssl-cert-file"),
@@ -69,12 +82,12 @@ final class FlagAdvice {
 
   static List<String> warnings(Flags flags, ServerNeeds needs, boolean onSocket) {
     List<String> warnings = new ArrayList<>();
-    List<String> sampling = SAMPLING.stream().filter(flags::has).toList();
-    if (!sampling.isEmpty()) {
+    List<String> replaced = SET_BY_REQUESTS.stream().filter(flags::has).toList();
+    if (!replaced.isEmpty()) {
       warnings.add(
-          "No effect on the measurement: "
-              + String.join(", ", sampling)
-              + ". Runs sample greedily, unless @Workload request says otherwise.");
+          "Each request sets its own temperature and seed, in place of "
+              + String.join(" and ", replaced)
+              + ". Both are 0, unless @Workload request gives others.");
     }
     if (onSocket && flags.has("--port")) {
       warnings.add("--port has no effect: the server listens on a Unix socket.");

@@ -1,14 +1,19 @@
 package dev.tokenband.internal.server.llama;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tokenband.internal.server.launch.Ports;
+import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
 import dev.tokenband.internal.support.http.Endpoint;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -17,6 +22,7 @@ import java.util.UUID;
 /** Where a launched server listens: a Unix socket behind the fence, or else a port with a key. */
 final class ListenAddress {
   private static final String KEY_VARIABLE = "LLAMA_API_KEY";
+  private static final int MOST_KEY_FILE_BYTES = 1 << 20;
 
   private ListenAddress() {}
 
@@ -69,18 +75,28 @@ final class ListenAddress {
     }
   }
 
-  private static Optional<String> usersKey(Flags flags) {
+  /** Throws if the file of keys holds none that a client could send. */
+  static Optional<String> usersKey(Flags flags) {
     return flags
         .value("--api-key")
         .map(keys -> keys.split(",", -1)[0])
-        .or(() -> flags.value("--api-key-file").flatMap(ListenAddress::firstLine));
+        .or(() -> flags.value("--api-key-file").map(ListenAddress::keyIn));
   }
 
-  private static Optional<String> firstLine(String file) {
-    try {
-      return Files.readAllLines(UserPaths.of("--api-key-file", file)).stream()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .findFirst();
+  /** The server takes each line's bytes as they are, so a CR or a byte order mark joins the key. */
+  private static String keyIn(String file) {
+    try (InputStream in = Files.newInputStream(UserPaths.of("--api-key-file", file))) {
+      return Arrays.stream(
+              new String(in.readNBytes(MOST_KEY_FILE_BYTES), ISO_8859_1)
+                  .split(Programs.onWindows() ? "\r?\n" : "\n", -1))
+          .filter(line -> !line.startsWith("#") && line.matches("[!-~]([ -~]*[!-~])?"))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new TokenbandException(
+                      "The --api-key-file "
+                          + file
+                          + " holds no key that a client can send. llama-server takes a CRLF line end, a byte order mark and spaces as part of the key. Save one key a line, as ASCII with LF."));
     } catch (IOException e) {
       throw TokenbandException.cannot("read the --api-key-file " + file, e);
     }

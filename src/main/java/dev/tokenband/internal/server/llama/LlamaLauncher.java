@@ -10,6 +10,7 @@ import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.server.client.Corpus;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.launch.Readiness;
 import dev.tokenband.internal.server.launch.SavedContexts;
@@ -77,6 +78,9 @@ public final class LlamaLauncher implements ServerLauncher {
     memo = new BuildMemo(binary.with(plan.env()), settings.cache());
     flags = new Flags(LlamaHelp.of(binary, plan, memo), plan.args(), plan.env());
     FlagAdvice.requireMeasurable(flags, needs);
+    // Read now, so that a bad file is refused before the wait for the machine.
+    var unusedKey = ListenAddress.usersKey(flags);
+    var unusedCorpus = Corpus.of(workload.corpus());
     localModel = ModelChoice.local(plan, flags, settings.cache()).orElse(null);
     if (localModel != null) {
       ModelChoice.requireFit(localModel, flags, needs);
@@ -90,6 +94,12 @@ public final class LlamaLauncher implements ServerLauncher {
         + build.version()
         + new TreeMap<>(build.libraries())
         + (localModel == null ? "" : localModel.fingerprint());
+  }
+
+  /** The same server, with flags that were written for another release as this one takes them. */
+  public LlamaPlan respelled() {
+    FlagEditor editor = new FlagEditor(flags.table());
+    return plan.withArgs(editor.spell(editor.apply(List.of(), plan.args())));
   }
 
   public FlagTable flagTable() {

@@ -7,12 +7,16 @@ import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.ResponseChecks;
 import dev.tokenband.internal.server.client.ServerReport;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one streamed answer proves by itself. Each method returns its doubt, or null. */
 final class StreamChecks {
   private static final double SEEN_SHARE = 0.95;
   private static final int CHUNKS_PER_BURST = 10;
+  private static final int MOST_TOKENS_PER_PIECE = 2;
+  // A long word counts as several, as it does for a tokenizer.
+  private static final Pattern PIECE = Pattern.compile("[A-Za-z]{1,6}|[^ ]");
 
   private StreamChecks() {}
 
@@ -64,13 +68,30 @@ final class StreamChecks {
     }
     // No token is shorter than a byte; a few, such as a thought's marks, may be kept back.
     int bytes = response.text().getBytes(UTF_8).length;
-    return seenOneByOne(request, response) || bytes + 8 >= request.tokens()
-        ? null
+    if (seenOneByOne(request, response)) {
+      return null;
+    }
+    return bytes + 8 >= request.tokens()
+        ? unseen(response)
         : "the server reported "
             + request.tokens()
             + " tokens, but sent only "
             + bytes
             + " bytes of text";
+  }
+
+  /** Tokens that never show may have been made outside the time that we measure. */
+  private static @Nullable String unseen(Response response) {
+    int timed = response.lastTokens() - response.firstTokens();
+    long pieces = PIECE.matcher(response.text()).results().count();
+    long nonAscii = response.text().chars().filter(c -> c > 127).count();
+    return timed <= MOST_TOKENS_PER_PIECE * Math.max(response.chunks(), pieces + nonAscii) + 8
+        ? null
+        : "the server counts "
+            + timed
+            + " tokens in a text of "
+            + pieces
+            + " words and signs, so most are hidden and cannot be timed; have it stream its reasoning or a running usage";
   }
 
   /** Whether ids or chunks confirm the count, so that it does not rest on the server's usage. */

@@ -12,6 +12,7 @@ import java.util.Arrays;
 final class StreamReader implements EventListener {
   private static final byte[] DONE = "[DONE]".getBytes(UTF_8);
   private static final int LONGEST_TOKEN_CHARS = 1024;
+  private static final int LONGEST_CHAR_BYTES = 3;
 
   private final Chunk chunk = new Chunk();
   private final int asked;
@@ -25,6 +26,8 @@ final class StreamReader implements EventListener {
   private int tokens;
   private int firstTokens;
   private int firstCharacters;
+  private int mostTokensShown;
+  private boolean bundles;
   private boolean continuous;
   private boolean done;
 
@@ -51,12 +54,26 @@ final class StreamReader implements EventListener {
               + " tokens asked for. Check that no"
               + " gateway drops max_tokens.");
     }
+    noteText(characters);
     // A count on a closing event is the total; one in mid-stream is a running count.
     continuous |= chunk.midStream && chunk.outputTokens > 0;
     boolean counted = continuous && chunk.outputTokens > tokens;
     if (counted || chunk.text.length() > characters) {
       tokens = continuous ? Math.max(tokens, chunk.outputTokens) : tokens + 1;
       stamp(arrivalNanos);
+    }
+  }
+
+  /** Learns how many tokens the text from that index on can stand for. */
+  private void noteText(int from) {
+    StringBuilder text = chunk.text;
+    mostTokensShown += text.length() > from ? 1 : 0;
+    for (int i = from; i < text.length(); i++) {
+      char next = text.charAt(i);
+      // The bytes of one character can be a token each, and arrive together.
+      mostTokensShown += next > 127 ? LONGEST_CHAR_BYTES : 0;
+      // No token goes on from one word into the next.
+      bundles |= i > from && next == ' ' && Character.isLetterOrDigit(text.charAt(i - 1));
     }
   }
 
@@ -98,8 +115,9 @@ final class StreamReader implements EventListener {
     int first = firstTokens;
     int last = tokens;
     if (!continuous && chunks > 0 && chunk.outputTokens > chunks) {
-      // Chunks held several tokens, and only the total is known: the first has its text's share.
-      last = chunk.outputTokens;
+      // Only the total is known. What the text cannot account for, such as hidden reasoning, may
+      // have been made before the first chunk. Of the rest, that chunk has its text's share.
+      last = bundles ? chunk.outputTokens : Math.min(chunk.outputTokens, mostTokensShown);
       first = Math.max(first, Math.round((float) last * firstCharacters / chunk.text.length()));
     }
     return new Response(

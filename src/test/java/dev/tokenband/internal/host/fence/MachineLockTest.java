@@ -9,9 +9,12 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -147,6 +150,49 @@ class MachineLockTest {
     assertThatThrownBy(() -> MachineLock.acquire(folder, "test", Progress.SILENT))
         .hasMessageContaining("tokenband.holder to be a plain file");
     assertThat(notes).hasContent("mine");
+  }
+
+  @Test
+  void threadsAndJvmsAreServedInTheOrderOfTheirArrival() throws Exception {
+    MachineLock first = MachineLock.acquire(folder, "first", Progress.SILENT);
+    BlockingQueue<Integer> served = new LinkedBlockingQueue<>();
+    List<Future<?>> waiters = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      waiters.add(i % 4 == 2 ? queueJvm(served, i) : queueThread(served, i));
+    }
+
+    first.close();
+
+    for (Future<?> waiter : waiters) {
+      waiter.get(60, TimeUnit.SECONDS);
+    }
+    assertThat(served).containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
+  }
+
+  private Future<?> queueThread(BlockingQueue<Integer> served, int number)
+      throws InterruptedException {
+    CountDownLatch waiting = new CountDownLatch(1);
+    Future<?> done =
+        threads.submit(
+            () -> {
+              try (MachineLock ignored =
+                  MachineLock.acquire(folder, "thread", line -> waiting.countDown())) {
+                served.add(number);
+              }
+            });
+    waiting.await();
+    return done;
+  }
+
+  private Future<?> queueJvm(BlockingQueue<Integer> served, int number) throws IOException {
+    Process other = new ChildJvm(folder).start(Holder.class, folder.toString());
+    assertThat(other.inputReader().readLine()).startsWith("Waiting");
+    return threads.submit(
+        () -> {
+          assertThat(other.inputReader().lines().anyMatch("holding"::equals)).isTrue();
+          served.add(number);
+          return other.destroyForcibly().waitFor();
+        });
   }
 
   private Future<MachineLock> queue() {

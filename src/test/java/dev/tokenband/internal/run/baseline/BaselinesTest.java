@@ -22,6 +22,7 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.results.read.BaselineFile;
+import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.testing.OtherJvm;
@@ -107,6 +108,50 @@ class BaselinesTest {
         .last()
         .asString()
         .startsWith("  @ExpectBand(metric = Metric.TTFT_MS, context = 4096");
+  }
+
+  @Test
+  void aBandTooWideToCatchAHalvingIsVoid() throws IOException {
+    BaselinePlan plan = plan(file(), Double.NaN);
+    record(plan, "T#a");
+    assertThat(Baselines.find(plan, key("T#a"), "mvn test").reach(measured(44)))
+        .singleElement()
+        .asString()
+        .contains("Smallest slowdown that it can catch: 6.0%");
+
+    Files.writeString(file(), Files.readString(file()).replace("45.3", "45,3"));
+
+    assertThat(judge(plan, 5, SAME).message())
+        .startsWith("VOID decode at 4096")
+        .contains("too wide", "45, 3,");
+    assertThat(judge(plan, 44, SAME).outcome()).isEqualTo(Outcome.VOID);
+    assertThat(judge(plan(file(), 0.1), 5, SAME).outcome()).isEqualTo(Outcome.REGRESSION);
+  }
+
+  @Test
+  void aCorpusSavedAnotherWayFindsItsEntry() throws IOException {
+    List<String> saved = List.of("one\ntwo\n", "one\r\ntwo\r\n", "\uFEFFone\r\ntwo", "one\ntwo");
+    Path corpus = folder.resolve("corpus.txt");
+    BaselineKey any =
+        new BaselineKey(
+            "T#a",
+            "",
+            SETUP.model().name(),
+            "corpus 00000000",
+            SETUP.facts().contextPerSlot(),
+            MACHINE.kind());
+    for (String then : saved) {
+      BaselineKey recorded = any.withCorpus(Hashes.sha256(then));
+      Files.deleteIfExists(file());
+      Baselines.record(plan(file(), 0.1), recorded, STARTS, SETUP, MACHINE, null);
+      for (String now : saved) {
+        Files.writeString(corpus, now);
+        assertThat(CorpusKeys.asRecorded(any.withCorpus(Hashes.sha256(now)), corpus, file()))
+            .isEqualTo(recorded);
+      }
+      Files.writeString(corpus, "one\nthree\n");
+      assertThat(CorpusKeys.asRecorded(any, corpus, file())).isEqualTo(any);
+    }
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.sweep;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tokenband.internal.server.llama.FlagEditor;
 import dev.tokenband.internal.server.llama.FlagTable;
 import dev.tokenband.internal.support.Words;
 import java.util.List;

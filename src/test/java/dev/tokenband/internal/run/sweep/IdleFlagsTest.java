@@ -38,7 +38,29 @@ class IdleFlagsTest {
 
     assertThat(
             IdleFlags.in(
-                flags, Json.MAPPER.convertValue(facts, ServerFacts.class), hasExperts, true))
+                    flags, Json.MAPPER.convertValue(facts, ServerFacts.class), hasExperts, true)
+                .notes())
         .isEqualTo(Stream.ofNullable(note).toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-t 1, -t 1 -ngl 99 --prio 2 -cmoe, true",
+    "-t 1, -t 2 -ngl 99, false",
+    "-b 64 -ub 64, -b 64 -ub 512, true",
+    "-b 1024, -b 1024 -ub 2048, false"
+  })
+  void flagsThatDifferOnlyInIdleOnesHaveOneEffect(String one, String other, boolean same) {
+    assertThat(effectOnTheCpu(one).equals(effectOnTheCpu(other))).isEqualTo(same);
+  }
+
+  private static String effectOnTheCpu(String words) {
+    ObjectNode facts = Json.MAPPER.valueToTree(ServerFacts.UNKNOWN);
+    return IdleFlags.in(
+            new Flags(HelpTexts.CURRENT, Words.split(words), Map.of()),
+            Json.MAPPER.convertValue(facts.put("placement", "CPU"), ServerFacts.class),
+            false,
+            true)
+        .effect();
   }
 }

@@ -5,6 +5,7 @@ import static dev.tokenband.internal.run.sweep.SimulatedTrials.speeds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.SweepPlan;
@@ -189,5 +190,34 @@ class SearchTest {
             "Sweep row 4 (-t 4): 100.00 tok/s, tied: +0.0% (-2.0% to +2.0%) against row 1",
             "Sweep stage 2 of 2, candidate 3 of 3, about 60 s left: -b 64");
     assertThat(lab.written.toString()).doesNotContain("hunter2");
+  }
+
+  @Test
+  void aBudgetIsSharedAndWhatItDoesNotReachIsNamed() {
+    SimulatedTrials lab = new SimulatedTrials(speeds("-t 4", 120, "-b 64", 200));
+    lab.budgetSeconds = 60;
+
+    SweepResult result = lab.sweep("-t 2", "-t 3|-t 4|-t 5", "-b 64");
+
+    assertThat(outcomes(result))
+        .containsExactly("start measured", "-t 3 tied", "-t 4 won", "confirmation won");
+    assertThat(lab.duelBudgets).startsWith(50 / 5.0, 20 / 4.0);
+    assertThat(result.verdict().warning()).contains("before these were tried: -t 5; -b 64.");
+  }
+
+  @Test
+  void anIncumbentThatCrashesInAComparisonIsBlamedAndCannotWin() {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    lab.speed =
+        flags ->
+            flags.equals("-t 4") ? (lab.nowS > 50 ? 0 : 150) : flags.equals("-t 3") ? 120 : 100;
+
+    SweepResult result = lab.sweep("-t 2", "-t 4|-t 3");
+
+    assertThat(outcomes(result))
+        .containsExactly("start measured", "-t 4 failed", "-t 3 won", "confirmation won");
+    assertThat(result.record().rows().get(1).note())
+        .startsWith("in the comparison of row 4: out of memory");
+    assertThat(result.record().gain()).isCloseTo(0.2, within(1e-9));
   }
 }

@@ -4,6 +4,7 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.server.llama.FlagEditor;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.Words;
 import java.util.ArrayList;
@@ -26,6 +27,8 @@ final class SimulatedTrials implements TrialRunner {
   final List<SweepRecord> written = new ArrayList<>();
   Metric metric = Metric.DECODE;
   double nowS;
+  int budgetSeconds;
+  final List<Double> duelBudgets = new ArrayList<>();
 
   /** Tokens a second for the flags, now; 0 is a crash. */
   ToDoubleFunction<String> speed;
@@ -66,7 +69,7 @@ final class SimulatedTrials implements TrialRunner {
                         .map(SweepPlan.Candidate::new)
                         .toList())
             .toList();
-    SweepPlan plan = new SweepPlan(candidates, metric);
+    SweepPlan plan = new SweepPlan(candidates, metric, budgetSeconds);
     return new Search(
             plan, new FlagEditor(HelpTexts.CURRENT), through, Secrets.NONE, said::add, written::add)
         .run(Words.split(start));
@@ -91,15 +94,24 @@ final class SimulatedTrials implements TrialRunner {
         miss.apply(line),
         List.of(),
         disturbance,
-        TRIAL_S);
+        TRIAL_S,
+        null);
   }
 
   @Override
   public CandidateComparison compare(
-      int row, List<String> challenger, List<String> incumbent, boolean mayDrop) {
+      int row,
+      List<String> challenger,
+      List<String> incumbent,
+      boolean mayDrop,
+      double budgetSeconds) {
     String line = String.join(" ", challenger);
     duels.add(line);
+    duelBudgets.add(budgetSeconds);
     nowS += TRIAL_S;
+    if (speed.applyAsDouble(String.join(" ", incumbent)) == 0) {
+      return CandidateComparison.incumbentFailed("out of memory", TRIAL_S);
+    }
     double gain = speed.applyAsDouble(line) / speed.applyAsDouble(String.join(" ", incumbent)) - 1;
     RowStatus status =
         Math.abs(gain) < 0.02 ? RowStatus.TIED : gain > 0 ? RowStatus.WON : RowStatus.LOST;

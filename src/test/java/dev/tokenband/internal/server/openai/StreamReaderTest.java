@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.tokenband.internal.server.client.Prompt;
+import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.Example;
@@ -68,9 +71,9 @@ class StreamReaderTest {
   void aTotalOnTheClosingChunkIsNoRunningCount() {
     Response answer =
         read(
-            delta("'content':'aa'", 0),
-            delta("'content':'bbbb'", 0),
-            "{'choices':[{'delta':{'content':'cccc'},'finish_reason':'length'}],'usage':{'completion_tokens':10}}");
+            delta("'content':' a a'", 0),
+            delta("'content':' b b b b'", 0),
+            "{'choices':[{'delta':{'content':' c c c c'},'finish_reason':'length'}],'usage':{'completion_tokens':10}}");
 
     assertThat(List.of(answer.firstTokens(), answer.lastTokens())).containsExactly(2, 10);
   }
@@ -128,5 +131,32 @@ class StreamReaderTest {
 
     assertThat(catchThrowable(() -> read(event.toString(), END)))
         .matches(thrown -> thrown == null || thrown instanceof TokenbandException);
+  }
+
+  /** A final usage of 100, after that text in so many chunks. */
+  private static Response showing(String text, int chunks) {
+    List<String> events =
+        new ArrayList<>(Collections.nCopies(chunks, delta("'content':'" + text + "'", 0)));
+    events.add(END);
+    events.add("{'choices':[],'usage':{'completion_tokens':100}}");
+    return read(events.toArray(String[]::new));
+  }
+
+  @Property
+  void tokensThatNeverShowDoNotRaiseTheRate(@ForAll @IntRange(min = 2, max = 100) int shown) {
+    assertThat(showing(" word", shown).decodeRate()).hasValue(1000);
+  }
+
+  @Example
+  void theBytesOfACharacterStillCountAsTokens() {
+    assertThat(showing("語", 50).decodeRate()).hasValue(2000);
+  }
+
+  @Example
+  void bundlesThatLeaveMostTokensHiddenAreWithheld() {
+    Request request = new Request(Prompt.ofText("Once", 1), 100, false);
+
+    assertThat(StreamChecks.count(request, showing(" two words", 15))).contains("most are hidden");
+    assertThat(StreamChecks.count(request, showing(" two words", 50))).isNull();
   }
 }

@@ -1,6 +1,5 @@
-package dev.tokenband.internal.run.sweep;
+package dev.tokenband.internal.server.llama;
 
-import dev.tokenband.internal.server.llama.FlagTable;
 import dev.tokenband.internal.server.llama.Flags.Option;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,7 +1,5 @@
-package dev.tokenband.internal.run.sweep;
+package dev.tokenband.internal.server.llama;
 
-import dev.tokenband.internal.server.llama.FlagTable;
-import dev.tokenband.internal.server.llama.Flags;
 import dev.tokenband.internal.server.llama.Flags.Option;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +7,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Applies a candidate to a set of flags, whichever release's spelling either of them uses. */
+/** Applies a change to a set of flags, whichever release's spelling either of them uses. */
 public final class FlagEditor {
   private static final String REMOVE = "!";
 
@@ -22,7 +20,7 @@ public final class FlagEditor {
   }
 
   /** Each flag of {@code change} takes the place of its aliases, and !flag removes them. */
-  List<String> apply(List<String> flags, List<String> change) {
+  public List<String> apply(List<String> flags, List<String> change) {
     List<Option> options = new ArrayList<>(options(flags));
     List<String> neutral = Spellings.neutral(change);
     for (String word : neutral) {
@@ -41,7 +39,7 @@ public final class FlagEditor {
   }
 
   /** The flags as this build takes them. */
-  List<String> spell(List<String> flags) {
+  public List<String> spell(List<String> flags) {
     return words(spellings.forThisBuild(options(flags)));
   }
 

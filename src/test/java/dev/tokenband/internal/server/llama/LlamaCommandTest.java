@@ -1,0 +1,39 @@
+package dev.tokenband.internal.server.llama;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tokenband.internal.server.launch.ServerNeeds;
+import dev.tokenband.internal.support.Words;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LlamaCommandTest {
+  private static final FlagTable TABLE =
+      new FlagTable(
+          """
+      -c,    --ctx-size N      context
+      -np,   --parallel N      slots
+      -fit,  --fit [on|off]    fitting
+      -cram, --cache-ram N     cache
+      """);
+
+  @ParameterizedTest
+  @CsvSource({
+    "false, 1, '', --ctx-size 256 --parallel 1 --fit off --cache-ram 0",
+    "true, 1, '', --ctx-size 1024",
+    "true, 1, -np 2, --ctx-size 512",
+    "true, 3, '', --ctx-size 768 --parallel 3"
+  })
+  void onlyFillerGoesWithoutTheServersDefaults(
+      boolean keepsDefaults, int streams, String args, String added) {
+    LlamaCommand command =
+        new LlamaCommand(Path.of("server"), new Flags(TABLE, Words.split(args), Map.of()));
+
+    command.offerMeasurementFlags(new ServerNeeds(100, 20, streams, null, keepsDefaults));
+
+    assertThat(String.join(" ", command.with(List.of()))).isEqualTo("server " + added);
+  }
+}
