@@ -65,7 +65,10 @@ record Spread(Cell cell, List<Double> starts) {
 
   /** Whether half the speed, or twice the time or memory, would still lie in the band. */
   boolean missesAHalving(Band band) {
-    return slowdownAtEdge(band) >= (cell.metric().higherIsBetter() ? 0.5 : 1);
+    // Twice a figure that is about 0 is still noise.
+    return cell.metric().higherIsBetter()
+        ? band.min() <= centre() / 2
+        : band.max() >= 2 * centre() + NoiseFloor.of(cell.metric());
   }
 
   /** The band, and what it can catch. A single figure says nothing about the odds. */

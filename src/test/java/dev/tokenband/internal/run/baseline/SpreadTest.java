@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SpreadTest {
   private static final Cell DECODE = new Cell(Metric.DECODE, 512, 1);
@@ -61,5 +63,20 @@ class SpreadTest {
 
     assertThat(inside).isBetween(9_860, 9_940);
     assertThat(caught).isBetween(9_430, 9_570);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "DECODE, 100, 110, false",
+    "DECODE, 100, 160, true",
+    "TTFT_MS, 100, 110, false",
+    "TTFT_MS, 100, 160, true",
+    "IDLE_CPU, 0.05, 0.05, false"
+  })
+  void knowsWhenItWouldMissAHalving(Metric metric, double low, double high, boolean misses) {
+    Spread spread =
+        new Spread(new Cell(metric, 512, 1), List.of(low, high, low, high, low, high, low, high));
+
+    assertThat(spread.missesAHalving(spread.band(Double.NaN))).isEqualTo(misses);
   }
 }
