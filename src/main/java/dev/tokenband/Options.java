@@ -142,6 +142,11 @@ public final class Options {
     OfExpectDraftHead minAcceptance(double share);
   }
 
+  /** The attributes of {@link ExpectSetup}. */
+  public interface OfExpectSetup {
+    OfExpectSetup value(String... facts);
+  }
+
   /** The attributes of {@link ExpectPlacement}. */
   public interface OfExpectPlacement {
     OfExpectPlacement value(Placement placement);

@@ -115,6 +115,11 @@ public final class Tokenband {
     return with(ExpectDraftHead.class, Options.OfExpectDraftHead.class, options);
   }
 
+  /** As {@link ExpectSetup}. */
+  public Tokenband expectSetup(Consumer<Options.OfExpectSetup> options) {
+    return with(ExpectSetup.class, Options.OfExpectSetup.class, options);
+  }
+
   /** As {@link ExpectPlacement}. */
   public Tokenband expectPlacement(Consumer<Options.OfExpectPlacement> options) {
     return with(ExpectPlacement.class, Options.OfExpectPlacement.class, options);

@@ -88,6 +88,7 @@ class ManualTest {
             ExpectBuildArch.class,
             ExpectDraftHead.class,
             ExpectPlacement.class,
+            ExpectSetup.class,
             ExpectNoSlowerThan.class,
             ExpectBaseline.class,
             Sweep.class);

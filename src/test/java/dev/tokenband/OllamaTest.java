@@ -37,6 +37,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OllamaTest {
   private static ServerProcess ollama;
   private static String url;
+  private static Path ollamaHome;
 
   @TempDir Path output;
 
@@ -57,12 +58,22 @@ class OllamaTest {
     @Test
     @Context(1024)
     void outgrowsItsContext() {}
+
+    @Test
+    @OpenAiServer(
+        command =
+            "env HOME=${home} OLLAMA_MODELS=${home}/models OLLAMA_NO_CLOUD=1 OLLAMA_FLASH_ATTENTION=1 OLLAMA_KV_CACHE_TYPE=${cache.type} OLLAMA_HOST=127.0.0.1:{port} ${ollama} serve")
+    @Workload(tokens = 16, repeats = 1, warmups = 0)
+    @ExpectPlacement(Placement.CPU)
+    @ExpectSetup({"engine.name=ollama", "key_cache_type=q8_0"})
+    void provesItsSetUp() {}
   }
 
   @BeforeAll
   static void serve(@TempDir Path home) throws Exception {
     String host = "127.0.0.1:" + Ports.free(Ports.LOOPBACK, 0);
     url = "http://" + host;
+    ollamaHome = home;
     Map<String, String> env =
         Map.of(
             "HOME",
@@ -122,5 +133,14 @@ class OllamaTest {
     assertThat(gate().set("model", "llama9").run("outgrowsItsContext").error())
         .contains("no model \"llama9\"", "dense:latest");
     assertThat(gate().run("outgrowsItsContext").error()).contains("OLLAMA_CONTEXT_LENGTH");
+  }
+
+  @Test
+  void aLaunchedOllamaIsJudgedByItsLog() {
+    Gate gate = gate().set("home", ollamaHome).set("ollama", CompatServers.ollama());
+
+    gate.set("cache.type", "q8_0").run("provesItsSetUp").passed();
+    assertThat(gate.set("cache.type", "f16").run("provesItsSetUp").failure())
+        .startsWith("REGRESSION setup key_cache_type: f16, expected q8_0");
   }
 }

@@ -268,7 +268,8 @@ public final class ReceiptBuilder {
             true,
             null,
             List.of(),
-            proof);
+            proof,
+            null);
     return new Setup(
         null,
         new Setup.Build(

@@ -80,9 +80,11 @@ final class BuildJudge {
           Outcome.REGRESSION, "no CUDA arch list and the back end is " + backend + ", " + wanted);
     }
     String advice =
-        facts.cpuFeatures() == null
-            ? SetupJudge.MORE_LOG
-            : "ik_llama.cpp and builds before 4163 print none: use @ExpectPlacement there.";
+        facts.engine() != null
+            ? "Expect the back end instead, with @ExpectSetup(\"backend=CUDA\")."
+            : facts.cpuFeatures() == null
+                ? SetupJudge.MORE_LOG
+                : "ik_llama.cpp and builds before 4163 print none: use @ExpectPlacement there.";
     return new Finding(Outcome.VOID, wanted + ", but the log shows no CUDA arch list. " + advice);
   }
 
@@ -114,7 +116,7 @@ final class BuildJudge {
 
   static Optional<String> unusedCpuFeatures(ServerFacts facts, Machine machine) {
     List<String> built = facts.cpuFeatures();
-    if (built == null || facts.placement() == Placement.GPU) {
+    if (built == null || facts.placement() == Placement.GPU || facts.engine() != null) {
       return Optional.empty();
     }
     List<String> unused =

@@ -39,7 +39,7 @@ final class DraftJudge {
       return voided(
           wanted
               + ", but neither the log nor /slots says whether the server speculates. "
-              + SetupJudge.MORE_LOG);
+              + SetupJudge.moreLog(facts));
     }
     if (slots != null && !slots.equals(speculates)) {
       return voided(
@@ -59,7 +59,8 @@ final class DraftJudge {
     }
     if (!expected.type().isEmpty()) {
       if (type == null) {
-        return voided(wanted + ", but the log does not name the type. " + SetupJudge.MORE_LOG);
+        return voided(
+            wanted + ", but the log does not name the type. " + SetupJudge.moreLog(facts));
       }
       if (!types(type).containsAll(types(expected.type()))) {
         return Verdict.of(Outcome.REGRESSION, SUBJECT, found + ", " + wanted);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.result.CacheUse;
+import dev.tokenband.internal.core.result.EngineFacts;
 import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.core.result.ServerFacts;
@@ -27,6 +28,9 @@ public final class SetupDifferences {
   private static final double ACCEPTANCE_STEP = 0.02;
   private static final double HIT_RATE_STEP = 0.02;
   private static final double LOAD_STEP = 0.5;
+
+  /** The cache takes what memory is free, so its size differs a little from start to start. */
+  private static final double CACHE_STEP = 0.05;
 
   /**
    * One of the two. Null is what is not known.
@@ -79,6 +83,7 @@ public final class SetupDifferences {
         was != null && now != null && differ(was.model().fingerprint(), now.model().fingerprint()));
     found.draft(draftHead(was), draftHead(now));
     found.acceptance(before.acceptance(), after.acceptance());
+    found.engine(wasFacts.engine(), nowFacts.engine());
     found.tuning(wasFacts, nowFacts);
     if (was != null && now != null) {
       found.addItems("flags", options(was.flags()), options(now.flags()));
@@ -138,6 +143,25 @@ public final class SetupDifferences {
     if (was != null && now != null && Math.abs(was - now) >= ACCEPTANCE_STEP) {
       add("draft acceptance", Numbers.percent(was, 0), Numbers.percent(now, 0));
     }
+  }
+
+  private void engine(@Nullable EngineFacts was, @Nullable EngineFacts now) {
+    if (was == null || now == null) {
+      return;
+    }
+    add("CUDA graphs", was.cudaGraphs(), now.cudaGraphs());
+    addItems("kernel fallbacks", was.kernelFallbacks(), now.kernelFallbacks());
+    add("attention back end", was.attentionBackend(), now.attentionBackend());
+    add("prefix caching", onOff(was.prefixCaching()), onOff(now.prefixCaching()));
+    add("GiB offloaded to the CPU", was.cpuOffloadGib(), now.cpuOffloadGib());
+    add("quantization", was.quantization(), now.quantization());
+    Long before = was.kvCacheTokens();
+    Long after = now.kvCacheTokens();
+    if (before != null && after != null && Math.abs(before - after) >= CACHE_STEP * before) {
+      add("KV cache tokens", before, after);
+    }
+    add("engine", was.name(), now.name());
+    add("engine version", was.version(), now.version());
   }
 
   private void tuning(ServerFacts was, ServerFacts now) {

@@ -23,6 +23,17 @@ public final class SetupJudge {
 
   private SetupJudge() {}
 
+  /** What to do about a fact that the log does not show. */
+  static String moreLog(ServerFacts facts) {
+    if (facts.equals(ServerFacts.UNKNOWN)) {
+      return "No log of llama-server, vLLM, SGLang or Ollama was read, and an attached server has none. "
+          + MORE_LOG;
+    }
+    return facts.engine() == null
+        ? MORE_LOG
+        : "Keep the server's log level at INFO. The inspect command lists what its log shows.";
+  }
+
   /** {@code cpuAsked} is whether the user chose to run without a GPU. */
   public static Verdict buildArch(BuildExpectation expected, ServerFacts facts, boolean cpuAsked) {
     return BuildJudge.judge(expected, facts, cpuAsked);
@@ -53,7 +64,7 @@ public final class SetupJudge {
       detail =
           "expected %s, but the log does not show %s. %s"
               .formatted(
-                  wanted, found == null ? "where the weights are" : "buffer sizes", MORE_LOG);
+                  wanted, found == null ? "where the weights are" : "buffer sizes", moreLog(facts));
     } else if (found != expected.placement() || (gpuMib != null && gpuMib < expected.minGpuMib())) {
       outcome = Outcome.REGRESSION;
       detail += ", expected " + wanted;

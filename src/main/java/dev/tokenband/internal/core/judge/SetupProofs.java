@@ -68,11 +68,14 @@ public final class SetupProofs {
 
   /** All that can be judged before a request is measured. */
   public List<Verdict> atReady(Expectations expected) {
-    return Stream.of(
-            Optional.ofNullable(expected.build()).map(this::build),
-            Optional.ofNullable(expected.draft()).map(this::draftHead),
-            Optional.ofNullable(expected.placement()).map(this::placement))
-        .flatMap(Optional::stream)
+    Stream<Verdict> proofs =
+        Stream.of(
+                Optional.ofNullable(expected.build()).map(this::build),
+                Optional.ofNullable(expected.draft()).map(this::draftHead),
+                Optional.ofNullable(expected.placement()).map(this::placement))
+            .flatMap(Optional::stream);
+    return Stream.concat(
+            proofs, expected.facts().stream().map(fact -> FactJudge.judge(fact, facts)))
         .toList();
   }
 

@@ -8,6 +8,7 @@ public record Expectations(
     List<Band> bands,
     @Nullable BuildExpectation build,
     @Nullable DraftExpectation draft,
-    @Nullable PlacementExpectation placement) {
-  public static final Expectations NONE = new Expectations(List.of(), null, null, null);
+    @Nullable PlacementExpectation placement,
+    List<FactExpectation> facts) {
+  public static final Expectations NONE = new Expectations(List.of(), null, null, null, List.of());
 }

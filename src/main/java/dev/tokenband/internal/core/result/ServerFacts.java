@@ -1,5 +1,6 @@
 package dev.tokenband.internal.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tokenband.Placement;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param backend such as CUDA, ROCm, Metal, Vulkan or CPU
  * @param gpuFallback the line that shows a GPU build running on the CPU
  * @param draftState loaded, refused, none or unknown
- * @param proof the log lines behind the facts, keyed by topic: build, arch, draft, placement
+ * @param proof the log lines behind the facts, keyed by topic: build, arch, draft, placement,
+ *     engine
+ * @param engine null for llama-server
  */
 public record ServerFacts(
     @Nullable Integer build,
@@ -33,11 +36,12 @@ public record ServerFacts(
     boolean ready,
     @Nullable String failure,
     List<String> warnings,
-    Map<String, List<String>> proof) {
+    Map<String, List<String>> proof,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable EngineFacts engine) {
 
   /** For a server whose log is out of reach. */
   public static final ServerFacts UNKNOWN =
       new ServerFacts(
           null, null, null, null, null, null, null, null, null, "unknown", null, null, null, null,
-          null, null, false, null, List.of(), Map.of());
+          null, null, false, null, List.of(), Map.of(), null);
 }

@@ -4,6 +4,7 @@ import dev.tokenband.ExpectBaseline;
 import dev.tokenband.ExpectBuildArch;
 import dev.tokenband.ExpectDraftHead;
 import dev.tokenband.ExpectPlacement;
+import dev.tokenband.ExpectSetup;
 import dev.tokenband.Fenced;
 import dev.tokenband.Metric;
 import dev.tokenband.Stage;
@@ -12,6 +13,7 @@ import dev.tokenband.internal.core.plan.BaselinePlan;
 import dev.tokenband.internal.core.plan.BuildExpectation;
 import dev.tokenband.internal.core.plan.DraftExpectation;
 import dev.tokenband.internal.core.plan.Expectations;
+import dev.tokenband.internal.core.plan.FactExpectation;
 import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.core.plan.PlacementExpectation;
 import dev.tokenband.internal.core.plan.ServerPlan;
@@ -128,7 +130,11 @@ public final class DefinitionReader {
         declared
             .get(ExpectPlacement.class)
             .map(a -> new PlacementExpectation(a.value(), a.minGpuMiB()))
-            .orElse(null));
+            .orElse(null),
+        declared
+            .get(ExpectSetup.class)
+            .map(a -> FactExpectation.parseAll(placeholders.texts(a.value())))
+            .orElse(List.of()));
   }
 
   private Check baseline(ExpectBaseline baseline) {

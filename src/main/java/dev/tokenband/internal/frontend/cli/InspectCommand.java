@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.internal.core.judge.SetupJudge;
+import dev.tokenband.internal.core.result.EngineFacts;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.server.log.LogReader;
 import dev.tokenband.internal.support.Json;
@@ -28,7 +29,9 @@ import picocli.CommandLine.Spec;
 final class InspectCommand implements Callable<Integer> {
   private static final String UNKNOWN = "unknown";
 
-  @Parameters(paramLabel = "LOG", description = "The output of llama-server or ik_llama.cpp.")
+  @Parameters(
+      paramLabel = "LOG",
+      description = "The output of llama-server, ik_llama.cpp, vLLM, SGLang or Ollama.")
   private String log = "";
 
   @Option(
@@ -44,7 +47,7 @@ final class InspectCommand implements Callable<Integer> {
     if (facts.equals(ServerFacts.UNKNOWN)) {
       throw new TokenbandException(
           log
-              + " has no line of a llama-server start-up. Check the path, and capture both stdout and stderr, as with 2>&1.");
+              + " has no line of a start-up of llama-server, vLLM, SGLang or Ollama. Check the path, and capture both stdout and stderr, as with 2>&1.");
     }
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
     out.print(json ? Json.pretty(facts) : table(facts) + notes(facts));
@@ -54,8 +57,23 @@ final class InspectCommand implements Callable<Integer> {
 
   private static String table(ServerFacts facts) {
     String type = facts.draftType() == null ? "" : " (" + facts.draftType() + ")";
-    return new TextTable()
-        .row("build", shown(facts.build()))
+    TextTable table = new TextTable();
+    EngineFacts engine = facts.engine();
+    if (engine == null) {
+      table.row("build", shown(facts.build()));
+    } else {
+      table
+          .row("engine", engine.name())
+          .row("version", shown(engine.version()))
+          .row("attention back end", shown(engine.attentionBackend()))
+          .row("CUDA graphs", shown(engine.cudaGraphs()))
+          .row("prefix caching", shown(engine.prefixCaching()))
+          .row("quantization", shown(engine.quantization()))
+          .row("KV cache tokens", shown(engine.kvCacheTokens()))
+          .row("CPU offload GiB", shown(engine.cpuOffloadGib()))
+          .row("kernel fallbacks", shown(engine.kernelFallbacks()));
+    }
+    return table
         .row("back end", shown(facts.backend()))
         .row("CUDA archs", shown(facts.cudaArchs()))
         .row("CPU features", shown(facts.cpuFeatures()))
@@ -76,7 +94,7 @@ final class InspectCommand implements Callable<Integer> {
     facts.warnings().forEach(line -> lines.row("warning", line));
     String quoted = lines.render("  ");
     String notes = quoted.isEmpty() ? "" : "\nFrom the log:\n" + quoted;
-    return facts.ready() && facts.placement() == null
+    return facts.ready() && facts.placement() == null && facts.engine() == null
         ? notes + "\nRecent builds hide most proof by default. Start the server with -lv 4.\n"
         : notes;
   }

@@ -129,7 +129,8 @@ final class FencedReceiptReader {
         arch.isTrue("at_ready") || draft.isTrue("at_ready"),
         null,
         List.of(),
-        proof);
+        proof,
+        null);
   }
 
   private static List<String> lines(SourceRecord draft, String key) {

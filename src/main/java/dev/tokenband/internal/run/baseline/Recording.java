@@ -138,7 +138,8 @@ final class Recording {
             facts.ready(),
             null,
             List.of(),
-            Map.of()),
+            Map.of(),
+            facts.engine()),
         setup.slotsSpeculate(),
         List.of());
   }

@@ -10,7 +10,7 @@ import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
 import java.util.Optional;
 
-/** The build, the draft head and the placement: judged at ready, and drafting again at the end. */
+/** What the log must show: judged at ready, and drafting again at the end. */
 public record SetupCheck(Expectations expected) implements Check {
   @Override
   public boolean needsSeries() {

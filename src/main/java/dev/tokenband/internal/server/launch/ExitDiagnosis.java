@@ -52,7 +52,9 @@ public final class ExitDiagnosis {
     String advice =
         "SIGILL".equals(signal)
             ? "It was built for instructions that this CPU lacks: rebuild it here."
-            : "Check its flags, model and build against the log.";
+            : String.valueOf(cause).contains("unknown model architecture")
+                ? "The model is newer than this build: set release in @LlamaServer to a newer llama.cpp, or give a binary of your own."
+                : "Check its flags, model and build against the log.";
     return withLog(
         "The server "
             + how

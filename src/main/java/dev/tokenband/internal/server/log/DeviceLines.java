@@ -20,6 +20,14 @@ final class DeviceLines {
           "no usable GPU found|not compiled with GPU offload"
               + "|failed to initialize (?:CUDA|ROCm|MUSA)");
 
+  private static final Pattern JOINED =
+      Pattern.compile("creating a Meta device .{0,60}?(\\d{1,3}) devices");
+  private static final Pattern MEMBER = Pattern.compile("- device \\d{1,3}: (\\S+)");
+
+  /** The one device that -sm tensor makes of several cards. */
+  private static final String META = "Meta";
+
+  private int joinedCards;
   private @Nullable String used;
   private @Nullable String found;
   private boolean listedCpu;
@@ -59,7 +67,11 @@ final class DeviceLines {
 
   void accept(LogLine line) {
     MatchResult match;
-    if ((match = line.match(USED)) != null) {
+    if ((match = line.match(JOINED)) != null) {
+      joinedCards = Integer.parseInt(match.group(1));
+      proof.add(line);
+    } else if ((match = line.match(USED)) != null
+        || (joinedCards > 0 && (match = line.match(MEMBER)) != null)) {
       used = used == null ? gpuBackend(match.group(1)) : used;
       proof.add(line);
     } else if ((match = line.match(LISTED)) != null || (match = line.match(FOUND)) != null) {
@@ -72,11 +84,30 @@ final class DeviceLines {
 
   /** From the strongest proof to the weakest. */
   @Nullable String backend(ModelLoad load, @Nullable String compiledIn) {
+    if (isJoined(load)) {
+      return used != null ? used : found != null ? found : compiledIn;
+    }
     String gpu = load.gpuBackend() != null ? load.gpuBackend() : used != null ? used : found;
     if (gpu != null) {
       return gpu;
     }
     return failure != null || listedCpu || load.gpuMib() != null ? "CPU" : compiledIn;
+  }
+
+  /**
+   * The weights on all GPUs. A Meta buffer's size is one card's share, so an even split is needed.
+   */
+  @Nullable Double gpuMib(ModelLoad load, List<String> flags) {
+    Double mib = load.gpuMib();
+    if (mib == null || !isJoined(load)) {
+      return mib;
+    }
+    boolean uneven = flags.contains("-ts") || flags.contains("--tensor-split");
+    return uneven || joinedCards == 0 ? null : Math.round(mib * joinedCards * 100) / 100.0;
+  }
+
+  private static boolean isJoined(ModelLoad load) {
+    return String.valueOf(load.gpuBackend()).matches(META + "(\\(.*)?");
   }
 
   /** Some builds warn of a missing GPU and then use one, so callers check the back end first. */

@@ -5,11 +5,15 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Reads what a log of llama-server or ik_llama.cpp proves. */
+/** Reads what a log of llama-server, ik_llama.cpp, vLLM, SGLang or Ollama proves. */
 public final class LogReader {
   private final Map<String, ServerStartLines> startsByChild = new HashMap<>();
   private ServerStartLines newest = new ServerStartLines();
+
+  private @Nullable EngineStart engine;
 
   private LogReader() {}
 
@@ -24,13 +28,37 @@ public final class LogReader {
   public static ServerFacts read(Path log, List<String> flags) {
     LogReader reader = new LogReader();
     LogFile.read(log, reader::accept);
-    return reader.newest.facts(flags);
+    return reader.engine == null ? reader.newest.facts(flags) : reader.engine.facts();
   }
 
   private void accept(LogLine line) {
     if (line.describesModel()) {
       return;
     }
+    if (OllamaStart.opens(line)) {
+      open(OllamaStart.class, OllamaStart::new, line);
+    } else if (VllmStart.opens(line)) {
+      open(VllmStart.class, VllmStart::new, line);
+    } else if (SglangStart.opens(line)) {
+      open(SglangStart.class, SglangStart::new, line);
+    } else if (!(engine instanceof OllamaStart) && BuildLines.isSystemInfo(line)) {
+      // A llama-server started later. In Ollama's log, that is its runner.
+      engine = null;
+    }
+    if (engine != null) {
+      engine.accept(line);
+    } else {
+      acceptLlama(line);
+    }
+  }
+
+  private <T extends EngineStart> void open(Class<T> kind, Supplier<T> start, LogLine opener) {
+    if (engine == null || !kind.isInstance(engine) || engine.endsBefore(opener)) {
+      engine = start.get();
+    }
+  }
+
+  private void acceptLlama(LogLine line) {
     ServerStartLines start = startsByChild.get(line.child());
     if (start == null || start.endsBefore(line)) {
       boolean ownLine = line.child().isEmpty();

@@ -21,7 +21,7 @@ final class LogUnwrapper {
       Pattern.compile(
           // Docker Compose's service, then a time with journald's unit or Kubernetes' stream.
           "(?:[\\w.-]{1,80}[-_]\\d{1,3} {1,80}\\| |[\\w.-]{1,80} {2,80}\\| )?"
-              + ("(?:\\[?" + DATE + TIME + "]? ")
+              + ("(?:(?:\\[" + DATE + TIME + "]|" + DATE + TIME + ") ")
               + "(?:[\\w.-]{1,80} [\\w.@/-]{1,80}\\[\\d{1,9}]: ?|std(?:out|err) [FP] )?)?"
               // Windows PowerShell names the program before its first line on stderr.
               + "(?:[\\w.\\\\-]{1,80}\\.exe : )?");

@@ -3,6 +3,7 @@ package dev.tokenband.internal.server.log;
 import dev.tokenband.Placement;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -19,10 +20,14 @@ final class ModelLoad {
           "tensor overrides to CPU are used"
               + "|[Tt]ensor (?!\\S*token_embd)\\S++ .*buffer type overridd?en to (?:CPU|\\w+_Host)");
   private static final Pattern SPLITS =
-      Pattern.compile("graph splits = (\\d{1,6})(?: \\(with bs=\\d+\\), (\\d{1,6}))?");
+      Pattern.compile(
+          "(?:graph |(?:graph \\([^)]{0,60}\\): )?nodes = [\\d /]{1,30}, )splits = (\\d{1,6})"
+              + "(?:(?: \\(with bs=\\d+\\),| /) (\\d{1,6}))?");
+  private static final Pattern SEQUENCE = Pattern.compile("n_ctx_(?:per_)?seq ++= (\\d{1,9})");
   private static final Pattern EXPERTS = Pattern.compile("n_expert ++= (\\d)");
   private static final Pattern FLASH =
-      Pattern.compile("(?:flash_attn ++=|Flash Attention was auto, set to) (\\w+)");
+      Pattern.compile(
+          "(?:flash_attn ++=|Flash Attention(?:.{1,40}, set to|(?= (?:en|dis)abled))) (\\w+)");
   private static final Pattern CACHE_TYPES =
       Pattern.compile("(?:KV self )?size ++=.*? K \\((\\w+)\\):[^,]*+, V \\((\\w+)\\)");
 
@@ -35,6 +40,8 @@ final class ModelLoad {
   private final Set<String> gpus = new HashSet<>();
   private boolean overridden;
   private boolean dense;
+  private boolean hasExperts;
+  private @Nullable Integer contextPerSequence;
   private int promptSplits;
   private int decodeSplits;
   private @Nullable Boolean flashAttention;
@@ -72,6 +79,7 @@ final class ModelLoad {
       proof.add(line);
     } else if ((match = line.match(EXPERTS)) != null) {
       dense = match.group(1).equals("0");
+      hasExperts = !dense;
     } else if (decodeSplits == 0) {
       acceptContext(line);
     }
@@ -87,12 +95,22 @@ final class ModelLoad {
         proof.add(line);
       }
     } else if ((match = line.match(FLASH)) != null) {
-      String state = match.group(1);
-      flashAttention = state.equals("auto") ? null : state.equals("1") || state.equals("enabled");
+      flashAttention = switchState(match.group(1));
+    } else if ((match = line.match(SEQUENCE)) != null) {
+      contextPerSequence = Integer.valueOf(match.group(1));
     } else if (keyCacheType == null && (match = line.match(CACHE_TYPES)) != null) {
       keyCacheType = match.group(1);
       valueCacheType = match.group(2);
     }
+  }
+
+  /** Null for auto, and for any word that we do not know. */
+  static @Nullable Boolean switchState(String word) {
+    return switch (word.toLowerCase(Locale.ROOT)) {
+      case "1", "true", "enabled" -> true;
+      case "0", "false", "disabled" -> false;
+      default -> null;
+    };
   }
 
   private void addBuffer(String name, double mib) {
@@ -131,6 +149,10 @@ final class ModelLoad {
       return Placement.HYBRID;
     }
     boolean asked = OffloadFlags.keepWeightsOnCpu(flags, !dense);
+    if (decodeSplits == 0 && !asked && (hasExperts || (!dense && hostMib > gpuMib))) {
+      // Only the graph would show experts on the CPU, and its line is missing or spelled anew.
+      return null;
+    }
     // An operation that the GPU lacks splits the graph too, but alike for prompts and decoding.
     boolean hybrid =
         decodeSplits == 0
@@ -157,6 +179,10 @@ final class ModelLoad {
 
   @Nullable Boolean flashAttention() {
     return flashAttention;
+  }
+
+  @Nullable Integer contextPerSequence() {
+    return contextPerSequence;
   }
 
   @Nullable String keyCacheType() {

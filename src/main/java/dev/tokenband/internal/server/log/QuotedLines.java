@@ -11,8 +11,12 @@ final class QuotedLines {
   private final Set<String> lines = new LinkedHashSet<>();
 
   void add(LogLine line) {
-    if (lines.size() < MOST_LINES) {
-      lines.add(line.quoted());
+    add(line.text());
+  }
+
+  void add(String text) {
+    if (lines.size() < MOST_LINES && !text.isEmpty()) {
+      lines.add(LogLine.quote(text));
     }
   }
 

@@ -19,7 +19,7 @@ final class ServerStartLines {
       Pattern.compile("- (\\S++) \\(.*\\): ++\\d++ layers(?: \\( *+(\\d{1,6}) overflowing\\))?");
   private static final Pattern WARNING =
       Pattern.compile(
-          "the slot context .* capping|context size reduced from|using config file"
+          "the slot context .* capping|context size reduced from|using config file|NCCL init failed"
               + "|\\w+ environment variable is set|failed to (?:mlock|VirtualLock)"
               + "|failed to set (?:process |thread )?(?:priority|affinity)");
 
@@ -131,7 +131,7 @@ final class ServerStartLines {
         model.layersOffloaded(),
         model.layersTotal(),
         placement,
-        onCpu ? Double.valueOf(0) : model.gpuMib(),
+        onCpu ? Double.valueOf(0) : devices.gpuMib(model, flags),
         fallback,
         draft.state(life.ready()),
         draft.type(life.ready()),
@@ -139,10 +139,11 @@ final class ServerStartLines {
         model.keyCacheType(),
         model.valueCacheType(),
         build.threads(),
-        life.contextPerSlot(),
+        life.contextPerSlot() == null ? model.contextPerSequence() : life.contextPerSlot(),
         life.ready(),
         life.failure(),
         warnings.lines(),
-        Collections.unmodifiableMap(proof));
+        Collections.unmodifiableMap(proof),
+        null);
   }
 }

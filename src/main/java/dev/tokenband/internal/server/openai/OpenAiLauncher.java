@@ -148,7 +148,7 @@ public final class OpenAiLauncher implements ServerLauncher {
         throw ExitDiagnosis.explain(process, log, e);
       }
       double loadSeconds = Numbers.secondsSince(startedAt);
-      ServerFacts facts = client.isLlamaCpp() ? LogReader.read(log, command) : ServerFacts.UNKNOWN;
+      ServerFacts facts = facts(log, command, client);
       // The port differs at each start, and is no difference between two set-ups.
       Setup setup = setup(null, client, secrets.mask(plan.command()), facts);
       return new ServerHandle(
@@ -157,6 +157,12 @@ public final class OpenAiLauncher implements ServerLauncher {
       launch.close();
       throw e;
     }
+  }
+
+  /** Another program's lines may resemble llama-server's, and then prove nothing. */
+  private static ServerFacts facts(Path log, List<String> command, OpenAiClient client) {
+    ServerFacts facts = LogReader.read(log, command);
+    return facts.engine() != null || client.isLlamaCpp() ? facts : ServerFacts.UNKNOWN;
   }
 
   private OpenAiClient connect(Http http, int firstHead) {

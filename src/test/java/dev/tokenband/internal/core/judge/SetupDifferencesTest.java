@@ -53,7 +53,8 @@ class SetupDifferencesTest {
             true,
             null,
             List.of(),
-            Map.of());
+            Map.of(),
+            null);
     Setup after =
         setup(
             new Setup.Build("x", "PATH", null, "0123456789", Map.of()),

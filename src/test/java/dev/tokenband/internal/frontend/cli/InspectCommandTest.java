@@ -56,7 +56,7 @@ class InspectCommandTest {
     CommandRun run = inspect("pom.xml");
 
     assertThat(run.exitCode()).isEqualTo(2);
-    assertThat(run.err()).contains("pom.xml has no line of a llama-server start-up", "2>&1");
+    assertThat(run.err()).contains("pom.xml has no line of a start-up", "2>&1");
     assertThat(inspect("no-such.log").exitCode()).isEqualTo(2);
   }
 }

@@ -240,7 +240,8 @@ final class SimulatedMachine implements HostResources {
               true,
               null,
               List.of(),
-              Map.of());
+              Map.of(),
+              null);
       return new Setup(
           null,
           attached ? null : new Setup.Build("llama-server", "PATH", null, "0".repeat(64), Map.of()),

@@ -18,6 +18,7 @@ final class ExpectedFacts {
     JsonNode logs = Json.MAPPER.readTree(folder.resolve("expected.json").toFile());
     assertThat(logs).isNotEmpty();
     return logs.properties().stream()
+        .filter(log -> log.getValue().has("facts"))
         .map(
             log ->
                 DynamicTest.dynamicTest(

@@ -127,7 +127,11 @@ class LogRulesTest {
           graph splits = 4 # --n-cpu-moe 1 # HYBRID
           graph splits = 5 (with bs=512), 4 (with bs=1) # # HYBRID
           n_expert = 128 # -cmoe # HYBRID
-          n_expert = 128 # -ncmoe 0 # GPU
+          n_expert = 128 ~ graph splits = 2 # -ncmoe 0 # GPU
+          n_expert = 128 ~ graph parts: 98 and 50 # #
+          n_expert = 128 ~ graph: nodes = 1431, splits = 2, input objects = 4 # # GPU
+          graph: nodes = 1431, splits = 50, input objects = 4 # -ncmoe 24 # HYBRID
+          graph (pp bs=512, tg bs=1): nodes = 5433 / 5657, splits = 98 / 34, input objects = 4 / 4 # # HYBRID
           n_expert = 0 # -ncmoe 9 # GPU
           Tensor blk.0.ffn_up_exps.weight (size = 9 MiB) buffer type overridden to CUDA_Host # # HYBRID
           Tensor blk.0.ffn_up_exps.weight buffer type overriden to CUDA1 # # GPU
@@ -241,5 +245,57 @@ class LogRulesTest {
     assertThat(facts)
         .extracting("build", "contextPerSlot", "failure")
         .containsExactly(2, 222, null);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          resolve_fused_ops: Flash Attention enabled # true
+          resolve_fused_ops: Flash Attention not supported, set to disabled # false
+          sched_reserve: Flash Attention was auto, set to enabled # true
+          llama_context: flash_attn = forced #
+          sched_reserve: Flash Attention is being considered #
+          """)
+  void readsFlashAttentionOrSaysUnknown(String line, Boolean on) {
+    assertThat(read("llama_context: flash_attn = auto ~ " + line).flashAttention()).isEqualTo(on);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"n_ctx_seq    ", "n_ctx_per_seq"})
+  void theContextsOwnLineStandsInForASlotLine(String name) {
+    String line = "llama_context: " + name + " = 8192";
+
+    assertThat(read(line).contextPerSlot()).isEqualTo(8192);
+    assertThat(read(line + " ~ slot init: new slot, n_ctx = 4096").contextPerSlot())
+        .isEqualTo(4096);
+  }
+
+  @Test
+  void aMetaDeviceIsItsCards() {
+    String log =
+        """
+        llama_prepare_model_devices: creating a Meta device for tensor parallelism from 2 devices:
+        llama_prepare_model_devices: - device 0: CUDA0 (A)
+        llama_prepare_model_devices: - device 1: CUDA1 (A)
+        llama_prepare_model_devices: using device Meta() (Meta()) (unknown id) - 26241 MiB free
+        """
+            + ON_CUDA.replace("CUDA0", "Meta()")
+            + "graph splits = 2";
+
+    assertThat(read(log))
+        .extracting("backend", "placement", "gpuMib")
+        .containsExactly("CUDA", Placement.GPU, 16000.0);
+    assertThat(read(log, "-ts", "2,3").gpuMib()).isNull();
+    assertThat(read(ON_CUDA.replace("CUDA0", "Meta()")).backend()).isNull();
+  }
+
+  @Test
+  void aFailedNcclIsAWarning() {
+    assertThat(
+            read("0.01.000.000 W NCCL init failed (unhandled system error); falling back")
+                .warnings())
+        .hasSize(1);
   }
 }

@@ -20,6 +20,11 @@ class PublicLogsTest {
     return ExpectedFacts.tests(Shared.file("logs"));
   }
 
+  @TestFactory
+  Stream<DynamicTest> eachLogOfAnotherServerGivesItsExpectedFacts() throws IOException {
+    return ExpectedFacts.tests(Shared.file("other-tools"));
+  }
+
   @ParameterizedTest
   @CsvSource({
     "01, HYBRID, 1242.03, true, f16, 10",
