@@ -48,7 +48,8 @@ final class ResponseVerifier {
       mistimed++;
       lastClockDoubt = found.clockDoubt();
     }
-    return found.clockDoubt() == null;
+    // Leaving out the requests that reached us late would hide a server that now and then stalls.
+    return found.clockDoubt() == null || record.response().tookLongerThanReported();
   }
 
   /** Needs an idle server. */
@@ -100,7 +101,9 @@ final class ResponseVerifier {
   }
 
   @Nullable String mistimedCaveat() {
-    return mistimed == 0 ? null : mistimedCount() + " and left out of the latencies";
+    return mistimed == 0
+        ? null
+        : mistimedCount() + ", and those that arrived too fast are left out of TPOT and ITL";
   }
 
   private String mistimedCount() {

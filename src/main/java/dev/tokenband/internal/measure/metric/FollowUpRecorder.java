@@ -18,9 +18,7 @@ final class FollowUpRecorder implements MetricRecorder {
     anyFollowUp |= record.request().followUp();
     if (record.request().followUp() && window.holds(record.response().firstNanos())) {
       cache.add(record, window);
-      if (record.wellTimed()) {
-        waits.add(record.ttftMs());
-      }
+      waits.add(record.ttftMs());
     }
   }
 

@@ -10,7 +10,7 @@ import java.util.OptionalLong;
  * One finished request.
  *
  * @param endedNanos when its connection closed, which is a little after its last token
- * @param wellTimed whether its times can be trusted; its tokens count either way
+ * @param wellTimed whether the gaps between its chunks can be trusted; its tokens count either way
  * @param scheduled when it was due, always on the sample's clock; empty where no schedule sent it
  */
 public record RequestRecord(

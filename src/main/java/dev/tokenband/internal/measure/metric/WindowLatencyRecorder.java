@@ -10,9 +10,9 @@ final class WindowLatencyRecorder implements MetricRecorder {
 
   @Override
   public void add(RequestRecord record, TimeWindow window) {
-    if (record.wellTimed() && window.holds(record.response().lastNanos())) {
+    if (window.holds(record.response().lastNanos())) {
       inside.add(record.latencyMs());
-    } else if (record.wellTimed() && record.nanosInFlight(window) > 0) {
+    } else if (record.nanosInFlight(window) > 0) {
       outlasting.add(record.latencyMs());
     }
   }

@@ -12,9 +12,7 @@ final class WindowTtftRecorder implements MetricRecorder {
   @Override
   public void add(RequestRecord record, TimeWindow window) {
     Response response = record.response();
-    if (!record.wellTimed()) {
-      return;
-    }
+    // A mistimed request counts too: its first token can be late, but never early.
     if (window.holds(response.firstNanos())) {
       inside.add(record.ttftMs());
     } else if (window.equals(TimeWindow.NEVER) || response.firstNanos() <= window.start()) {

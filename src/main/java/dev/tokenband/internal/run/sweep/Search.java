@@ -121,7 +121,12 @@ public final class Search {
           rows, miss, "That is the sweep's start. No candidate met the expectations either.");
     }
     if (start != null && start.entrant().flags().equals(best.entrant().flags())) {
-      return SweepResult.unbeaten(rows, best, null);
+      return SweepResult.unbeaten(
+          rows,
+          best,
+          rows.allCandidatesFailed()
+              ? "Every candidate failed, so the start was compared with nothing. See the rows' notes."
+              : null);
     }
     rows.say("confirms the winner with fresh runs");
     Bout bout = controlled(() -> bout(SweepTable.Role.CONFIRMATION, best.entrant(), first));

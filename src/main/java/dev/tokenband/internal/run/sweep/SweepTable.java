@@ -174,6 +174,18 @@ final class SweepTable {
     inheritedNotes.clear();
   }
 
+  boolean allCandidatesFailed() {
+    List<SweepRecord.Row> tried =
+        rows.stream()
+            .filter(
+                row ->
+                    row.role().equalsIgnoreCase(Role.CANDIDATE.name())
+                        && !row.status().equals(RowStatus.VOID.label()))
+            .toList();
+    return !tried.isEmpty()
+        && tried.stream().allMatch(row -> row.status().equals(RowStatus.FAILED.label()));
+  }
+
   List<SweepRecord.Row> all() {
     return List.copyOf(rows);
   }

@@ -99,11 +99,13 @@ class WindowCountingTest {
   }
 
   @Test
-  void aMistimedRequestGivesItsTokensAndNoLatency() {
+  void aMistimedRequestGivesItsTokensAndItsWaitButNoPace() {
     RequestRecord mistimed = answer(1100, 1300, 10, 21, 1, 1).on(SampleClock.REAL, false);
 
     assertThat(recorded(Metric.AGGREGATE_DECODE, WINDOW, mistimed).mean()).isEqualTo(21);
-    assertThat(List.of(Metric.TTFT_MS, Metric.TPOT_MS, Metric.ITL_MS))
+    assertThat(List.of(Metric.TTFT_MS, Metric.LATENCY_MS))
+        .allMatch(metric -> recorded(metric, WINDOW, mistimed).count() == 1);
+    assertThat(List.of(Metric.TPOT_MS, Metric.ITL_MS))
         .allMatch(metric -> recorded(metric, WINDOW, mistimed).count() == 0);
   }
 

@@ -220,4 +220,12 @@ class SearchTest {
         .startsWith("in the comparison of row 4: out of memory");
     assertThat(result.record().gain()).isCloseTo(0.2, within(1e-9));
   }
+
+  @Test
+  void aStartThatWinsOnlyBecauseEveryCandidateFailedSaysSo() {
+    assertThat(new SimulatedTrials(speeds("-x", 0)).sweep("-t 2", "-x 1|-x 2").verdict().warning())
+        .startsWith("Every candidate failed");
+    assertThat(new SimulatedTrials(speeds("-x", 0)).sweep("-t 2", "-x 1|-t 3").verdict().warning())
+        .isNull();
+  }
 }
