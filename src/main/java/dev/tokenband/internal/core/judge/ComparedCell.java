@@ -54,6 +54,7 @@ public record ComparedCell(
                     candidate,
                     reference,
                     question.asksForMean() ? null : question.percentile(),
-                    question.goal() == Question.Goal.FASTER_BY ? question.size() : null));
+                    question.goal() == Question.Goal.FASTER_BY ? question.size() : null,
+                    estimate.atMost()));
   }
 }

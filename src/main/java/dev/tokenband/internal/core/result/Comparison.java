@@ -41,6 +41,7 @@ public record Comparison(
    * @param candidate its figure in the metric's unit, like {@code reference}
    * @param percentile null where means were compared
    * @param requiredGain null where the test only had to be no slower
+   * @param atMost the one-sided bound that a pass rests on
    */
   public record Change(
       Cell cell,
@@ -52,7 +53,8 @@ public record Comparison(
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double candidate,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double reference,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double percentile,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double requiredGain) {
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double requiredGain,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double atMost) {
 
     public Change(
         Cell cell,
@@ -61,7 +63,7 @@ public record Comparison(
         double low,
         double high,
         List<Double> perStart) {
-      this(cell, outcome, slowdown, low, high, perStart, null, null, null, null);
+      this(cell, outcome, slowdown, low, high, perStart, null, null, null, null, null);
     }
 
     /** As its verdict names it. */

@@ -31,13 +31,25 @@ public record ResultFile(
     @Nullable TestReceipt receipt,
     @Nullable SweepRecord sweep) {
 
+  /** What a file says about the samples behind a figure. Percentiles are keyed like "99.9". */
+  public record Scatter(Map<String, Double> percentiles, @Nullable Double deviation) {}
+
   /** One row. What the file does not know is null, or absent from {@code figures}. */
   public record Row(
       String label,
       @Nullable Integer contextTokens,
       @Nullable Integer concurrency,
       Map<Metric, Double> figures,
-      @Nullable String note) {
+      @Nullable String note,
+      Map<Metric, Scatter> scatter) {
+    public Row(
+        String label,
+        @Nullable Integer contextTokens,
+        @Nullable Integer concurrency,
+        Map<Metric, Double> figures,
+        @Nullable String note) {
+      this(label, contextTokens, concurrency, figures, note, Map.of());
+    }
 
     public Row {
       figures = Collections.unmodifiableMap(new TreeMap<>(figures));

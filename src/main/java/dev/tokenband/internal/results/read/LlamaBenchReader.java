@@ -87,6 +87,8 @@ final class LlamaBenchReader {
         entry.putSingleStream(rate, samples);
       }
       entry.metrics().forEach(metric -> entry.caveats.put(metric, "llama-bench's mean, no server"));
+      entry.putDeviation(
+          test.prompt() > 0 ? Metric.PREFILL : Metric.DECODE, row.number("stddev_ts"));
       check(entry, row, rate, test.prompt() + test.generated());
     }
     return entry;

@@ -64,6 +64,7 @@ final class LlamaBenchyReader {
     Double mean = statistic.figure("mean");
     JsonNode values = statistic.list("values");
     entry.put(metric, mean, values.size());
+    entry.putDeviation(metric, statistic.number("std"));
     entry.caveats.put(metric, "llama-benchy's mean");
     double average = values.valueStream().mapToDouble(JsonNode::asDouble).average().orElse(0);
     if (mean != null && average > 0 && ResultPhrases.spread(List.of(mean, average)) > ROUNDING) {

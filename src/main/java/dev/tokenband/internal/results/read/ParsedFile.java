@@ -122,7 +122,8 @@ final class ParsedFile {
         entry.concurrency,
         entry.figures.keySet().stream()
             .collect(toMap(metric -> metric, metric -> requireNonNull(entry.value(metric)))),
-        remarks.isEmpty() ? null : String.join("; ", remarks));
+        remarks.isEmpty() ? null : String.join("; ", remarks),
+        entry.scatter());
   }
 
   private Map<String, String> settings() {

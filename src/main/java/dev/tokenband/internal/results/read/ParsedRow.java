@@ -3,6 +3,7 @@ package dev.tokenband.internal.results.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,6 +38,7 @@ final class ParsedRow {
   final Map<String, String> settings = new LinkedHashMap<>();
 
   final Map<Metric, Figure> figures = new EnumMap<>(Metric.class);
+  final Map<Metric, Double> deviations = new EnumMap<>(Metric.class);
   final Map<Metric, String> caveats = new EnumMap<>(Metric.class);
   final Map<Metric, String> unfit = new EnumMap<>(Metric.class);
 
@@ -89,6 +91,21 @@ final class ParsedRow {
     if (!List.copyOf(sorted.values()).equals(sorted.values().stream().sorted().toList())) {
       reject("the percentiles of " + metric.label() + " are out of order", metric);
     }
+  }
+
+  void putDeviation(Metric metric, @Nullable Double deviation) {
+    if (deviation != null && deviation >= 0 && Double.isFinite(deviation)) {
+      deviations.put(metric, deviation);
+    }
+  }
+
+  Map<Metric, ResultFile.Scatter> scatter() {
+    Map<Metric, ResultFile.Scatter> scatter = new EnumMap<>(Metric.class);
+    figures.forEach(
+        (metric, figure) ->
+            scatter.put(
+                metric, new ResultFile.Scatter(figure.percentiles(), deviations.get(metric))));
+    return scatter;
   }
 
   /** With one stream, its rate is the sum over all streams too. */

@@ -87,6 +87,9 @@ final class VllmBenchReader {
     entry.putLatency(Metric.TPOT_MS, tpot, completed, run, TPOT);
     long gaps = output == null ? 0 : Math.max(0, output.longValue() - completed);
     entry.putLatency(Metric.ITL_MS, run.figure("median_itl_ms"), gaps, run, ITL);
+    entry.putDeviation(Metric.TTFT_MS, run.number("std_ttft_ms"));
+    entry.putDeviation(Metric.TPOT_MS, run.number("std_tpot_ms"));
+    entry.putDeviation(Metric.ITL_MS, run.number("std_itl_ms"));
     if (entry.figures.isEmpty()) {
       entry.rejectAll("it has no figure");
     }

@@ -17,9 +17,13 @@ record AxisScale(double low, double high, double step) {
 
   /** The axis that holds zero and every finite one of the values. */
   static AxisScale covering(DoubleStream values) {
+    return fitting(DoubleStream.concat(DoubleStream.of(0), values));
+  }
+
+  /** The axis that holds just the finite ones of the values. */
+  static AxisScale fitting(DoubleStream values) {
     DoubleSummaryStatistics range =
-        DoubleStream.concat(DoubleStream.of(0), values.filter(value -> Math.abs(value) < LARGEST))
-            .summaryStatistics();
+        values.filter(value -> Math.abs(value) < LARGEST).summaryStatistics();
     double span = range.getMax() - range.getMin();
     if (span < 1 / LARGEST) {
       return new AxisScale(0, 1, 0.5);

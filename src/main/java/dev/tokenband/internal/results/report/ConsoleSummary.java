@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.SetupJudge;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
@@ -25,6 +26,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The short plain table that each test prints, and that lands in its Surefire entry. */
@@ -33,12 +35,17 @@ public final class ConsoleSummary {
   private static final Set<Metric> ALWAYS_SHOWN =
       EnumSet.of(Metric.DECODE, Metric.PREFILL, Metric.TTFT_MS);
 
+  /** A warning about the build would stand under every test, so each JVM prints it once. */
+  private static final Set<String> SAID_OF_BUILDS = ConcurrentHashMap.newKeySet();
+
   private ConsoleSummary() {}
 
   public static String of(TestReceipt receipt, Path file) {
     String test = receipt.test().substring(receipt.test().lastIndexOf('.') + 1);
     Outcome outcome = requireNonNullElse(receipt.outcome(), Outcome.ERROR);
-    String head = "Tokenband " + TextTable.oneLine(test) + ": " + outcome.label() + "\n";
+    String invocation = receipt.invocation().isEmpty() ? "" : " [" + receipt.invocation() + "]";
+    String head =
+        "Tokenband " + TextTable.oneLine(test + invocation) + ": " + outcome.label() + "\n";
     return (head + figures(receipt) + facts(receipt, file)).stripTrailing();
   }
 
@@ -126,8 +133,16 @@ public final class ConsoleSummary {
             receipt.verdicts().stream().map(Verdict::warning).filter(Objects::nonNull),
             receipt.warnings().stream())
         .distinct()
+        .filter(warning -> !isAboutTheBuild(warning, receipt) || SAID_OF_BUILDS.add(warning))
         .forEach(warning -> table.row("warning", warning));
     return table.row("receipt", UserPaths.shown(file)).render(INDENT);
+  }
+
+  private static boolean isAboutTheBuild(String warning, TestReceipt receipt) {
+    return receipt.setup() != null
+        && SetupJudge.unusedCpuFeatures(receipt.setup().facts(), receipt.machine())
+            .filter(warning::equals)
+            .isPresent();
   }
 
   private static String draftHead(Setup setup) {

@@ -39,7 +39,7 @@ final class CsvExport {
               test.label(),
               test.status().label(),
               test.receipt().started(),
-              test.machine(),
+              test.kind(),
               test.build(),
               test.model());
       test.receipt().series().forEach(series -> csv.append(row(source, figures(series))));

@@ -6,18 +6,22 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Load;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Run;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** A table of figures. The first and last columns hold words, the others numbers. */
 record FigureTable(String title, List<String> head, List<Row> rows, int hidden) {
   private static final int MOST_ROWS = 300;
 
-  record Row(List<String> cells) {}
+  record Row(List<TableCell> cells) {}
+
+  /** It carries its heading, because a phone shows each row as a list. */
+  record TableCell(String heading, String text) {}
 
   static FigureTable ofRuns(List<Run> runs) {
     return of(
@@ -84,21 +88,40 @@ record FigureTable(String title, List<String> head, List<Row> rows, int hidden) 
   }
 
   static FigureTable ofRows(List<ResultFile.Row> rows) {
-    List<Metric> metrics = ResultFile.Row.metricsOf(rows);
-    List<String> head = new ArrayList<>(List.of("row", "context", "streams"));
-    metrics.forEach(metric -> head.add(metric.label() + " " + metric.unit()));
-    head.add("note");
-    return of("Rows", head, rows, row -> cells(row, metrics));
+    Map<String, Function<ResultFile.Row, String>> columns = new LinkedHashMap<>();
+    columns.put("row", ResultFile.Row::label);
+    columns.put("context", row -> FigureText.whole(row.contextTokens()));
+    columns.put("streams", row -> FigureText.whole(row.concurrency()));
+    for (Metric metric : ResultFile.Row.metricsOf(rows)) {
+      String name = metric.label() + " " + metric.unit();
+      columns.put(name, row -> figure(row, metric));
+      rows.stream()
+          .flatMap(row -> scatter(row, metric).percentiles().keySet().stream())
+          .distinct()
+          .filter(key -> Double.parseDouble(key) > 50)
+          .sorted(Comparator.comparingDouble(Double::parseDouble))
+          .forEach(
+              key ->
+                  columns.put(
+                      "p" + key + " " + name,
+                      row -> FigureText.number(scatter(row, metric).percentiles().get(key))));
+    }
+    columns.put("note", row -> requireNonNullElse(row.note(), ""));
+    return of(
+        "Rows",
+        List.copyOf(columns.keySet()),
+        rows,
+        row -> columns.values().stream().map(column -> column.apply(row)).toList());
   }
 
-  private static List<String> cells(ResultFile.Row row, List<Metric> metrics) {
-    List<String> cells = new ArrayList<>();
-    cells.add(row.label());
-    cells.add(FigureText.whole(row.contextTokens()));
-    cells.add(FigureText.whole(row.concurrency()));
-    metrics.forEach(metric -> cells.add(FigureText.number(row.figure(metric))));
-    cells.add(requireNonNullElse(row.note(), ""));
-    return cells;
+  private static String figure(ResultFile.Row row, Metric metric) {
+    Double deviation = scatter(row, metric).deviation();
+    return FigureText.number(row.figure(metric))
+        + (deviation == null ? "" : " ± " + FigureText.number(deviation));
+  }
+
+  private static ResultFile.Scatter scatter(ResultFile.Row row, Metric metric) {
+    return row.scatter().getOrDefault(metric, new ResultFile.Scatter(Map.of(), null));
   }
 
   /** Leaves out the columns that no row knows. */
@@ -109,11 +132,18 @@ record FigureTable(String title, List<String> head, List<Row> rows, int hidden) 
         IntStream.range(0, head.size())
             .filter(i -> rows.stream().anyMatch(row -> !row.get(i).equals(FigureText.UNKNOWN)))
             .toArray();
-    UnaryOperator<List<String>> narrowed = row -> Arrays.stream(known).mapToObj(row::get).toList();
+
     return new FigureTable(
         title,
-        narrowed.apply(head),
-        rows.stream().map(narrowed).map(Row::new).toList(),
+        Arrays.stream(known).mapToObj(head::get).toList(),
+        rows.stream()
+            .map(
+                row ->
+                    new Row(
+                        Arrays.stream(known)
+                            .mapToObj(i -> new TableCell(head.get(i), row.get(i)))
+                            .toList()))
+            .toList(),
         items.size() - rows.size());
   }
 }

@@ -50,6 +50,10 @@ final class FigureText {
     return TIME.format(instant);
   }
 
+  static String day(Instant instant) {
+    return DateTimeFormatter.ISO_LOCAL_DATE.format(instant.atOffset(ZoneOffset.UTC));
+  }
+
   static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
   }

@@ -29,7 +29,7 @@ record FileCard(
     List<SetupDetail> setup = new ArrayList<>();
     file.settings().forEach((name, value) -> setup.add(new SetupDetail(name, value)));
     setup.add(new SetupDetail("file", UserPaths.shown(file.path())));
-    List<LineChart.Figure> figures = SpeedCharts.of(file.series(), List.of());
+    List<LineChart.Figure> figures = SpeedCharts.ofImported(file.series());
     List<BarChart> bars = Stream.ofNullable(file.sweep()).map(SweepChart::of).toList();
     // The audit reads the file again, which a pipe does not allow.
     List<String> doubts =

@@ -5,11 +5,21 @@ import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The folder that keeps every receipt, as {@code <test>/<time>-<hash>.json}. */
 final class History {
@@ -20,7 +30,42 @@ final class History {
       DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
   private static final Pattern COPY_NAME = Pattern.compile("\\d{8}T\\d{6}Z-\\p{XDigit}{12}\\.json");
 
+  private static final Duration LEAST_LAPSE = Duration.ofDays(7);
+
+  /**
+   * The last copy of each test and machine. Those that have lapsed no longer run, or were renamed.
+   */
+  record Latest(List<ReportedTest> current, List<ReportedTest> lapsed) {}
+
   private History() {}
+
+  /** Leaves out each test and machine that has a receipt of its own. */
+  static Latest latest(Collection<ReportedTest> receipts, Collection<ReportedTest> copies) {
+    TestLabels labels = new TestLabels(receipts, copies);
+    Function<ReportedTest, List<Object>> place = run -> List.of(run.testKey(), run.machine());
+    Map<List<Object>, List<ReportedTest>> runs =
+        labels.apply(copies).stream()
+            .sorted(Comparator.comparing(ReportedTest::started))
+            .collect(Collectors.groupingBy(place, LinkedHashMap::new, Collectors.toList()));
+    labels.apply(receipts).stream().map(place).forEach(runs::remove);
+    Instant newest =
+        copies.stream()
+            .map(ReportedTest::started)
+            .max(Comparator.naturalOrder())
+            .orElse(Instant.EPOCH);
+    Latest latest = new Latest(new ArrayList<>(), new ArrayList<>());
+    for (List<ReportedTest> own : runs.values()) {
+      ReportedTest last = own.get(own.size() - 1);
+      // A test that runs seldom may miss two turns.
+      Duration gap =
+          Duration.between(own.get(0).started(), last.started())
+              .dividedBy(Math.max(1, own.size() - 1));
+      Duration allowed = Collections.max(List.of(LEAST_LAPSE, gap.multipliedBy(3)));
+      (last.started().plus(allowed).isBefore(newest) ? latest.lapsed() : latest.current())
+          .add(last);
+    }
+    return latest;
+  }
 
   /** Each copy is named by its content, so machines can share the folder without a lock. */
   static void keep(Path history, ReportedTest entry) {

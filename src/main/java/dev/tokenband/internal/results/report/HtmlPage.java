@@ -37,6 +37,7 @@ record HtmlPage(
     List<FileCard> files) {
 
   private static final int MOST_AT_A_GLANCE = 8;
+  private static final int MOST_CHANGES_ON_TOP = 3;
 
   /** Controls, and the marks that would reverse the text around a name. */
   private static final Pattern INVISIBLE =
@@ -53,6 +54,12 @@ record HtmlPage(
           .withEscaper(HtmlPage::escape)
           .withLoader(name -> new StringReader(source(name)))
           .compile(source("page.html"));
+
+  record Group(DisplayStatus status, List<ReceiptCard> cards) {
+    int size() {
+      return cards.size();
+    }
+  }
 
   record Count(DisplayStatus status, long tests) {}
 
@@ -110,13 +117,15 @@ record HtmlPage(
     Map<List<String>, Long> namesakes =
         tests.stream().collect(groupingBy(title, Collectors.counting()));
     boolean machines = content.onSeveralMachines();
-    List<String> shared = content.sharedWarnings();
+    List<String> shared = List.copyOf(content.sharedWarnings().keySet());
     IntFunction<ReceiptCard> card =
         index -> {
           ReportedTest test = tests.get(index);
           String where = machines ? test.machine() : "";
           if (namesakes.getOrDefault(title.apply(test), 0L) > 1) {
             where = (where + " " + test.build() + " " + FigureText.time(test.started())).strip();
+          } else if (History.isCopy(test.file())) {
+            where = (where + " " + test.day()).strip();
           }
           String trend = Trend.idOf(test);
           return ReceiptCard.of(
@@ -126,13 +135,39 @@ record HtmlPage(
     return IntStream.range(0, tests.size()).parallel().mapToObj(card).toList();
   }
 
-  /** The first failures, one line each, where there are too many to take in as cards. */
-  List<ReceiptCard> glance() {
-    return failures.size() < 2 ? List.of() : failures.subList(0, failures.size() - notAtAGlance());
+  /** Every failure by its status, where there are several. */
+  List<Group> glance() {
+    return failures.size() < 2
+        ? List.of()
+        : failures.stream()
+            .collect(groupingBy(card -> card.test().status(), TreeMap::new, Collectors.toList()))
+            .entrySet()
+            .stream()
+            .map(group -> new Group(group.getKey(), group.getValue()))
+            .toList();
   }
 
-  int notAtAGlance() {
-    return Math.max(0, failures.size() - MOST_AT_A_GLANCE);
+  boolean crowded() {
+    return failures.size() > MOST_AT_A_GLANCE;
+  }
+
+  List<String> sharedWarnings() {
+    return content.sharedWarnings().entrySet().stream()
+        .map(warning -> FigureText.count(warning.getValue(), "test") + ": " + warning.getKey())
+        .toList();
+  }
+
+  /** The newest steps of all trends. */
+  List<TrendChange> latestChanges() {
+    return Trend.changes(trends).stream().limit(MOST_CHANGES_ON_TOP).toList();
+  }
+
+  int olderChanges() {
+    return Trend.changes(trends).size() - latestChanges().size();
+  }
+
+  boolean fewTrends() {
+    return trends.size() <= MOST_AT_A_GLANCE;
   }
 
   private static List<Count> counts(List<ReportedTest> tests) {

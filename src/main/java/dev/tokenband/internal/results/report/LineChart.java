@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tokenband.internal.core.result.Verdict;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,17 +15,28 @@ import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A line chart from zero up. Callers place points along x themselves, from 0 to 100. */
+/**
+ * A line chart, from zero up unless it is fitted. Callers place points along x themselves, from 0
+ * to 100.
+ */
 final class LineChart {
 
-  private static final int COLOURS = 6;
+  /** A chart has at most this many lines, one of each colour. */
+  static final int COLOURS = 6;
+
+  /** How many characters of labels a phone has room for along x. */
+  private static final int AXIS_CHARACTERS = 38;
+
+  private static final int MOST_LARGE_DOTS = 40;
 
   private final String title;
   private final String unit;
   private final Map<String, List<Point>> lines = new LinkedHashMap<>();
   private final List<Range> bands = new ArrayList<>();
   private final List<Key> keys = new ArrayList<>();
+  private final List<Level> levels = new ArrayList<>();
   private final SvgDrawing drawing = new SvgDrawing();
+  private boolean fitted;
 
   /**
    * A point on a line.
@@ -45,7 +57,9 @@ final class LineChart {
   /** One entry of a legend. */
   record Key(String style, String name) {}
 
-  private record Range(double x1, double x2, Verdict.BandFigures band) {}
+  private record Range(double x1, double x2, @Nullable Double min, @Nullable Double max) {}
+
+  private record Level(String style, double x1, double x2, double value) {}
 
   LineChart(String title, String unit) {
     this.title = title;
@@ -62,8 +76,33 @@ final class LineChart {
   }
 
   void band(double x1, double x2, Verdict.BandFigures band) {
-    bands.add(new Range(x1, x2, band));
+    Range last = bands.isEmpty() ? null : bands.get(bands.size() - 1);
+    boolean continues =
+        last != null
+            && Math.abs(last.x2() - x1) < 1e-6
+            && Objects.equals(last.min(), band.min())
+            && Objects.equals(last.max(), band.max());
+    bands.add(
+        new Range(
+            continues ? bands.remove(bands.size() - 1).x1() : x1, x2, band.min(), band.max()));
     key("area band", "band");
+  }
+
+  /** Lets the axis start near the lowest value, so that a few percent can be seen. */
+  void fit() {
+    fitted = true;
+  }
+
+  /** A horizontal line, such as a mean or a limit. */
+  void level(String style, double x1, double x2, double value, String name) {
+    levels.add(new Level(style, x1, x2, value));
+    key(style, name);
+  }
+
+  /** A vertical line that stands out from events. */
+  void mark(double x, String name, String tip) {
+    drawing.vertical("mark", x, tip);
+    key("tick mark", name);
   }
 
   void span(double x1, double x2, String name) {
@@ -76,15 +115,17 @@ final class LineChart {
     key("tick", name);
   }
 
-  void note(double x, String text) {
-    drawing.text("above", x, 0, text);
+  void note(double x, String text, boolean rightwards) {
+    drawing.text(rightwards ? "above start" : "above end", x, 0, text);
   }
 
   /** Names the columns along x, or as many of them as fit. */
-  void columns(List<String> names, int fitting) {
+  void columns(List<String> names) {
+    int longest = names.stream().mapToInt(String::length).max().orElse(0);
+    int fitting = Math.max(1, AXIS_CHARACTERS / (longest + 2));
     int stride = (names.size() + fitting - 1) / fitting;
     for (int i = stride / 2; i < names.size(); i += stride) {
-      tick(column(i, names.size()), names.get(i));
+      drawing.text("below", column(i, names.size()), 100, names.get(i));
     }
   }
 
@@ -93,7 +134,7 @@ final class LineChart {
   }
 
   private void key(String style, String name) {
-    if (!keys.contains(new Key(style, name))) {
+    if (!name.isEmpty() && !keys.contains(new Key(style, name))) {
       keys.add(new Key(style, name));
     }
   }
@@ -110,24 +151,18 @@ final class LineChart {
     if (values.length == 0) {
       return Optional.empty();
     }
-    // The axis grows only a little for a band's edges, because a distant edge would flatten the
-    // lines.
-    double reach = 2.5 * Arrays.stream(values).max().orElseThrow();
-    DoubleStream edges =
-        bands.stream()
-            .flatMap(range -> Stream.of(range.band().min(), range.band().max()))
-            .filter(edge -> edge != null && edge <= reach)
-            .mapToDouble(edge -> edge);
-    AxisScale scale =
-        AxisScale.covering(DoubleStream.concat(Arrays.stream(values), edges).map(v -> v * 1.04));
+    AxisScale scale = scale(values);
     for (double tick : scale.ticks()) {
       drawing.horizontal(tick == 0 ? "axis" : "grid", 0, 100, 100 - scale.at(tick));
       drawing.text("left", 0, 100 - scale.at(tick), AxisScale.label(tick));
     }
     for (Range range : bands) {
-      double top = 100 - scale.at(requireNonNullElse(range.band().max(), scale.high()));
-      double bottom = 100 - scale.at(requireNonNullElse(range.band().min(), 0.0));
+      double top = 100 - scale.at(requireNonNullElse(range.max(), scale.high()));
+      double bottom = 100 - scale.at(requireNonNullElse(range.min(), 0.0));
       drawing.box("band", range.x1(), top, range.x2(), bottom, "");
+    }
+    for (Level level : levels) {
+      drawing.horizontal(level.style(), level.x1(), level.x2(), 100 - scale.at(level.value()));
     }
     List<Key> legend = new ArrayList<>();
     lines.forEach((name, points) -> legend.add(draw(name, points, legend.size(), scale)));
@@ -136,22 +171,48 @@ final class LineChart {
     return Optional.of(new Figure(title, unit, drawing, legend));
   }
 
+  /** It grows only a little for a band's edges, because a distant edge would flatten the lines. */
+  private AxisScale scale(double[] values) {
+    DoubleSummaryStatistics range =
+        DoubleStream.concat(Arrays.stream(values), levels.stream().mapToDouble(Level::value))
+            .summaryStatistics();
+    double margin = Math.max(0.02 * range.getMax(), 0.05 * (range.getMax() - range.getMin()));
+    double lowest = fitted ? range.getMin() - 5 * margin : 0;
+    double highest = fitted ? range.getMax() + 5 * margin : 2.5 * range.getMax();
+    DoubleStream edges =
+        bands.stream()
+            .flatMap(band -> Stream.of(band.min(), band.max()))
+            .filter(edge -> edge != null && edge >= lowest && edge <= highest)
+            .mapToDouble(edge -> edge);
+    return fitted
+        ? AxisScale.fitting(
+            DoubleStream.concat(
+                edges,
+                DoubleStream.of(Math.max(0, range.getMin() - margin), range.getMax() + margin)))
+        : AxisScale.covering(
+            DoubleStream.concat(edges, DoubleStream.of(range.getMax())).map(v -> v * 1.04));
+  }
+
   private Key draw(String name, List<Point> points, int index, AxisScale scale) {
     String colour = "c" + index % COLOURS;
+    String size = points.size() > MOST_LARGE_DOTS ? " dense" : "";
     List<double[]> stretch = new ArrayList<>();
     for (Point point : points) {
       if (point.value() == null) {
-        endStretch(colour, stretch);
+        endStretch(colour + size, stretch);
         continue;
       }
       double y = 100 - scale.at(point.value());
       stretch.add(new double[] {point.x(), y});
       if (!point.tip().isEmpty()) {
         drawing.dot(
-            "point " + (point.tone().isEmpty() ? colour : point.tone()), point.x(), y, point.tip());
+            "point " + (point.tone().isEmpty() ? colour + size : point.tone()),
+            point.x(),
+            y,
+            point.tip());
       }
     }
-    endStretch(colour, stretch);
+    endStretch(colour + size, stretch);
     return new Key(colour, name);
   }
 

@@ -11,9 +11,11 @@ import java.util.regex.Pattern;
 
 /** The summary for pull requests and job pages. Users' text appears only as code. */
 final class MarkdownSummary {
-  // Together these keep a summary under GitHub's limit of 1 MiB.
+  /** A pull request's comment holds 65,536 characters, and a job's summary more. */
+  private static final int MOST_CHARACTERS = 60_000;
+
   private static final int MOST_ROWS = 100;
-  private static final int MOST_FAILURES = 20;
+  private static final int MOST_CHANGES = 5;
   private static final int CELL_CHARACTERS = 250;
   private static final int BLOCK_CHARACTERS = 3000;
 
@@ -27,14 +29,50 @@ final class MarkdownSummary {
     StringBuilder text = new StringBuilder();
     text.append("## " + SIGNS.get(findings.tone()) + " Tokenband: " + findings.headline() + "\n");
     text.append(table(findings));
-    findings.failures().stream()
-        .limit(MOST_FAILURES)
-        .map(MarkdownSummary::failure)
-        .forEach(text::append);
     if (!findings.unreadable().isEmpty()) {
       text.append("\n").append(block(String.join("\n", findings.unreadable())));
     }
+    List<String> sections = new ArrayList<>();
+    findings.failures().forEach(test -> sections.add(failure(test)));
+    Trend.changes(Trend.all(findings)).stream()
+        .limit(MOST_CHANGES)
+        .forEach(change -> sections.add(change(change)));
+    findings.tests().stream()
+        .filter(test -> test.passed() && !test.changes().isEmpty())
+        .forEach(test -> sections.add("\n#### " + code(test.name()) + "\n" + comparison(test)));
+    for (String section : sections) {
+      if (text.length() + section.length() > MOST_CHARACTERS) {
+        return text + "\nThe HTML report has the rest.\n";
+      }
+      text.append(section);
+    }
     return text.toString();
+  }
+
+  private static String change(TrendChange change) {
+    String command = change.check().command();
+    return "\n#### A change over time in "
+        + code(change.first().name())
+        + "\n\n"
+        + block(change.sentence())
+        + (command.isEmpty() ? "" : "\nConfirm it:\n\n" + block(command));
+  }
+
+  private static String comparison(ReportedTest test) {
+    return test.changes().isEmpty()
+        ? ""
+        : "\n| Figure | Under test against the reference | Change | Bound or interval |\n|---|---|---|---|\n"
+            + PairedChart.inOrder(test.changes()).stream()
+                .map(
+                    change ->
+                        "| %s %s | %s | %s | %s |\n"
+                            .formatted(
+                                SIGNS.get(DisplayStatus.of(change.outcome()).tone()),
+                                cell(change.subject()),
+                                PairedChart.figures(change),
+                                PairedChart.words(change, change.slowdown()),
+                                PairedChart.evidence(change)))
+                .collect(joining());
   }
 
   private static String table(ReportContent findings) {
@@ -54,13 +92,13 @@ final class MarkdownSummary {
     if (rows.isEmpty()) {
       return "";
     }
-    int hidden = rows.size() - MOST_ROWS;
-    return "\n| Outcome | Test | Result |\n|---|---|---|\n"
-        + rows.stream()
-            .limit(MOST_ROWS)
-            .map(row -> "| " + String.join(" | ", row) + " |\n")
-            .collect(joining())
-        + (hidden > 0 ? "\nThe HTML report has " + hidden + " more.\n" : "");
+    StringBuilder table = new StringBuilder("\n| Outcome | Test | Result |\n|---|---|---|\n");
+    int shown = 0;
+    while (shown < Math.min(rows.size(), MOST_ROWS) && table.length() < MOST_CHARACTERS / 2) {
+      table.append("| ").append(String.join(" | ", rows.get(shown++))).append(" |\n");
+    }
+    int hidden = rows.size() - shown;
+    return table + (hidden > 0 ? "\nThe HTML report has " + hidden + " more.\n" : "");
   }
 
   private static String failure(ReportedTest test) {
@@ -68,6 +106,7 @@ final class MarkdownSummary {
         + code(test.name())
         + "\n\n"
         + block(String.join("\n", test.problems()))
+        + comparison(test)
         + "\nRepeat it:\n\n"
         + block(test.receipt().repeatCommand());
   }

@@ -55,12 +55,14 @@ record ReceiptCard(
       bars.add(SweepChart.of(receipt.sweep()));
     }
     ServerFacts facts = receipt.setup() == null ? ServerFacts.UNKNOWN : receipt.setup().facts();
+    List<String> warnings = new ArrayList<>(receipt.warnings());
+    warnings.removeAll(sharedWarnings);
     return new ReceiptCard(
         id,
         test,
         where,
         smallGauge(test),
-        findings(test),
+        findings(test, warnings),
         bars,
         SpeedCharts.of(receipt.series(), receipt.verdicts()),
         TelemetryCharts.of(TelemetryLog.beside(test.file()), receipt.runs()),
@@ -69,7 +71,7 @@ record ReceiptCard(
             .toList(),
         SetupDetail.proof(facts),
         SetupDetail.setup(test),
-        receipt.warnings().stream().filter(warning -> !sharedWarnings.contains(warning)).toList(),
+        warnings,
         trend);
   }
 
@@ -88,10 +90,16 @@ record ReceiptCard(
         || findings.stream().anyMatch(finding -> !finding.warning().isEmpty());
   }
 
-  private static List<Finding> findings(ReportedTest test) {
+  /** Adds to {@code warnings} those of the verdicts that get no finding. */
+  private static List<Finding> findings(ReportedTest test, List<String> warnings) {
     List<Finding> findings = new ArrayList<>();
     Set<String> warned = new HashSet<>();
     for (Verdict verdict : test.verdicts()) {
+      if (verdict.passed() && test.isCompared(verdict) && test.changes().size() > 1) {
+        // The chart of changes has its figures.
+        Stream.ofNullable(verdict.warning()).filter(warned::add).forEach(warnings::add);
+        continue;
+      }
       Verdict.BandFigures band = verdict.band();
       SvgDrawing gauge = null;
       if (band != null && band.value() != null) {

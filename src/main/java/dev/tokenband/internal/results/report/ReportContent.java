@@ -3,13 +3,16 @@ package dev.tokenband.internal.results.report;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.TestReceipt;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * All that one report shows.
  *
  * @param tests the receipts that count, the worst first
- * @param earlier receipts that earlier builds left in the output folder, which do not count
+ * @param earlier what does not count: the leftovers of earlier builds, and tests that no longer run
  * @param history copies from a history folder, which only feed the trends
  * @param files the result files of other tools
  * @param unreadable why each unreadable receipt is missing
@@ -22,12 +25,15 @@ record ReportContent(
     List<String> unreadable) {
 
   ReportContent {
+    TestLabels labels = new TestLabels(tests, history);
+    history = labels.apply(history);
+    earlier = labels.apply(earlier);
     tests =
-        tests.stream()
+        labels.apply(tests).stream()
             .sorted(
                 Comparator.comparing(ReportedTest::status)
                     .thenComparing(test -> test.receipt().test())
-                    .thenComparing(test -> test.receipt().rowId())
+                    .thenComparing(ReportedTest::invocationOrder)
                     .thenComparing(ReportedTest::machine)
                     .thenComparing(ReportedTest::started, Comparator.reverseOrder()))
             .toList();
@@ -37,17 +43,18 @@ record ReportContent(
     return tests.stream().filter(test -> !test.passed()).toList();
   }
 
-  /** What every test with a server was warned of, so that it can be said once. */
-  List<String> sharedWarnings() {
-    List<List<String>> each =
-        tests.stream()
-            .map(ReportedTest::receipt)
-            .filter(r -> r.setup() != null)
-            .map(TestReceipt::warnings)
-            .toList();
-    return each.size() < 2
-        ? List.of()
-        : each.get(0).stream().filter(w -> each.stream().allMatch(own -> own.contains(w))).toList();
+  /** What most tests with a server were warned of, and how many, so that it can be said once. */
+  Map<String, Long> sharedWarnings() {
+    List<TestReceipt> served =
+        tests.stream().map(ReportedTest::receipt).filter(r -> r.setup() != null).toList();
+    Map<String, Long> warned =
+        served.stream()
+            .flatMap(receipt -> receipt.warnings().stream().distinct())
+            .collect(
+                Collectors.groupingBy(
+                    warning -> warning, LinkedHashMap::new, Collectors.counting()));
+    warned.values().removeIf(count -> count < 2 || count * 2 <= served.size());
+    return warned;
   }
 
   boolean onSeveralMachines() {

@@ -1,7 +1,6 @@
 package dev.tokenband.internal.results.report;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.TestReceipt;
@@ -25,7 +24,6 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -34,8 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BinaryOperator;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -44,7 +40,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and reads what goes into a report. */
 final class ReportSources {
-  private static final Pattern RESULT_NAME = Pattern.compile("(?i)[^.].*\\.(jsonl?|csv|md)");
+  private static final Pattern RESULT_NAME =
+      Pattern.compile("(?i)[^.].*\\.(jsonl?|csv|md|log|txt)");
+  private static final Pattern LOG_OF_A_TEST =
+      Pattern.compile("(server|comparison|download).*\\.log");
   private static final Set<String> RESTATE_A_RECEIPT =
       Set.of(
           RegistryRecord.FILE_NAME,
@@ -102,9 +101,10 @@ final class ReportSources {
         sources.add(path);
       }
     }
+    History.Latest latest = History.latest(sources.receipts.values(), sources.copies.values());
     return new ReportContent(
-        sources.receiptsAndLatestCopies(),
-        List.of(),
+        Stream.concat(sources.receipts.values().stream(), latest.current().stream()).toList(),
+        latest.lapsed(),
         List.copyOf(sources.copies.values()),
         List.copyOf(sources.files.values()),
         sources.unreadable);
@@ -121,7 +121,7 @@ final class ReportSources {
       }
       if (!liesWithATest(file)) {
         addOr(file, skipped);
-      } else if (!RESTATE_A_RECEIPT.contains(name)) {
+      } else if (!RESTATE_A_RECEIPT.contains(name) && !LOG_OF_A_TEST.matcher(name).matches()) {
         addOr(file, Progress.SILENT);
       }
     }
@@ -151,21 +151,6 @@ final class ReportSources {
         testFolders.add(Disk.folderOf(file));
       }
     }
-  }
-
-  /** A history's latest copy stands in for a test and machine that has no receipt of its own. */
-  private List<ReportedTest> receiptsAndLatestCopies() {
-    Function<ReportedTest, List<Object>> place = entry -> List.of(entry.testKey(), entry.machine());
-    Map<List<Object>, ReportedTest> latest =
-        copies.values().stream()
-            .collect(
-                toMap(
-                    place,
-                    entry -> entry,
-                    BinaryOperator.maxBy(Comparator.comparing(ReportedTest::started)),
-                    LinkedHashMap::new));
-    receipts.values().stream().map(place).forEach(latest::remove);
-    return Stream.concat(receipts.values().stream(), latest.values().stream()).toList();
   }
 
   private static boolean isReceipt(Path file) {

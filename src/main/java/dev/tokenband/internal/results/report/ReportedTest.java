@@ -1,6 +1,9 @@
 package dev.tokenband.internal.results.report;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.tokenband.internal.core.judge.Misses;
+import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Setup;
@@ -21,11 +24,22 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** One receipt, and the file that it came from. */
-record ReportedTest(Path file, TestReceipt receipt, Instant started) {
+/**
+ * One receipt, and the file that it came from. {@link TestLabels} sets the names.
+ *
+ * @param machine what tells its machine from the others in the report
+ * @param withPackage whether a class in another package has the same name
+ */
+record ReportedTest(
+    Path file, TestReceipt receipt, Instant started, String machine, boolean withPackage) {
   static ReportedTest of(Path file, TestReceipt receipt) {
     try {
-      return new ReportedTest(file, receipt, OffsetDateTime.parse(receipt.started()).toInstant());
+      return new ReportedTest(
+          file,
+          receipt,
+          OffsetDateTime.parse(receipt.started()).toInstant(),
+          receipt.machine().kind(),
+          false);
     } catch (DateTimeParseException e) {
       throw new TokenbandException(
           "Cannot read "
@@ -42,12 +56,24 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
 
   /** The same for a receipt and its copies. */
   List<Object> runKey() {
-    return List.of(testKey(), machine(), started, status(), receipt.series());
+    return List.of(testKey(), kind(), started, status(), receipt.series());
   }
 
   /** Such as "SpeedTest.decode [2]". */
   String name() {
-    return shortTest().replace('#', '.').replace('$', '.') + invocation();
+    return methodName() + invocation();
+  }
+
+  /** The same for all invocations. */
+  String methodName() {
+    return (withPackage ? receipt.test() : shortTest()).replace('#', '.').replace('$', '.');
+  }
+
+  /** Sorts invocations by their numbers: 1, 2, 10. */
+  String invocationOrder() {
+    return Stream.of(receipt.invocation().split("-", -1))
+        .map(number -> " ".repeat(Math.max(0, 10 - number.length())) + number)
+        .collect(joining());
   }
 
   /** Unique in a build, such as "com.example.SpeedTest#decode [2]". */
@@ -62,7 +88,7 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
         : receipt.label();
   }
 
-  private String shortTest() {
+  String shortTest() {
     String test = receipt.test();
     return test.substring(test.lastIndexOf('.', test.indexOf('#')) + 1);
   }
@@ -71,7 +97,11 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
     return receipt.invocation().isEmpty() ? "" : " [" + receipt.invocation() + "]";
   }
 
-  String machine() {
+  String day() {
+    return FigureText.day(started);
+  }
+
+  String kind() {
     return receipt.machine().kind();
   }
 
@@ -150,7 +180,7 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
       messages.add(FigureText.sweepResult(sweep));
     }
     verdicts().stream()
-        .sorted(Comparator.comparing(v -> v.band() == null && receipt.comparison() == null))
+        .sorted(Comparator.comparing(v -> v.band() == null && !isCompared(v)))
         .forEach(verdict -> messages.add(verdict.message()));
     receipt.series().stream()
         .filter(s -> s.median().isPresent())
@@ -159,13 +189,24 @@ record ReportedTest(Path file, TestReceipt receipt, Instant started) {
     return messages.isEmpty() ? "nothing was measured" : status().besideBadge(messages.get(0));
   }
 
-  /** The figures that may go into a trend: none that a verdict or a crash puts in doubt. */
+  boolean isCompared(Verdict verdict) {
+    return verdict.band() == null
+        && changes().stream().anyMatch(change -> change.subject().equals(verdict.subject()));
+  }
+
+  List<Comparison.Change> changes() {
+    return receipt.comparison() == null ? List.of() : receipt.comparison().changes();
+  }
+
+  /** Whether a verdict or a crash puts its figures in doubt. */
+  boolean inDoubt() {
+    return EnumSet.of(DisplayStatus.VOID, DisplayStatus.ERROR, DisplayStatus.UNFINISHED)
+            .contains(status())
+        || receipt.verdicts().stream().anyMatch(v -> v.outcome() == Outcome.VOID);
+  }
+
   List<Series> soundSeries() {
-    boolean inDoubt =
-        EnumSet.of(DisplayStatus.VOID, DisplayStatus.ERROR, DisplayStatus.UNFINISHED)
-                .contains(status())
-            || receipt.verdicts().stream().anyMatch(v -> v.outcome() == Outcome.VOID);
-    return inDoubt
+    return inDoubt()
         ? List.of()
         : receipt.series().stream().filter(series -> series.median().isPresent()).toList();
   }

@@ -54,6 +54,10 @@ final class SpeedCharts {
 
   private SpeedCharts() {}
 
+  static List<LineChart.Figure> ofImported(List<Series> series) {
+    return of(series, List.of());
+  }
+
   static List<LineChart.Figure> of(List<Series> series, List<Verdict> verdicts) {
     List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
     // Total throughput is what a test of several streams is mostly about, so it comes first.
@@ -85,7 +89,7 @@ final class SpeedCharts {
     String name = metric.label() + " by " + axis.name().toLowerCase(Locale.ROOT);
     LineChart plot =
         new LineChart(name, metric.unit() + (metric == Metric.DECODE ? " a stream" : ""));
-    plot.columns(columns.stream().map(axis::tick).toList(), 7);
+    plot.columns(columns.stream().map(axis::tick).toList());
     boolean oneLine = lines.size() == 1;
     Optional<Double> tail = oneLine && !metric.higherIsBetter() ? tail(series) : Optional.empty();
     for (Series one : series) {

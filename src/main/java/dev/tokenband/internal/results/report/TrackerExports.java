@@ -30,7 +30,7 @@ final class TrackerExports {
             double spread = Collections.max(series.samples()) - Collections.min(series.samples());
             benchmark.put("range", "± " + FigureText.number(spread / 2));
           }
-          benchmark.put("extra", (test.machine() + " " + test.build()).strip());
+          benchmark.put("extra", (test.kind() + " " + test.build()).strip());
         }
       }
     }

@@ -3,49 +3,40 @@ package dev.tokenband.internal.results.report;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.tokenband.Metric;
-import dev.tokenband.internal.core.result.Cell;
-import dev.tokenband.internal.core.result.Series;
-import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Hashes;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One test across time and machines.
  *
  * @param machines the latest figure of each machine, where there are several
- * @param figures a chart for each figure and machine, with a mark where the server's build changed
+ * @param figures a chart for each figure and kind of machine
+ * @param changes the steps in all figures, the newest first
+ * @param undrawn how many figures without a step have no chart
  */
 record Trend(
     String id,
     String name,
     String extent,
     List<BarChart> machines,
-    List<LineChart.Figure> figures) {
-  private static final int MOST_CELLS = 3;
-  private static final int MOST_DOTS = 90;
-  private static final double LABEL_WIDTH = 16;
-  private static final DateTimeFormatter DAY =
-      DateTimeFormatter.ofPattern("MMM d", Locale.ENGLISH).withZone(ZoneOffset.UTC);
-  private static final DateTimeFormatter HOUR =
-      DateTimeFormatter.ofPattern("HH:mm", Locale.ROOT).withZone(ZoneOffset.UTC);
+    List<LineChart.Figure> figures,
+    List<TrendChange> changes,
+    int undrawn) {
+  private static final int MOST_STEADY_FIGURES = 4;
+  private static final Comparator<TrendChange> NEWEST_FIRST =
+      Comparator.comparing((TrendChange change) -> change.first().started()).reversed();
 
   /** For each test that has sound figures from more than one run. */
   static List<Trend> all(ReportContent content) {
@@ -65,65 +56,80 @@ record Trend(
     return "trend-" + Hashes.sha256(test.testKey().toString()).substring(0, 10);
   }
 
+  static List<TrendChange> changes(List<Trend> trends) {
+    return trends.stream().flatMap(trend -> trend.changes().stream()).sorted(NEWEST_FIRST).toList();
+  }
+
+  boolean changed() {
+    return !changes.isEmpty();
+  }
+
   private static Trend of(List<ReportedTest> runs) {
-    Map<String, List<ReportedTest>> byMachine =
-        runs.stream().collect(groupingBy(ReportedTest::machine, TreeMap::new, Collectors.toList()));
+    Map<String, List<ReportedTest>> byMachine = grouped(runs, ReportedTest::machine);
     List<BarChart> machines = new ArrayList<>();
     List<LineChart.Figure> figures = new ArrayList<>();
-    for (Cell cell : cells(runs)) {
-      latest(cell, byMachine.values()).ifPresent(machines::add);
-      byMachine.values().forEach(own -> overTime(cell, own).ifPresent(figures::add));
+    List<TrendChange> changes = new ArrayList<>();
+    int steady = 0;
+    for (TrendFigure figure : TrendFigure.of(runs)) {
+      List<TrendChange> steps = new ArrayList<>();
+      byMachine.forEach(
+          (machine, own) ->
+              steps.addAll(TrendChange.in(figure, own, byMachine.size() > 1 ? machine : "")));
+      changes.addAll(steps);
+      steady += steps.isEmpty() ? 1 : 0;
+      if (!steps.isEmpty() || steady <= MOST_STEADY_FIGURES) {
+        latest(figure, byMachine.values()).ifPresent(machines::add);
+        sharingAChart(runs)
+            .forEach(own -> TrendChart.of(figure, own, steps).ifPresent(figures::add));
+      }
     }
+    changes.sort(NEWEST_FIRST);
     ReportedTest last = runs.get(runs.size() - 1);
     String extent =
         FigureText.count(runs.size(), "run")
             + " on "
-            + FigureText.count(byMachine.size(), "machine");
-    return new Trend(idOf(last), last.name(), extent, machines, figures);
+            + FigureText.count(byMachine.size(), "machine")
+            + ", the last on "
+            + last.day();
+    return new Trend(
+        idOf(last),
+        last.name(),
+        extent,
+        machines,
+        figures,
+        changes,
+        Math.max(0, steady - MOST_STEADY_FIGURES));
   }
 
-  /** What the latest sound run judged, worst first; or else its decode rates. */
-  private static List<Cell> cells(List<ReportedTest> runs) {
-    for (int i = runs.size() - 1; i >= 0; i--) {
-      ReportedTest run = runs.get(i);
-      List<Cell> sound = run.soundSeries().stream().map(Series::cell).toList();
-      List<Cell> judged =
-          run.verdicts().stream()
-              .flatMap(v -> Stream.ofNullable(v.band()))
-              .map(Verdict.BandFigures::cell)
-              .filter(sound::contains)
-              .toList();
-      List<Cell> cells =
-          judged.isEmpty()
-              ? sound.stream().filter(c -> c.metric() == Metric.DECODE).toList()
-              : judged;
-      if (!cells.isEmpty()) {
-        return cells.stream().distinct().limit(MOST_CELLS).toList();
-      }
+  /** Machines of one kind, as many at a time as there are colours. */
+  private static List<List<ReportedTest>> sharingAChart(List<ReportedTest> runs) {
+    List<List<ReportedTest>> charts = new ArrayList<>();
+    for (List<ReportedTest> ofKind : grouped(runs, ReportedTest::kind).values()) {
+      List<String> names = ofKind.stream().map(ReportedTest::machine).distinct().toList();
+      charts.addAll(
+          grouped(ofKind, run -> names.indexOf(run.machine()) / LineChart.COLOURS).values());
     }
-    return List.of();
+    return charts;
   }
 
-  private static @Nullable Double value(ReportedTest run, Cell cell) {
-    return run.soundSeries().stream()
-        .filter(series -> series.cell().equals(cell))
-        .findFirst()
-        .map(series -> series.median().orElseThrow())
-        .orElse(null);
+  private static <K extends Comparable<K>> Map<K, List<ReportedTest>> grouped(
+      List<ReportedTest> runs, Function<ReportedTest, K> key) {
+    return runs.stream().collect(groupingBy(key, TreeMap::new, Collectors.toList()));
   }
 
-  private static Optional<BarChart> latest(Cell cell, Collection<List<ReportedTest>> machines) {
+  private static Optional<BarChart> latest(
+      TrendFigure figure, Collection<List<ReportedTest>> machines) {
     List<ReportedTest> latest = machines.stream().map(runs -> runs.get(runs.size() - 1)).toList();
     if (latest.size() < 2) {
       return Optional.empty();
     }
     AxisScale scale =
         AxisScale.covering(
-            latest.stream().mapToDouble(run -> requireNonNullElse(value(run, cell), 0.0)));
+            latest.stream().mapToDouble(run -> requireNonNullElse(figure.in(run), 0.0)));
     List<BarChart.Row> rows = new ArrayList<>();
     for (ReportedTest run : latest) {
       String tone = run.status().tone();
-      Double value = value(run, cell);
+      Double value = figure.in(run);
       SvgDrawing bar = BarChart.bar(scale, tone, value, List.of());
       rows.add(
           new BarChart.Row(
@@ -136,61 +142,7 @@ record Trend(
               run.status().label() + " " + run.build(),
               ""));
     }
-    String title = "latest " + cell.describe() + " in " + cell.metric().unit();
+    String title = "latest " + figure.name() + " in " + figure.unit();
     return Optional.of(new BarChart(title, "", rows, BarChart.axis(scale, AxisScale::label)));
-  }
-
-  private static Optional<LineChart.Figure> overTime(Cell cell, List<ReportedTest> runs) {
-    if (runs.size() < 2) {
-      return Optional.empty();
-    }
-    LineChart plot =
-        new LineChart(cell.describe() + " on " + runs.get(0).machine(), cell.metric().unit());
-    List<String> days = runs.stream().map(run -> DAY.format(run.started())).toList();
-    boolean oneDay = Set.copyOf(days).size() == 1;
-    plot.columns(oneDay ? runs.stream().map(run -> HOUR.format(run.started())).toList() : days, 5);
-    double width = 100.0 / runs.size();
-    for (int i = 0; i < runs.size(); i++) {
-      ReportedTest run = runs.get(i);
-      Double value = value(run, cell);
-      String tip =
-          String.join(
-              " · ",
-              FigureText.number(value),
-              run.status().label(),
-              run.build(),
-              FigureText.time(run.started()));
-      double x = LineChart.column(i, runs.size());
-      if (run.passed()) {
-        plot.add("", new LineChart.Point(x, value, runs.size() <= MOST_DOTS ? tip : ""));
-      } else {
-        plot.add("", new LineChart.Point(x, value, tip, run.status().tone()));
-      }
-      SpeedCharts.medianBand(cell, run.receipt().verdicts())
-          .ifPresent(band -> plot.band(x - width / 2, x + width / 2, band));
-    }
-    markBuilds(plot, runs);
-    return plot.figure();
-  }
-
-  /** From the newest back, since the newest builds are the ones to name where not all fit. */
-  private static void markBuilds(LineChart plot, List<ReportedTest> runs) {
-    Deque<Integer> changes = new ArrayDeque<>();
-    for (int i = 0; i < runs.size(); i++) {
-      String build = runs.get(i).buildIdentity();
-      if (!build.isEmpty()
-          && (changes.isEmpty() || !build.equals(runs.get(changes.element()).buildIdentity()))) {
-        changes.push(i);
-      }
-    }
-    double freeUpTo = 100;
-    for (int i : changes) {
-      double x = 100.0 * i / runs.size();
-      plot.event(x, "new build", runs.get(i).build());
-      if (x <= freeUpTo) {
-        plot.note(x, runs.get(i).build());
-        freeUpTo = x - LABEL_WIDTH;
-      }
-    }
   }
 }

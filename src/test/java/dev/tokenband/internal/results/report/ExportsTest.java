@@ -1,7 +1,6 @@
 package dev.tokenband.internal.results.report;
 
 import static dev.tokenband.internal.results.report.Pages.findings;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -60,8 +59,10 @@ class ExportsTest {
 
     String summary = MarkdownSummary.of(findings(tests));
 
-    assertThat(summary.getBytes(UTF_8).length).isLessThan(1 << 20);
-    assertThat(summary.contains("The HTML report has 150 more.")).isTrue();
+    assertThat(summary.length()).isLessThan(65_536);
+    assertThat(summary)
+        .containsPattern("The HTML report has 2\\d\\d more")
+        .endsWith("has the rest.\n");
   }
 
   @Test

@@ -91,7 +91,7 @@ class HtmlPageTest {
                 SampleReceipts.regression().warning("no AVX"),
                 SampleReceipts.error()))
         .containsOnlyOnce("no AVX")
-        .contains("All tests:</b> no AVX", "\"warning\">busy");
+        .contains("2 tests: no AVX", "\"warning\">busy");
   }
 
   @Test

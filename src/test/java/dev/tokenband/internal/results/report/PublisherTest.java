@@ -101,7 +101,7 @@ class PublisherTest {
     finish(SampleReceipts.pass());
 
     assertThat(Files.readString(endFork(BUILD_START)))
-        .containsSubsequence("1 test passed", "Left by earlier builds", "SpeedTest.decodeAt4K");
+        .containsSubsequence("1 test passed", "left by earlier builds", "SpeedTest.decodeAt4K");
     for (String export : Publisher.EXPORTS.keySet()) {
       assertThat(settings.output().resolve(export)).content(UTF_8).doesNotContain("decodeAt4K");
     }

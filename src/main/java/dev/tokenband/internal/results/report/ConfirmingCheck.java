@@ -1,0 +1,113 @@
+package dev.tokenband.internal.results.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Words;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeMap;
+
+/**
+ * The {@code check} command that compares the set-ups on either side of a step.
+ *
+ * @param command empty where there is none
+ * @param note why there is none, or what to do before running it
+ */
+record ConfirmingCheck(String command, String note) {
+  private static final double USUAL_DETECT = 0.05;
+
+  static ConfirmingCheck of(
+      ReportedTest slower, ReportedTest faster, TrendFigure figure, double size) {
+    Setup suspect = slower.receipt().setup();
+    Setup reference = faster.receipt().setup();
+    if (suspect == null
+        || reference == null
+        || suspect.build() == null
+        || reference.build() == null) {
+      return new ConfirmingCheck(
+          "",
+          "The check command compares only llama-servers that it starts. Use @ExpectNoSlowerThan.");
+    }
+    boolean otherBuild = !slower.buildIdentity().equals(faster.buildIdentity());
+    List<String> sides = sides(suspect, reference);
+    if (!otherBuild && sides.stream().noneMatch(word -> word.startsWith("--against-"))) {
+      return new ConfirmingCheck(
+          "",
+          "The server's build, model, flags and variables stayed the same, so look at the machine or the test.");
+    }
+    String binary = server(suspect.build());
+    String against = server(reference.build());
+    String note = "";
+    if (otherBuild && binary.equals(against)) {
+      note =
+          "Both builds were at "
+              + binary
+              + ". Put each in a folder of its own, and correct the two paths.";
+      binary = "slower/llama-server";
+      against = "faster/llama-server";
+    }
+    List<String> words = new ArrayList<>(List.of("--binary", binary, "--against", against));
+    words.addAll(sides);
+    words.addAll(work(slower, figure));
+    if (size < 1.2 * USUAL_DETECT) {
+      words.addAll(List.of("--detect", "0.02"));
+    }
+    return new ConfirmingCheck("java -jar tokenband-cli.jar check " + Words.join(words), note);
+  }
+
+  private static String server(Setup.Build build) {
+    return requireNonNullElse(build.release(), build.binary());
+  }
+
+  private static List<String> sides(Setup suspect, Setup reference) {
+    List<String> words = new ArrayList<>(List.of("--model", model(suspect)));
+    if (!model(suspect).equals(model(reference))) {
+      words.addAll(List.of("--against-model", model(reference)));
+    }
+    if (!suspect.flags().isEmpty()) {
+      words.addAll(List.of("--args", Words.join(suspect.flags())));
+    }
+    if (!suspect.flags().equals(reference.flags())) {
+      words.addAll(List.of("--against-args", Words.join(reference.flags())));
+    }
+    new TreeMap<>(suspect.env())
+        .forEach((key, value) -> words.addAll(List.of("--env", key + "=" + value)));
+    if (!suspect.env().equals(reference.env())) {
+      new TreeMap<>(reference.env())
+          .forEach((key, value) -> words.addAll(List.of("--against-env", key + "=" + value)));
+      if (reference.env().isEmpty()) {
+        words.add("--against-env");
+      }
+    }
+    return words;
+  }
+
+  /** An embedded model's name works on any machine, unlike its file in the cache. */
+  private static String model(Setup setup) {
+    Setup.Model model = setup.model();
+    return model.path() == null || model.name().startsWith("synthetic:")
+        ? model.name()
+        : model.path();
+  }
+
+  private static List<String> work(ReportedTest run, TrendFigure figure) {
+    Cell cell = figure.cell();
+    List<String> words = new ArrayList<>(List.of("--context", String.valueOf(cell.context())));
+    run.receipt().runs().stream()
+        .filter(each -> each.kind().equals("decode") && each.decodeTokS() != null)
+        .findFirst()
+        .ifPresent(each -> words.addAll(List.of("--tokens", String.valueOf(each.outputTokens()))));
+    if (cell.concurrency() > 1) {
+      words.addAll(List.of("--concurrency", String.valueOf(cell.concurrency())));
+    }
+    words.addAll(List.of("--metrics", cell.metric().name().toLowerCase(Locale.ROOT)));
+    if (figure.percentile() != null && figure.percentile() != 50) {
+      words.addAll(List.of("--percentile", Numbers.plain(figure.percentile())));
+    }
+    return words;
+  }
+}
