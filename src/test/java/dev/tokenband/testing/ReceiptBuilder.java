@@ -38,6 +38,8 @@ public final class ReceiptBuilder {
   private final List<Load> loads = new ArrayList<>();
   private String method;
   private String label;
+  private List<String> arguments;
+  private String testClass = "com.example.SpeedTest";
   private String invocation = "";
   private String machineName;
   private String hostName;
@@ -60,6 +62,16 @@ public final class ReceiptBuilder {
     return this;
   }
 
+  public ReceiptBuilder inClass(String name) {
+    testClass = name;
+    return this;
+  }
+
+  public ReceiptBuilder series(Series more) {
+    series.add(more);
+    return this;
+  }
+
   public ReceiptBuilder label(String text) {
     label = text;
     return this;
@@ -76,7 +88,8 @@ public final class ReceiptBuilder {
     return this;
   }
 
-  public ReceiptBuilder invocation(int number) {
+  public ReceiptBuilder invocation(int number, String... values) {
+    arguments = values.length == 0 ? null : List.of(values);
     invocation = String.valueOf(number);
     return this;
   }
@@ -177,7 +190,7 @@ public final class ReceiptBuilder {
   }
 
   public TestReceipt build() {
-    String test = "com.example.SpeedTest#" + method;
+    String test = testClass + "#" + method;
     Instant ended = started.plusSeconds((long) clock + 1);
     Outcome worst =
         verdicts.stream().map(Verdict::outcome).max(Comparator.naturalOrder()).orElse(Outcome.PASS);
@@ -231,8 +244,8 @@ public final class ReceiptBuilder {
         List.copyOf(loads),
         comparison,
         sweep,
-        null,
-        null);
+        arguments == null ? null : "[" + invocation + "] " + String.join(", ", arguments),
+        arguments);
   }
 
   public ReceiptBuilder setup(Setup server) {

@@ -44,8 +44,8 @@ public final class ConsoleSummary {
     String test = receipt.test().substring(receipt.test().lastIndexOf('.') + 1);
     Outcome outcome = requireNonNullElse(receipt.outcome(), Outcome.ERROR);
     String invocation = receipt.invocation().isEmpty() ? "" : " [" + receipt.invocation() + "]";
-    String head =
-        "Tokenband " + TextTable.oneLine(test + invocation) + ": " + outcome.label() + "\n";
+    String row = receipt.displayName() == null ? invocation : " " + receipt.displayName();
+    String head = "Tokenband " + TextTable.oneLine(test + row) + ": " + outcome.label() + "\n";
     return (head + figures(receipt) + facts(receipt, file)).stripTrailing();
   }
 

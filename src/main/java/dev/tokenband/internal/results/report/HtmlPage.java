@@ -147,6 +147,10 @@ record HtmlPage(
             .toList();
   }
 
+  List<MatrixGrid> matrices() {
+    return MatrixGrid.all(Stream.concat(failures.stream(), passes.stream()).toList());
+  }
+
   boolean crowded() {
     return failures.size() > MOST_AT_A_GLANCE;
   }

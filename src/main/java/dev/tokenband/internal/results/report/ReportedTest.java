@@ -32,6 +32,8 @@ import java.util.stream.Stream;
  */
 record ReportedTest(
     Path file, TestReceipt receipt, Instant started, String machine, boolean withPackage) {
+  private static final int LONGEST_DISPLAY_NAME = 120;
+
   static ReportedTest of(Path file, TestReceipt receipt) {
     try {
       return new ReportedTest(
@@ -59,9 +61,11 @@ record ReportedTest(
     return List.of(testKey(), kind(), started, status(), receipt.series());
   }
 
-  /** Such as "SpeedTest.decode [2]". */
+  /** Such as "SpeedTest.decode [2] q8.gguf". */
   String name() {
-    return methodName() + invocation();
+    String shown = receipt.displayName();
+    return methodName()
+        + (shown == null ? invocation() : " " + FigureText.shortened(shown, LONGEST_DISPLAY_NAME));
   }
 
   /** The same for all invocations. */

@@ -7,14 +7,17 @@ import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Speed by context, and throughput and latency by concurrency, from the series of any file. */
 final class SpeedCharts {
@@ -29,36 +32,35 @@ final class SpeedCharts {
   private static final Set<Metric> NOT_BY_CONCURRENCY =
       EnumSet.of(Metric.PREFILL, Metric.PEAK_RSS_MIB, Metric.PEAK_VRAM_MIB);
   private static final List<Double> TAILS = List.of(99.0, 95.0, 90.0);
-  private static final int MOST_LINES = 6;
+
+  private final List<Series> all;
+  private final List<Verdict> verdicts;
+  private final ContextGroups contexts;
 
   private enum Axis {
     CONTEXT,
     CONCURRENCY;
 
-    int of(Series series) {
-      return this == CONTEXT ? series.cell().context() : series.cell().concurrency();
-    }
-
     Axis other() {
       return this == CONTEXT ? CONCURRENCY : CONTEXT;
     }
-
-    String tick(int value) {
-      return this == CONTEXT && value > 0 && value % 1024 == 0 ? value / 1024 + "K" : "" + value;
-    }
-
-    String line(int value) {
-      return this == CONTEXT ? "context " + tick(value) : FigureText.count(value, "stream");
-    }
   }
 
-  private SpeedCharts() {}
-
-  static List<LineChart.Figure> ofImported(List<Series> series) {
-    return of(series, List.of());
+  private SpeedCharts(List<Series> series, List<Verdict> verdicts, ContextGroups contexts) {
+    this.all = series.stream().filter(one -> one.cell().rate() == null).toList();
+    this.verdicts = verdicts;
+    this.contexts = contexts;
   }
 
   static List<LineChart.Figure> of(List<Series> series, List<Verdict> verdicts) {
+    return new SpeedCharts(series, verdicts, ContextGroups.EXACT).charts();
+  }
+
+  static List<LineChart.Figure> ofImported(List<Series> series) {
+    return new SpeedCharts(series, List.of(), ContextGroups.of(series)).charts();
+  }
+
+  private List<LineChart.Figure> charts() {
     List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
     // Total throughput is what a test of several streams is mostly about, so it comes first.
     metrics.sort(Comparator.comparing(metric -> metric != Metric.AGGREGATE_DECODE));
@@ -66,48 +68,76 @@ final class SpeedCharts {
     for (Axis axis : Axis.values()) {
       for (Metric metric : metrics) {
         if (!(axis == Axis.CONTEXT ? NOT_BY_CONTEXT : NOT_BY_CONCURRENCY).contains(metric)) {
-          plot(metric, axis, series, verdicts).ifPresent(charts::add);
+          inCharts(metric, axis)
+              .forEach(series -> plot(metric, axis, series).ifPresent(charts::add));
         }
       }
     }
     return charts;
   }
 
-  private static Optional<LineChart.Figure> plot(
-      Metric metric, Axis axis, List<Series> all, List<Verdict> verdicts) {
+  /** Lines beyond the number of colours go on in another chart. */
+  private Collection<List<Series>> inCharts(Metric metric, Axis axis) {
+    Map<Integer, List<Series>> charts = new TreeMap<>();
     List<Series> series =
         all.stream()
             .filter(one -> one.cell().metric() == metric)
-            .sorted(Comparator.comparingInt(axis.other()::of).thenComparingInt(axis::of))
+            .sorted(
+                Comparator.comparingInt((Series one) -> place(axis.other(), one))
+                    .thenComparingInt(one -> place(axis, one)))
             .toList();
-    List<Integer> columns = series.stream().map(axis::of).distinct().sorted().toList();
-    List<Integer> lines =
-        series.stream().map(axis.other()::of).distinct().limit(MOST_LINES).toList();
-    if (columns.size() < 2) {
-      return Optional.empty();
+    List<Integer> lines = places(axis.other(), series);
+    for (Series one : series) {
+      int line = Collections.binarySearch(lines, place(axis.other(), one));
+      charts.computeIfAbsent(line / LineChart.COLOURS, chart -> new ArrayList<>()).add(one);
     }
+    return places(axis, series).size() < 2 ? List.of() : charts.values();
+  }
+
+  private Optional<LineChart.Figure> plot(Metric metric, Axis axis, List<Series> series) {
+    List<Integer> columns = places(axis, series);
     String name = metric.label() + " by " + axis.name().toLowerCase(Locale.ROOT);
     LineChart plot =
         new LineChart(name, metric.unit() + (metric == Metric.DECODE ? " a stream" : ""));
-    plot.columns(columns.stream().map(axis::tick).toList());
-    boolean oneLine = lines.size() == 1;
+    plot.columns(
+        columns.stream()
+            .map(place -> axis == Axis.CONTEXT ? contexts.name(place) : place.toString())
+            .toList());
+    boolean oneLine =
+        places(axis.other(), all.stream().filter(one -> one.cell().metric() == metric).toList())
+                .size()
+            == 1;
     Optional<Double> tail = oneLine && !metric.higherIsBetter() ? tail(series) : Optional.empty();
     for (Series one : series) {
-      if (lines.contains(axis.other().of(one))) {
-        double x =
-            LineChart.column(Collections.binarySearch(columns, axis.of(one)), columns.size());
-        String line =
-            oneLine ? (tail.isEmpty() ? "" : "median") : axis.other().line(axis.other().of(one));
-        plot.add(line, point(x, one, 50));
-        tail.ifPresent(p -> plot.add("p" + Numbers.plain(p), point(x, one, p)));
-        medianBand(one.cell(), verdicts).ifPresent(band -> plot.band(x - 3, x + 3, band));
-      }
+      double x =
+          LineChart.column(Collections.binarySearch(columns, place(axis, one)), columns.size());
+      plot.add(
+          oneLine ? (tail.isEmpty() ? "" : "median") : lineName(axis.other(), one),
+          point(x, one, 50));
+      tail.ifPresent(p -> plot.add("p" + Numbers.plain(p), point(x, one, p)));
+      medianBand(one.cell(), verdicts).ifPresent(band -> plot.band(x - 3, x + 3, band));
     }
     return plot.figure();
   }
 
+  private int place(Axis axis, Series series) {
+    return axis == Axis.CONTEXT
+        ? contexts.groupOf(series.cell().context())
+        : series.cell().concurrency();
+  }
+
+  private List<Integer> places(Axis axis, List<Series> series) {
+    return series.stream().map(one -> place(axis, one)).distinct().sorted().toList();
+  }
+
+  private String lineName(Axis axis, Series series) {
+    return axis == Axis.CONTEXT
+        ? "context " + contexts.name(place(axis, series))
+        : FigureText.count(place(axis, series), "stream");
+  }
+
   /** The furthest percentile that every cell kept. */
-  private static Optional<Double> tail(List<Series> series) {
+  static Optional<Double> tail(List<Series> series) {
     return TAILS.stream()
         .filter(p -> series.stream().allMatch(s -> s.withheld() != null || supports(s, p)))
         .findFirst();
@@ -119,7 +149,7 @@ final class SpeedCharts {
         : series.samples().size() >= Samples.neededFor(percentile);
   }
 
-  private static LineChart.Point point(double x, Series series, double percentile) {
+  static LineChart.Point point(double x, Series series, double percentile) {
     OptionalDouble value = series.percentile(percentile);
     if (value.isEmpty()) {
       return new LineChart.Point(x, null, "");

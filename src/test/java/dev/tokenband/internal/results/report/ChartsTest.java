@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Run;
+import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
@@ -17,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,8 +83,8 @@ class ChartsTest {
     SvgDrawing.Rule zero = decode.drawing().rules().get(0);
     SvgDrawing.Rule interval = decode.drawing().rules().get(1);
 
-    assertThat(decode.result()).isEqualTo("−7.9%");
-    assertThat(decode.status()).isEqualTo("−9.7% to −6.1%");
+    assertThat(decode.result()).isEqualTo("7.9% slower");
+    assertThat(decode.note()).isEqualTo("6.1% slower to 9.7% slower");
     assertThat(List.of(interval.x1(), interval.x2(), zero.x1())).isSorted().doesNotHaveDuplicates();
   }
 
@@ -96,8 +99,7 @@ class ChartsTest {
 
     assertThat(bars.axis().texts())
         .contains(
-            new SvgDrawing.Text(
-                "below", bars.rows().get(0).drawing().dots().get(0).x(), 0, "+300%"));
+            new SvgDrawing.Text("below", bars.rows().get(0).drawing().dots().get(0).x(), 0, "4×"));
   }
 
   @Test
@@ -189,5 +191,63 @@ class ChartsTest {
     assertThat(value).isBetween(scale.low(), scale.high());
     assertThat(scale.ticks()).hasSizeBetween(2, 7);
     assertThat(scale.ticks()).map(AxisScale::label).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aPassShowsBothFiguresAndTheBoundThatDecided() {
+    Comparison.Change change =
+        new Comparison.Change(
+            new Cell(Metric.TTFT_MS, 512, 1),
+            Outcome.PASS,
+            -0.406,
+            -0.6,
+            1.994,
+            List.of(),
+            59.4,
+            100.0,
+            95.0,
+            0.2,
+            -0.25);
+    Comparison comparison =
+        new Comparison(
+            "base", null, "interleaved", 0.05, 4, 8, 9, List.of(change), null, List.of());
+    assertThat(PairedChart.of(comparison).rows())
+        .extracting(BarChart.Row::name, BarChart.Row::result, BarChart.Row::note)
+        .containsExactly(
+            tuple(
+                "p95 TTFT at 512",
+                "40.6% faster",
+                "59.40 against 100.00 ms; at worst 25.0% faster; expected at least 20.0% faster"));
+    assertThat(
+            MarkdownSummary.of(Pages.findings(new ReceiptBuilder("gain").comparison(comparison))))
+        .contains(
+            "p95 TTFT at 512 ` | 59.40 against 100.00 ms | 40.6% faster | at worst 25.0% faster;")
+        .doesNotContain("slower");
+  }
+
+  private static Series total(int context, int streams) {
+    return Series.of(new Cell(Metric.AGGREGATE_DECODE, context, streams), List.of(40.0 * streams));
+  }
+
+  @Test
+  void aSweepWithPromptsOfLikeLengthIsOneCurve() {
+    List<Series> sweep =
+        IntStream.range(0, 8).mapToObj(i -> total(251 - 50 * i / 7, 1 << i)).toList();
+    assertThat(SpeedCharts.ofImported(sweep))
+        .singleElement()
+        .satisfies(
+            chart -> {
+              assertThat(chart.drawing().curves()).hasSize(1);
+              assertThat(chart.drawing().dots()).hasSize(8);
+            });
+  }
+
+  @Test
+  void linesPastTheSixthGoOnInAnotherChart() {
+    List<Series> grid =
+        IntStream.range(0, 16).mapToObj(i -> total(200 + i / 2, 1 + i % 2)).toList();
+    assertThat(SpeedCharts.ofImported(grid))
+        .map(chart -> chart.drawing().curves().size())
+        .containsExactly(6, 2);
   }
 }

@@ -2,13 +2,18 @@ package dev.tokenband.internal.results.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.core.judge.SetupJudge;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,5 +38,19 @@ class ConsoleSummaryTest {
         ConsoleSummary.of(SampleReceipts.pass().setup(setup).build(), Path.of("receipt.json"));
 
     assertThat(summary).contains("draft head  " + shown + "\n");
+  }
+
+  @Test
+  void aWarningAboutTheBuildIsPrintedOnce() {
+    ObjectNode setup = Json.MAPPER.valueToTree(ReceiptBuilder.setup(9222));
+    setup.withObject("/facts").put("placement", "CPU").putArray("cpu_features").add("FMA");
+    ReceiptBuilder builder =
+        SampleReceipts.pass().setup(Json.MAPPER.convertValue(setup, Setup.class));
+    String unused =
+        SetupJudge.unusedCpuFeatures(builder.build().setup().facts(), builder.build().machine())
+            .orElseThrow();
+    TestReceipt receipt = builder.warning(unused).warning("busy").build();
+    assertThat(ConsoleSummary.of(receipt, Path.of("a"))).contains(unused, "busy");
+    assertThat(ConsoleSummary.of(receipt, Path.of("b"))).contains("busy").doesNotContain(unused);
   }
 }

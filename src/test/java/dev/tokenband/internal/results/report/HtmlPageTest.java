@@ -7,12 +7,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -143,5 +145,40 @@ class HtmlPageTest {
 
     assertThat(ReceiptCard.of("a", failed, "", "", List.of()).gauge()).isNull();
     assertThat(ReceiptCard.of("b", passed, "", "", List.of()).gauge()).isNotNull();
+  }
+
+  @Test
+  void everyFailureIsListedAtTheTopByItsKind() throws IOException {
+    String page = Pages.html(Pages.crowd(), folder);
+    String top = page.substring(page.indexOf("<nav"), page.indexOf("</nav>"));
+    assertThat(top).containsSubsequence("15 REGRESSION", "3 ERROR", "3 VOID");
+    assertThat(top.split("href=", -1)).hasSize(1 + 21);
+  }
+
+  @Test
+  void invocationsAreInOrderAndEqualClassesShowTheirPackages() {
+    ReportContent content =
+        findings(
+            new ReceiptBuilder("m").invocation(10, "q8"),
+            new ReceiptBuilder("m").invocation(2, "q4"),
+            new ReceiptBuilder("n").inClass("cpu.Speed"),
+            new ReceiptBuilder("n").inClass("gpu.Speed"));
+    assertThat(content.tests())
+        .map(ReportedTest::name)
+        .containsExactly("SpeedTest.m [2] q4", "SpeedTest.m [10] q8", "cpu.Speed.n", "gpu.Speed.n");
+  }
+
+  @Test
+  void anImportedLogShowsItsTailsAndDeviations() throws IOException {
+    Disk.replace(
+        folder.resolve("in/bench.log"),
+        """
+  {"output_throughput": 90, "completed": 200, "median_tpot_ms": 10, "p99_tpot_ms": 17.5, "std_tpot_ms": 1.25, "median_itl_ms": 9.5}
+  """);
+    Disk.replace(folder.resolve("in/other.log"), "nothing");
+    List<String> skipped = new ArrayList<>();
+    assertThat(Pages.html(ReportSources.named(List.of(folder.resolve("in")), skipped::add), folder))
+        .contains("TPOT ms\">10.00 ± 1.25", "p99 TPOT ms\">17.50", "ITL ms\">9.50");
+    assertThat(skipped).singleElement().asString().contains("other.log");
   }
 }

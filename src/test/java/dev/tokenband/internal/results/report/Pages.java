@@ -17,8 +17,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Reports on made-up receipts, for the tests of this package. */
@@ -85,5 +88,41 @@ final class Pages {
         .verdict(
             Verdict.of(outcome, cell.describe(), rate + " tok/s")
                 .with(new Verdict.BandFigures(cell, 50, rate, null, 31.0, 59.0, null)));
+  }
+
+  /** The last run counts, and the others are its history. */
+  static ReportContent history(List<ReceiptBuilder> runs) {
+    List<ReportedTest> all =
+        runs.stream().map(run -> ReportedTest.of(Path.of("receipt.json"), run.build())).toList();
+    return new ReportContent(
+        all.subList(all.size() - 1, all.size()), List.of(), all, List.of(), List.of());
+  }
+
+  /** Sixty nights with 1% noise, each with a new build. From night 40 on, gpu-a is 7% slower. */
+  static List<ReceiptBuilder> twoMachines() {
+    Random noise = new Random(1);
+    List<ReceiptBuilder> runs = new ArrayList<>();
+    for (int night = 0; night < 60; night++) {
+      runs.add(nightly(night, 9000 + night, 48 + 0.48 * noise.nextGaussian()).host("gpu-b", null));
+      runs.add(
+          nightly(night, 9000 + night, (night < 40 ? 44 : 40.92) + 0.44 * noise.nextGaussian())
+              .host("gpu-a", null));
+    }
+    return runs;
+  }
+
+  /** 200 tests, of which 15 regress, 3 end in an error and 3 are void. */
+  static ReportContent crowd() {
+    return findings(
+        IntStream.range(0, 200)
+            .mapToObj(
+                i ->
+                    (i < 15
+                            ? SampleReceipts.regression()
+                            : i < 18
+                                ? SampleReceipts.error()
+                                : i < 21 ? SampleReceipts.voided() : SampleReceipts.pass())
+                        .method("decodeOfModel" + i))
+            .toArray(ReceiptBuilder[]::new));
   }
 }
