@@ -156,7 +156,7 @@ class ComparisonBenchmark {
     double trueSize = compare(plant, DETECT, 0);
     String series = plant.name();
     SoftAssertions all = new SoftAssertions();
-    all.assertThat(trueSize).as("true size").isBetween(0.05, 0.06);
+
     all.assertThat(logbook.count(series, Outcome.REGRESSION))
         .as("catches")
         .isGreaterThanOrEqualTo(9);
@@ -178,6 +178,11 @@ class ComparisonBenchmark {
     logbook.reach(pilot, 1, series -> plant.measureAlone(series, MODEL, plant.aim()));
     double size = plant.sizeAfterPilot(logbook.mean(pilot));
     logbook.reach(truth, 1, series -> plant.measureAlone(series, MODEL, size));
+    assertThat(logbook.mean(truth))
+        .as(
+            "The true size. If load skewed it, delete the \"%s\" lines of trials.jsonl",
+            plant.name())
+        .isBetween(plant.aim() * 10 / 11, plant.aim() * 12 / 11);
     // The reference loads the library too, so that the plant is all that differs.
     Tokenband test =
         plant

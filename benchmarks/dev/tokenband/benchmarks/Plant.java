@@ -27,7 +27,7 @@ import java.util.function.IntSupplier;
  */
 record Plant(String name, Zoo kind, double aim, int streams) {
   static final int TOKENS = 32;
-  private static final double MEASURING_SECONDS = 5;
+  private static final double MEASURING_SECONDS = 10;
 
   Metric metric() {
     return streams == 1 ? Metric.DECODE : Metric.AGGREGATE_DECODE;

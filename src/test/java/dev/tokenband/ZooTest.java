@@ -61,6 +61,7 @@ class ZooTest {
     "BUSY_STALL, 2, decode, decode",
     "SLEEPING_STALL, 2, decode, decode",
     "GROWTH, 2, decode, decode",
+    "WEAR, 20, decode, decode",
     "PREFILL, 3, firstToken, TTFT",
     "TOKENIZER, 3, firstToken, TTFT",
     "BUSY_SENDING, 4, decode, decode",
@@ -70,6 +71,17 @@ class ZooTest {
   void aPlantIsARegression(Zoo kind, double size, String method, String metric) {
     Gate.Result result = kind.plant(new Gate(Suite.class, output), size).run(method);
     assertThat(result.failure()).startsWith("REGRESSION " + metric + " at 64");
+  }
+
+  @Test
+  void aMistypedPlantStopsTheServer() {
+    assertThat(
+            Zoo.UNIFORM
+                .plant(new Gate(Suite.class, output), 1)
+                .set("zoo.1", "ZOO_KIND=unifrom")
+                .run("decode")
+                .error())
+        .contains("unknown ZOO_KIND");
   }
 
   @Test

@@ -64,10 +64,6 @@ public enum Zoo {
         throw new UncheckedIOException(e);
       }
     }
-
-    public double trueSize() {
-      return (double) plantedNanos / ownNanos;
-    }
   }
 
   private static synchronized Path library() {
