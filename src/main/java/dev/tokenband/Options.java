@@ -74,6 +74,13 @@ public final class Options {
     OfConversation users(int users);
   }
 
+  /** The attributes of {@link Embeddings}. */
+  public interface OfEmbeddings {
+    OfEmbeddings batch(int inputs);
+
+    OfEmbeddings rerank(boolean rerank);
+  }
+
   /** The attributes of {@link Concurrency}. */
   public interface OfConcurrency {
     OfConcurrency value(int... streams);

@@ -80,6 +80,11 @@ public final class Tokenband {
     return with(Conversation.class, Options.OfConversation.class, options);
   }
 
+  /** As {@link Embeddings}. */
+  public Tokenband embeddings(Consumer<Options.OfEmbeddings> options) {
+    return with(Embeddings.class, Options.OfEmbeddings.class, options);
+  }
+
   /** As {@link Concurrency}. */
   public Tokenband concurrency(Consumer<Options.OfConcurrency> options) {
     return with(Concurrency.class, Options.OfConcurrency.class, options);

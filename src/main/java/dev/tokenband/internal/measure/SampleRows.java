@@ -106,7 +106,7 @@ final class SampleRows {
     double seconds = occupancy == null ? 0 : occupancy.seconds();
     Function<Metric, Map<String, Double>> latencies =
         metric ->
-            doubt == null
+            doubt == null && sample.figures().containsKey(metric)
                 ? requireNonNull(sample.figures().get(metric)).percentiles(percentiles)
                 : Map.of();
     return new Load(

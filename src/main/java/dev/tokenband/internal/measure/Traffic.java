@@ -1,6 +1,7 @@
 package dev.tokenband.internal.measure;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.load.OneAtATime;
@@ -81,6 +82,30 @@ public record Traffic(
         .reduce(workload.prefillTokens(), Math::max);
   }
 
+  private boolean generates() {
+    return workload.embeddings() == null;
+  }
+
+  private boolean offers(Metric metric) {
+    return generates()
+        || !(MetricRecorders.sourceOf(metric) == MetricRecorders.Source.DECODING
+            || metric == Metric.FOLLOW_UP_TTFT_MS
+            || metric == Metric.CACHE_HIT_RATE);
+  }
+
+  /** Refuses a metric that this traffic can never have. */
+  public void requireOffered(Collection<Metric> metrics) {
+    metrics.stream()
+        .sorted()
+        .forEach(
+            metric ->
+                Require.that(
+                    offers(metric),
+                    "@Embeddings generates no answers, so it has no "
+                        + metric
+                        + ". Name the metric LATENCY_MS, or PREFILL for the input tokens a second."));
+  }
+
   public boolean overlapping() {
     return loads.stream().anyMatch(LoadPattern::overlapping);
   }
@@ -119,7 +144,8 @@ public record Traffic(
         metrics.removeIf(
             metric -> ProcessRecorders.METRICS.contains(metric) && !askedFor.contains(metric));
         Optional<Experiment> prefill = ownPrefill(scenario, load);
-        if (prefill.isPresent() || load.overlapping()) {
+        metrics.removeIf(metric -> !offers(metric));
+        if (prefill.isPresent() || (load.overlapping() && generates())) {
           metrics.remove(Metric.PREFILL);
         }
         if (load.overlapping()) {
@@ -130,7 +156,7 @@ public record Traffic(
         }
         all.add(
             new Experiment(
-                Experiment.Purpose.DECODE,
+                generates() ? Experiment.Purpose.DECODE : Experiment.Purpose.PREFILL,
                 scenario,
                 load,
                 metrics,

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param prefillTokens the length of a prefill run of its own, or 0
  * @param corpus a text file to cut prompts from, or null for the built-in text
  * @param request extra request fields, as a JSON object
+ * @param embeddings present where the server embeds or reranks, and generates nothing
  */
 public record WorkloadPlan(
     List<Integer> contexts,
@@ -23,8 +24,8 @@ public record WorkloadPlan(
     String request,
     boolean chat,
     boolean prefillOnce,
-    boolean naturalStop) {
-
+    boolean naturalStop,
+    @Nullable EmbeddingPlan embeddings) {
   public static final WorkloadPlan DEFAULT =
       new WorkloadPlan(List.of(512), 128, 3, 1, 0, null, "{}", false, false);
 
@@ -38,6 +39,32 @@ public record WorkloadPlan(
       Require.atLeast("@Workload prefillTokens", prefillTokens, 2);
     }
     RequestFields.validate(request);
+  }
+
+  /** For a server that generates. */
+  public WorkloadPlan(
+      List<Integer> contexts,
+      int tokens,
+      int repeats,
+      int warmups,
+      int prefillTokens,
+      @Nullable Path corpus,
+      String request,
+      boolean chat,
+      boolean prefillOnce,
+      boolean naturalStop) {
+    this(
+        contexts,
+        tokens,
+        repeats,
+        warmups,
+        prefillTokens,
+        corpus,
+        request,
+        chat,
+        prefillOnce,
+        naturalStop,
+        null);
   }
 
   /** With answers of a fixed length. */
@@ -75,7 +102,24 @@ public record WorkloadPlan(
         request,
         chat,
         prefillOnce,
-        naturalStop);
+        naturalStop,
+        embeddings);
+  }
+
+  /** The answers' length then means nothing, and becomes the least there is. */
+  public WorkloadPlan withEmbeddings(EmbeddingPlan plan) {
+    return new WorkloadPlan(
+        contexts,
+        2,
+        repeats,
+        warmups,
+        prefillTokens,
+        corpus,
+        request,
+        chat,
+        prefillOnce,
+        naturalStop,
+        plan);
   }
 
   public WorkloadPlan withRequest(String fields) {
@@ -89,7 +133,8 @@ public record WorkloadPlan(
         fields,
         chat,
         prefillOnce,
-        naturalStop);
+        naturalStop,
+        embeddings);
   }
 
   /** Whether the model may end its answers: as declared, or because the fields require it. */

@@ -30,7 +30,11 @@ public final class PairedCosts {
   }
 
   private static double cost(Metric metric, double figure) {
-    double positive = Math.max(SMALLEST_FIGURE, NoiseFloor.raise(metric, figure));
+    // An embedded token can cost less than a millijoule, and energy is never 0.
+    double positive =
+        metric == Metric.JOULES_PER_TOKEN
+            ? figure
+            : Math.max(SMALLEST_FIGURE, NoiseFloor.raise(metric, figure));
     return metric.higherIsBetter() ? 1 / positive : positive;
   }
 }

@@ -67,6 +67,9 @@ public final class DefinitionReader {
     Optional<ComparisonPlan> comparison =
         new ComparisonReader(servers, placeholders, server, traffic.workload()).read(declared);
 
+    traffic.requireOffered(traffic.askedFor());
+    comparison.ifPresent(plan -> traffic.requireOffered(plan.questions().keySet()));
+
     // A baseline comes last, because it is recorded only if all the other checks have passed.
     List<Check> checks = new ArrayList<>();
     declared.warnings().forEach(warning -> checks.add(new WarningCheck(warning)));

@@ -1,9 +1,11 @@
 package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.Conversation;
+import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.measure.scenario.Chats;
+import dev.tokenband.internal.measure.scenario.EmbeddingBatches;
 import dev.tokenband.internal.measure.scenario.Scenario;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +23,10 @@ final class ScenarioReader {
 
   /** Empty where the test declares no scenario. */
   Optional<List<Scenario>> read(WorkloadPlan workload) {
+    EmbeddingPlan embeddings = workload.embeddings();
+    if (embeddings != null) {
+      return Optional.of(batches(embeddings, workload));
+    }
     return declared.get(Conversation.class).map(conversation -> chats(conversation, workload));
   }
 
@@ -35,6 +41,15 @@ final class ScenarioReader {
                 new Chats(
                     context, chat.turns(), chat.messageTokens(), chat.users(), workload.tokens()))
         .toList();
+  }
+
+  private List<Scenario> batches(EmbeddingPlan plan, WorkloadPlan workload) {
+    requireNoFillerOptions("@Embeddings", workload);
+    Require.that(
+        !workload.chat() && !workload.naturalStop(),
+        "@Workload chat and naturalStop shape generated answers, so they cannot go with @Embeddings. Remove them.");
+    keyParts.add((plan.rerank() ? "rerank " : "embeddings ") + plan.batch());
+    return workload.contexts().stream().<Scenario>map(EmbeddingBatches::new).toList();
   }
 
   private static void requireNoFillerOptions(String scenario, WorkloadPlan workload) {

@@ -3,7 +3,9 @@ package dev.tokenband.internal.frontend.builder;
 import dev.tokenband.Concurrency;
 import dev.tokenband.Context;
 import dev.tokenband.Conversation;
+import dev.tokenband.Embeddings;
 import dev.tokenband.Workload;
+import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.measure.Traffic;
@@ -33,12 +35,17 @@ final class TrafficReader {
   }
 
   static boolean isDeclaredIn(Declaration declared) {
-    return Stream.of(Context.class, Workload.class, Conversation.class, Concurrency.class)
+    return Stream.of(
+            Context.class, Workload.class, Conversation.class, Embeddings.class, Concurrency.class)
         .anyMatch(declared::has);
   }
 
   Traffic read() {
-    WorkloadPlan workload = workload();
+    WorkloadPlan workload =
+        declared
+            .get(Embeddings.class)
+            .map(a -> workload().withEmbeddings(new EmbeddingPlan(a.batch(), a.rerank())))
+            .orElseGet(this::workload);
     List<LoadPattern> loads =
         declared.get(Concurrency.class).map(this::streams).orElse(List.of(new OneAtATime()));
     if (workload.naturalStop()) {

@@ -63,7 +63,8 @@ public record Occupancy(
             + " streams were running on average; "
             + queueing()
                 .map(why -> why + ". Give it more slots or memory, or lower @Concurrency")
-                .orElse("the rest of the time went on restarts. Raise @Workload tokens"));
+                .orElse(
+                    "the rest of the time went on restarts. Raise @Workload tokens, or the @Embeddings batch"));
   }
 
   public Optional<String> queueing() {

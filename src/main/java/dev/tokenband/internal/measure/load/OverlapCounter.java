@@ -25,6 +25,15 @@ final class OverlapCounter {
    * just as another ends, and a thread that wakes late could make that look like an overlap.
    */
   StreamObserver watch(Request request) {
+    StreamObserver observer = whileDecoding(request);
+    if (request.tokens() == 0) {
+      // With no token to show when the server takes it up, it counts from when it is sent.
+      observer.tokens(System.nanoTime(), 0);
+    }
+    return observer;
+  }
+
+  private StreamObserver whileDecoding(Request request) {
     return new StreamObserver() {
       private boolean began;
       private boolean counted;

@@ -9,7 +9,7 @@ import dev.tokenband.internal.support.Numbers;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The energy of a sample, prefill included, over the tokens that it generated. */
+/** The energy of a sample, prefill included, over the tokens that it generated or embedded. */
 final class EnergyRecorder implements MetricRecorder {
   // A GPU's power is an average over as much as a second, and is read twice a second.
   private static final double SHORTEST_GPU_SECONDS = 2;
@@ -25,7 +25,8 @@ final class EnergyRecorder implements MetricRecorder {
 
   @Override
   public void add(RequestRecord record, TimeWindow window) {
-    tokens += record.response().lastTokens();
+    boolean embeds = record.request().tokens() == 0;
+    tokens += embeds ? record.promptTokens() : record.response().lastTokens();
   }
 
   @Override
@@ -47,7 +48,7 @@ final class EnergyRecorder implements MetricRecorder {
   private Distribution onGpu() {
     Double gpu = meter.gpuJoules();
     Double cpu = meter.cpuJoules();
-    if (gpu == null) {
+    if (gpu == null || gpu == 0) {
       return Distribution.absent(
           "no sensor tells the GPU's power. The doctor command says how to get one");
     }

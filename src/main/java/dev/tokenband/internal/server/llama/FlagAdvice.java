@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 /** A user's flag always wins. This says where it breaks the measurement or does not reach it. */
 final class FlagAdvice {
   private static final List<String> CANNOT_GENERATE =
-      List.of("--embedding", "--rerank", "--help", "--version", "--list-devices");
+      List.of("--help", "--version", "--list-devices");
+  private static final List<String> ONLY_EMBEDS = List.of("--embedding", "--rerank");
   private static final List<String> START_A_ROUTER = List.of("--models-dir", "--models-preset");
   private static final Pattern PICKS_A_MODEL =
       Pattern.compile("--(fim|embd|gpt-oss|vision)-[\\w.-]+-(default|spec)");
@@ -36,6 +37,13 @@ final class FlagAdvice {
                 + name
                 + "=value. Put a space in place of the equals sign.");
       }
+    }
+    for (String flag : ONLY_EMBEDS) {
+      refuseIf(
+          flags.has(flag) && needs.tokens() > 0,
+          "With "
+              + flag
+              + " the server generates no text. Remove it from args, or add @Embeddings.");
     }
     for (String flag : CANNOT_GENERATE) {
       refuseIf(

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.server.llama;
 
+import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.support.Disk;
 import java.io.File;
@@ -13,6 +14,9 @@ import java.util.stream.Stream;
 final class LlamaCommand {
   // What llama-server chooses when it is not told. Older builds choose one.
   private static final int SERVERS_OWN_SLOTS = 4;
+
+  private static final int SERVERS_OWN_UBATCH = 512;
+  private static final int SERVERS_OWN_BATCH = 2048;
 
   private final Flags flags;
   private final List<String> words = new ArrayList<>();
@@ -52,6 +56,17 @@ final class LlamaCommand {
     Path contextFolder = needs.contextFolder();
     if (contextFolder != null) {
       offer("--slot-save-path", Disk.createFolder(contextFolder) + File.separator);
+    }
+  }
+
+  void offerEmbeddingFlags(EmbeddingPlan embeddings, ServerNeeds needs) {
+    offer(embeddings.rerank() ? "--reranking" : "--embeddings");
+    // The server refuses an input that does not fit in one physical batch.
+    if (needs.longestPrompt() > SERVERS_OWN_UBATCH) {
+      offer("--ubatch-size", needs.longestPrompt());
+    }
+    if (needs.longestPrompt() > SERVERS_OWN_BATCH) {
+      offer("--batch-size", needs.longestPrompt());
     }
   }
 

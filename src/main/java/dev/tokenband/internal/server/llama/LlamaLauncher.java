@@ -2,6 +2,7 @@ package dev.tokenband.internal.server.llama;
 
 import dev.tokenband.Fence;
 import dev.tokenband.internal.core.judge.FenceJudge;
+import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
@@ -22,6 +23,7 @@ import dev.tokenband.internal.server.llama.install.Binaries;
 import dev.tokenband.internal.server.llama.install.BuildIdentity;
 import dev.tokenband.internal.server.llama.install.BuildMemo;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
+import dev.tokenband.internal.server.openai.EmbeddingClient;
 import dev.tokenband.internal.server.openai.OpenAiClient;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Numbers;
@@ -132,6 +134,10 @@ public final class LlamaLauncher implements ServerLauncher {
   }
 
   private ServerHandle connect(RunningLlama running) {
+    if (workload.embeddings() != null) {
+      return new ServerHandle(
+          running, EmbeddingClient.connect(new Http(running.endpoint()), plan.startup(), workload));
+    }
     Supplier<InferenceClient> publicClient =
         () ->
             new OpenAiClient(
@@ -207,7 +213,7 @@ public final class LlamaLauncher implements ServerLauncher {
               recordedEnv,
               state.facts(),
               state.slotsSpeculate(),
-              RunningLlama.CHECKS);
+              workload.embeddings() == null ? RunningLlama.CHECKS : EmbeddingClient.CHECKS);
       return new RunningLlama(
           endpoint,
           setup,
@@ -239,6 +245,10 @@ public final class LlamaLauncher implements ServerLauncher {
       command.offer("--offline");
     }
     command.offerMeasurementFlags(needs);
+    EmbeddingPlan embeddings = workload.embeddings();
+    if (embeddings != null) {
+      command.offerEmbeddingFlags(embeddings, needs);
+    }
     return command;
   }
 

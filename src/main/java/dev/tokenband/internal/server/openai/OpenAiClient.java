@@ -3,7 +3,6 @@ package dev.tokenband.internal.server.openai;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
-import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Recount;
 import dev.tokenband.internal.server.client.Request;
@@ -27,7 +26,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Measures through the OpenAI routes, with as much verification as the server allows. */
-public final class OpenAiClient implements InferenceClient {
+public final class OpenAiClient implements ApiClient {
   static final String USAGE_ALONE = "the token count rests on the server's usage alone";
   private static final int PROBE_TOKENS = 8;
   private static final Duration METRICS_LIMIT = Duration.ofSeconds(2);
@@ -73,16 +72,18 @@ public final class OpenAiClient implements InferenceClient {
         completions.generate(new Request(Prompt.ofText("Once", 1), PROBE_TOKENS, false), reader);
     continuous = reader.continuous();
     tokenizer = Tokenizer.find(http, model.name());
-    prompts = new TextPrompts(completions, tokenizer, workload, firstHead);
+    prompts = new TextPrompts(completions::usageOf, tokenizer, workload, firstHead);
     exactLengths = tokenizer.isPresent() && !workload.takesChatRoute();
     reportsQueue = readQueue().isPresent();
   }
 
-  boolean isLlamaCpp() {
+  @Override
+  public boolean isLlamaCpp() {
     return model.dialect() == Dialect.LLAMA_CPP;
   }
 
-  String modelName() {
+  @Override
+  public String modelName() {
     return model.name();
   }
 

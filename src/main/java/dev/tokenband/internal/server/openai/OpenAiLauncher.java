@@ -115,7 +115,7 @@ public final class OpenAiLauncher implements ServerLauncher {
 
   private ServerHandle attach() {
     Endpoint endpoint = new Endpoint(root(0), null, key);
-    OpenAiClient client = connect(new Http(endpoint), testSeed);
+    ApiClient client = connect(new Http(endpoint), testSeed);
     Setup setup = setup(endpoint.base().toString(), client, List.of(), ServerFacts.UNKNOWN);
     return new ServerHandle(new AttachedServer(endpoint, setup, secrets), client);
   }
@@ -141,7 +141,7 @@ public final class OpenAiLauncher implements ServerLauncher {
         started.accept(process);
       }
       Readiness.await(process, log, plan.startup(), () -> ready(http), progress);
-      OpenAiClient client;
+      ApiClient client;
       try {
         client = connect(http, 0);
       } catch (TokenbandException e) {
@@ -160,14 +160,17 @@ public final class OpenAiLauncher implements ServerLauncher {
   }
 
   /** Another program's lines may resemble llama-server's, and then prove nothing. */
-  private static ServerFacts facts(Path log, List<String> command, OpenAiClient client) {
+  private static ServerFacts facts(Path log, List<String> command, ApiClient client) {
     ServerFacts facts = LogReader.read(log, command);
     return facts.engine() != null || client.isLlamaCpp() ? facts : ServerFacts.UNKNOWN;
   }
 
-  private OpenAiClient connect(Http http, int firstHead) {
+  private ApiClient connect(Http http, int firstHead) {
     try {
-      return new OpenAiClient(http, plan.model(), plan.startup(), workload, firstHead);
+      return workload.embeddings() == null
+          ? new OpenAiClient(http, plan.model(), plan.startup(), workload, firstHead)
+          : new EmbeddingClient(
+              http, ServedModel.find(http, plan.model()), plan.startup(), workload, firstHead);
     } catch (TokenbandException e) {
       throw AttachedServer.masked(e, secrets);
     }
@@ -198,7 +201,7 @@ public final class OpenAiLauncher implements ServerLauncher {
   }
 
   private Setup setup(
-      @Nullable String url, OpenAiClient client, List<String> command, ServerFacts facts) {
+      @Nullable String url, ApiClient client, List<String> command, ServerFacts facts) {
     return new Setup(
         url,
         null,

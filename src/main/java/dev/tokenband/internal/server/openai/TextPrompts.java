@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToIntBiFunction;
 import java.util.function.ToIntFunction;
 
 /**
@@ -35,7 +36,7 @@ final class TextPrompts {
 
   /** Measures what the server adds to every prompt: special tokens, and any chat template. */
   TextPrompts(
-      Completions completions,
+      ToIntBiFunction<String, Integer> usageOf,
       Optional<Tokenizer> tokenizer,
       WorkloadPlan workload,
       int firstHead) {
@@ -44,12 +45,12 @@ final class TextPrompts {
     this.outputTokens = workload.tokens();
     byUsage = tokenizer.isEmpty();
     String sample = cut(FITTING_SERIAL, SAMPLE_CHARACTERS);
-    int sampleTokens = completions.usageOf(sample, SAMPLE_CHARACTERS);
+    int sampleTokens = usageOf.applyAsInt(sample, SAMPLE_CHARACTERS);
     if (tokenizer.isPresent()) {
       int added = sampleTokens - tokenizer.get().count(sample);
       count = text -> tokenizer.get().count(text) + added;
     } else {
-      count = text -> completions.usageOf(text, text.length());
+      count = text -> usageOf.applyAsInt(text, text.length());
     }
     bareTokens = count.applyAsInt(cut(FITTING_SERIAL, 0));
     double ratio = SAMPLE_CHARACTERS / Math.max(1.0, sampleTokens - bareTokens);

@@ -1,0 +1,132 @@
+package dev.tokenband.internal.server.openai;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.tokenband.internal.core.plan.EmbeddingPlan;
+import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.server.client.Prompt;
+import dev.tokenband.internal.server.client.Recount;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.Response;
+import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.client.Verification;
+import dev.tokenband.internal.support.TextTable;
+import dev.tokenband.internal.support.http.Http;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Measures embedding and reranking. Each of its prompts is a whole batch of inputs. */
+public final class EmbeddingClient implements ApiClient {
+  public static final List<String> CHECKS = List.of("final usage", "a result for each input");
+
+  // No corpus holds this character.
+  private static final String SEPARATOR = "\0";
+  private static final int RECYCLED_ERROR_TOKENS = 3;
+
+  private final ServedModel model;
+  private final int batch;
+  private final EmbeddingRoute route;
+  private final TextPrompts inputs;
+  private final @Nullable String answersAs;
+
+  /** Learns what the server adds to an input from a few short requests. */
+  EmbeddingClient(
+      Http http, ServedModel model, Duration patience, WorkloadPlan workload, int firstHead) {
+    EmbeddingPlan plan = requireNonNull(workload.embeddings());
+    this.model = model;
+    batch = plan.batch();
+    route =
+        new EmbeddingRoute(http, model.name(), plan.rerank(), workload.requestFields(), patience);
+    answersAs = route.send(List.of("Once")).report().model();
+    inputs =
+        new TextPrompts(
+            (text, characters) -> requireNonNull(route.send(List.of(text)).report().promptTokens()),
+            Tokenizer.find(http, model.name()),
+            workload,
+            firstHead);
+  }
+
+  /** For a server with only one model. */
+  public static EmbeddingClient connect(Http http, Duration patience, WorkloadPlan workload) {
+    return new EmbeddingClient(http, ServedModel.find(http, ""), patience, workload, 0);
+  }
+
+  @Override
+  public String modelName() {
+    return model.name();
+  }
+
+  @Override
+  public boolean isLlamaCpp() {
+    return model.dialect() == Dialect.LLAMA_CPP;
+  }
+
+  @Override
+  public Prompt prompt(int tokens, int serial) {
+    return batchOf(serial, each -> inputs.of(tokens, each));
+  }
+
+  /** Slightly short, because one token too many may be more than the model takes. */
+  @Override
+  public Prompt promptUnderLoad(int tokens, int serial) {
+    int shorter = Math.max(Math.min(tokens, inputs.bareTokens()), tokens - RECYCLED_ERROR_TOKENS);
+    return batchOf(serial, each -> inputs.recycled(shorter, each));
+  }
+
+  private Prompt batchOf(int serial, IntFunction<Prompt> input) {
+    List<Prompt> all =
+        IntStream.range(0, batch).mapToObj(i -> input.apply(serial * batch + i)).toList();
+    return Prompt.ofText(
+        all.stream().map(Prompt::text).collect(joining(SEPARATOR)),
+        all.stream().mapToInt(Prompt::tokens).sum());
+  }
+
+  @Override
+  public Response generate(Request request, StreamObserver observer) {
+    return route.send(List.of(request.prompt().text().split(SEPARATOR, -1)));
+  }
+
+  @Override
+  public Verification verify(Request request, Response response) {
+    return checkUnderLoad(request, response);
+  }
+
+  @Override
+  public Verification checkUnderLoad(Request request, Response response) {
+    ServerReport report = response.report();
+    int sent = request.prompt().tokens();
+    int counted = requireNonNull(report.promptTokens());
+    String identity = null;
+    if (!Objects.equals(report.model(), answersAs)) {
+      identity =
+          TextTable.oneLine("the model " + report.model() + " answered in place of " + answersAs);
+    } else if (Math.abs(counted - sent) > batch * RECYCLED_ERROR_TOKENS + sent / 500) {
+      identity =
+          "the server counted %s of the %s input tokens that were sent; if it truncates inputs, lower @Context"
+              .formatted(counted, sent);
+    }
+    return new Verification(identity, null, null, null);
+  }
+
+  @Override
+  public String countSource() {
+    return "openai_final_usage";
+  }
+
+  @Override
+  public Optional<Recount> recount(Response response) {
+    return Optional.empty();
+  }
+
+  @Override
+  public List<String> checks() {
+    return CHECKS;
+  }
+}
