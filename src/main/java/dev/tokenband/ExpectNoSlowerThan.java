@@ -54,9 +54,10 @@ public @interface ExpectNoSlowerThan {
   String[] env() default SAME;
 
   /**
-   * {@return the slowdown that must be caught, as a fraction} An estimate below half of it passes.
+   * {@return the slowdown that must be caught, as a fraction} Without it, 0.05, or 0.1 for a {@link
+   * Checkup}. An estimate below half of it passes.
    */
-  double detect() default 0.05;
+  double detect() default Double.NaN;
 
   /** {@return the reference's request fields, in place of {@link Workload#request}} */
   String request() default SAME;

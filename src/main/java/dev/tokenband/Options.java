@@ -81,6 +81,11 @@ public final class Options {
     OfEmbeddings rerank(boolean rerank);
   }
 
+  /** The attributes of {@link Checkup}. */
+  public interface OfCheckup {
+    OfCheckup skip(String... parts);
+  }
+
   /** The attributes of {@link Concurrency}. */
   public interface OfConcurrency {
     OfConcurrency value(int... streams);

@@ -85,6 +85,11 @@ public final class Tokenband {
     return with(Embeddings.class, Options.OfEmbeddings.class, options);
   }
 
+  /** As {@link Checkup}. */
+  public Tokenband checkup(Consumer<Options.OfCheckup> options) {
+    return with(Checkup.class, Options.OfCheckup.class, options);
+  }
+
   /** As {@link Concurrency}. */
   public Tokenband concurrency(Consumer<Options.OfConcurrency> options) {
     return with(Concurrency.class, Options.OfConcurrency.class, options);

@@ -53,6 +53,7 @@ class ArchitectureTest {
           "run.baseline",
           "run.compare",
           "run.sweep",
+          "run.checkup",
           "run",
           "frontend.builder",
           "frontend.junit",

@@ -90,6 +90,8 @@ class ManualTest {
             ExpectPlacement.class,
             ExpectSetup.class,
             ExpectNoSlowerThan.class,
+            ExpectFasterThan.class,
+            Checkup.class,
             ExpectBaseline.class,
             Sweep.class);
 

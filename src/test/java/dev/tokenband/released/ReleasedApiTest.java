@@ -2,7 +2,17 @@ package dev.tokenband.released;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.LlamaServer;
+import dev.tokenband.Metric;
+import dev.tokenband.Tokenband;
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.frontend.builder.DefinitionReader;
+import dev.tokenband.internal.frontend.builder.Placeholders;
+import dev.tokenband.internal.run.check.Check;
+import dev.tokenband.internal.run.compare.ComparisonCheck;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -10,7 +20,9 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
@@ -30,11 +42,30 @@ class ReleasedApiTest {
         Class<?> now = Class.forName(name);
         if (now.isInterface()) {
           Class<?> then = released.loadClass(name);
-          assertThat(withDefaults(now)).as(name).containsAll(withDefaults(then));
+          Set<String> kept = new HashSet<>(withDefaults(now));
+          // A check-up must know whether detect was given. The next test pins what leaving it out
+          // means.
+          if (now == ExpectNoSlowerThan.class && kept.remove("detect[NaN]")) {
+            kept.add("detect[0.05]");
+          }
+          assertThat(kept).as(name).containsAll(withDefaults(then));
           assertThat(withoutDefaults(now)).as(name).isSubsetOf(withoutDefaults(then));
         }
       }
     }
+  }
+
+  @Test
+  void aComparisonWithoutDetectStillLooksForFivePercent() {
+    Tokenband test =
+        Tokenband.test("a").llamaServer(server -> {}).expectNoSlowerThan(reference -> {});
+    List<Check> checks =
+        new DefinitionReader(test.declaration(), Settings.from(Map.of()), Placeholders.none())
+            .read(secrets -> new TestIdentity("a", "", Path.of("unused"), ""), false)
+            .checks();
+
+    assertThat(((ComparisonCheck) checks.get(checks.size() - 1)).plan().questions())
+        .isEqualTo(Map.of(Metric.DECODE, Question.noSlower(0.05)));
   }
 
   private static List<String> classNames() throws IOException {

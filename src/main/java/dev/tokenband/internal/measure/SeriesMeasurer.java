@@ -84,6 +84,16 @@ public final class SeriesMeasurer {
     return List.copyOf(measured);
   }
 
+  /** Measures just these experiments, in order. */
+  public List<Series> measure(List<Experiment> experiments) {
+    for (Experiment experiment : experiments) {
+      Serials serials = new Serials(experiments.indexOf(experiment), experiments.size());
+      measured.addAll(repeat(experiment, serials, List.of(), (same, sample) -> false));
+      log.summed(List.copyOf(measured));
+    }
+    return List.copyOf(measured);
+  }
+
   private List<Series> repeat(
       Experiment experiment,
       Serials serials,

@@ -10,17 +10,20 @@ import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.host.telemetry.Quiet;
 import dev.tokenband.internal.measure.BandwidthCeiling;
+import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.ServerPool;
+import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Progress;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** The order of one test, from a quiet machine to its verdicts. It calls each check's steps. */
 final class TestSteps implements CheckContext {
@@ -116,7 +119,14 @@ final class TestSteps implements CheckContext {
   @Override
   public List<Series> measure() {
     List<Band> bands = test.checks().stream().flatMap(check -> check.bands().stream()).toList();
-    List<Series> measured = server.measure(measurer -> measurer.measure(traffic(), bands));
+    Optional<List<Experiment>> chosen =
+        test.checks().stream().flatMap(check -> check.experiments(this).stream()).findFirst();
+    List<Series> measured =
+        server.measure(
+            measurer ->
+                chosen.isPresent()
+                    ? measurer.measure(chosen.get())
+                    : measurer.measure(traffic(), bands));
     Double bandwidth = traffic().overlapping() ? null : plan().settings().bandwidth();
     return measured.stream()
         .map(
@@ -130,6 +140,11 @@ final class TestSteps implements CheckContext {
   public void report(Findings soFar) {
     record(soFar);
     recorder.write();
+  }
+
+  @Override
+  public <T> T withServer(Function<ServerHandle, T> job) {
+    return server.use(job);
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.tokenband.internal.core.judge;
 
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.stats.NoiseFloor;
+import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.support.Numbers;
@@ -22,6 +24,17 @@ public record ComparedCell(
 
   public int pairs() {
     return logRatios.stream().mapToInt(List::size).sum();
+  }
+
+  /** Positive where the candidate is worse. */
+  public double logRatio() {
+    return PairedCosts.logRatio(standing.cell().metric(), candidate, reference);
+  }
+
+  /** One side's figure as text. One that was raised to its noise floor is only a bound. */
+  public String shown(double figure) {
+    double floor = NoiseFloor.of(standing.cell().metric());
+    return (floor > 0 && figure <= 1.0001 * floor ? "at most " : "") + Numbers.fixed(figure, 2);
   }
 
   public String subject() {
@@ -55,6 +68,7 @@ public record ComparedCell(
                     reference,
                     question.asksForMean() ? null : question.percentile(),
                     question.goal() == Question.Goal.FASTER_BY ? question.size() : null,
-                    estimate.atMost()));
+                    estimate.atMost(),
+                    null));
   }
 }

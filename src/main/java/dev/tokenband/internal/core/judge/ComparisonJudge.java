@@ -6,7 +6,6 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.core.stats.NoiseFloor;
-import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.support.Numbers;
@@ -20,7 +19,7 @@ public final class ComparisonJudge {
   private final Comparison comparison;
   private final List<ComparedCell> cells;
 
-  private ComparisonJudge(Comparison comparison, List<ComparedCell> cells) {
+  public ComparisonJudge(Comparison comparison, List<ComparedCell> cells) {
     this.comparison = comparison;
     this.cells = cells;
   }
@@ -44,7 +43,7 @@ public final class ComparisonJudge {
               ? "undecided after " + Numbers.duration(comparison.seconds()) + ": "
               : "";
       Verdict miss = Verdict.of(cell.outcome(), cell.subject(), prefix + judge.change(cell));
-      verdicts.add(slower.isEmpty() ? miss : miss.worseBy(logRatio(cell)));
+      verdicts.add(slower.isEmpty() ? miss : miss.worseBy(cell.logRatio()));
     }
     if (!missed.isEmpty()) {
       // What holds for all misses is said once, below the last of them.
@@ -56,16 +55,11 @@ public final class ComparisonJudge {
   }
 
   /** The worst first. */
-  private List<ComparedCell> with(Outcome outcome) {
+  public List<ComparedCell> with(Outcome outcome) {
     return cells.stream()
         .filter(cell -> cell.outcome() == outcome)
-        .sorted(Comparator.comparingDouble(cell -> -logRatio(cell)))
+        .sorted(Comparator.comparingDouble(cell -> -cell.logRatio()))
         .toList();
-  }
-
-  private static double logRatio(ComparedCell cell) {
-    return PairedCosts.logRatio(
-        cell.standing().cell().metric(), cell.candidate(), cell.reference());
   }
 
   private Verdict pass(ComparedCell cell) {
@@ -85,7 +79,8 @@ public final class ComparisonJudge {
     return warnings.isEmpty() ? pass : pass.warnedBy(String.join(" ", warnings));
   }
 
-  private List<String> advice(double secondsPerStart) {
+  /** How to get a verdict on the undecided cells. */
+  public List<String> advice(double secondsPerStart) {
     int moreStarts = cells.stream().mapToInt(cell -> cell.standing().moreStarts()).max().orElse(0);
     double seconds = Math.ceil(comparison.seconds() + moreStarts * secondsPerStart);
     boolean foreseen =
@@ -106,7 +101,8 @@ public final class ComparisonJudge {
     return cell.standing().question().goal() == Question.Goal.FASTER_BY;
   }
 
-  private String change(ComparedCell cell) {
+  /** Both figures, the change and its interval. */
+  public String change(ComparedCell cell) {
     Estimate estimate = cell.standing().estimate();
     int starts = cell.standing().perStart().size();
     if (estimate == null) {
@@ -115,8 +111,8 @@ public final class ComparisonJudge {
     }
     return "%s against %s %s, %s than %s%s (%s; %s %s, %s pairs)"
         .formatted(
-            Numbers.fixed(cell.candidate(), 2),
-            Numbers.fixed(cell.reference(), 2),
+            cell.shown(cell.candidate()),
+            cell.shown(cell.reference()),
             unit(cell),
             directed(cell, estimate.slowdown()),
             comparison.against(),
@@ -147,6 +143,14 @@ public final class ComparisonJudge {
   }
 
   private List<String> reasons() {
+    List<String> lines = new ArrayList<>(differences());
+    with(Outcome.VOID)
+        .forEach(cell -> lines.add("Left undecided, " + cell.subject() + ": " + change(cell)));
+    return lines;
+  }
+
+  /** What differed between the set-ups, and between their answers. */
+  public List<String> differences() {
     List<String> lines = new ArrayList<>();
     if (comparison.differences().isEmpty()) {
       lines.add("Nothing that Tokenband can see differs between the two set-ups.");
@@ -155,8 +159,6 @@ public final class ComparisonJudge {
       comparison.differences().forEach(difference -> lines.add("  " + difference));
     }
     differentOutput().ifPresent(lines::add);
-    with(Outcome.VOID)
-        .forEach(cell -> lines.add("Left undecided, " + cell.subject() + ": " + change(cell)));
     return lines;
   }
 

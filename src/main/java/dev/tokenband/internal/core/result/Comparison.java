@@ -3,6 +3,7 @@ package dev.tokenband.internal.core.result;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tokenband.internal.support.Numbers;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,39 @@ public record Comparison(
   /** Only one side was up at a time. */
   public static final String ALTERNATING = "alternating starts";
 
+  /** The same, with each change named after the part of a check-up that it belongs to. */
+  public Comparison naming(Function<Cell, String> parts) {
+    List<Change> named =
+        changes.stream()
+            .map(
+                c ->
+                    new Change(
+                        c.cell,
+                        c.outcome,
+                        c.slowdown,
+                        c.low,
+                        c.high,
+                        c.perStart,
+                        c.candidate,
+                        c.reference,
+                        c.percentile,
+                        c.requiredGain,
+                        c.atMost,
+                        parts.apply(c.cell)))
+            .toList();
+    return new Comparison(
+        against,
+        reference,
+        mode,
+        detect,
+        starts,
+        pairs,
+        seconds,
+        named,
+        firstDifferentToken,
+        differences);
+  }
+
   /**
    * The change in one cell, as a fraction: positive is slower, negative is faster.
    *
@@ -42,6 +76,7 @@ public record Comparison(
    * @param percentile null where means were compared
    * @param requiredGain null where the test only had to be no slower
    * @param atMost the one-sided bound that a pass rests on
+   * @param part what a check-up calls this figure's work, or null
    */
   public record Change(
       Cell cell,
@@ -54,7 +89,8 @@ public record Comparison(
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double reference,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double percentile,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double requiredGain,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double atMost) {
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double atMost,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String part) {
 
     public Change(
         Cell cell,
@@ -63,7 +99,7 @@ public record Comparison(
         double low,
         double high,
         List<Double> perStart) {
-      this(cell, outcome, slowdown, low, high, perStart, null, null, null, null, null);
+      this(cell, outcome, slowdown, low, high, perStart, null, null, null, null, null, null);
     }
 
     /** As its verdict names it. */

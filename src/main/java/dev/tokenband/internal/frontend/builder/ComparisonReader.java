@@ -1,5 +1,6 @@
 package dev.tokenband.internal.frontend.builder;
 
+import dev.tokenband.Checkup;
 import dev.tokenband.ExpectFasterThan;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.Metric;
@@ -9,6 +10,7 @@ import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.run.checkup.CheckupCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Secrets;
@@ -25,6 +27,8 @@ import java.util.stream.Stream;
 
 /** Reads what a test is compared with, and what the comparison must decide. */
 final class ComparisonReader {
+  private static final double USUAL_DETECT = 0.05;
+
   private final ServerReader servers;
   private final Placeholders placeholders;
   private final ServerPlan underTest;
@@ -58,6 +62,8 @@ final class ComparisonReader {
     Set<Reference> references = new HashSet<>();
     int budgetSeconds = 0;
     if (noSlower != null) {
+      double usual = declared.has(Checkup.class) ? CheckupCheck.USUAL_DETECT : USUAL_DETECT;
+      double detect = Double.isNaN(noSlower.detect()) ? usual : noSlower.detect();
       double percentile = noSlower.percentile();
       Require.that(
           !(percentile <= 0 || percentile >= 100),
@@ -65,13 +71,9 @@ final class ComparisonReader {
               + Numbers.plain(percentile)
               + ". Give one between 0 and 100, such as 95.");
       validate(
-          "@ExpectNoSlowerThan",
-          "detect",
-          noSlower.detect(),
-          noSlower.metrics(),
-          noSlower.budgetSeconds());
+          "@ExpectNoSlowerThan", "detect", detect, noSlower.metrics(), noSlower.budgetSeconds());
       for (Metric metric : noSlower.metrics()) {
-        questions.put(metric, new Question(Question.Goal.NO_SLOWER, noSlower.detect(), percentile));
+        questions.put(metric, new Question(Question.Goal.NO_SLOWER, detect, percentile));
       }
       references.add(
           reference(

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.frontend.builder;
 
+import dev.tokenband.Checkup;
 import dev.tokenband.ExpectBaseline;
 import dev.tokenband.ExpectBuildArch;
 import dev.tokenband.ExpectDraftHead;
@@ -76,7 +77,14 @@ public final class DefinitionReader {
     sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server)));
     checks.add(new SetupCheck(expected));
     checks.add(new BandCheck(expected.bands(), traffic));
-    comparison.ifPresent(plan -> checks.add(new ComparisonCheck(plan)));
+    declared
+        .get(Checkup.class)
+        .map(
+            checkup ->
+                CheckupReader.read(
+                    checkup, declared, placeholders, traffic, comparison.orElse(null)))
+        .or(() -> comparison.map(ComparisonCheck::new))
+        .ifPresent(checks::add);
     declared.get(ExpectBaseline.class).ifPresent(baseline -> checks.add(baseline(baseline)));
 
     Secrets secrets =
@@ -143,7 +151,10 @@ public final class DefinitionReader {
   private Check baseline(ExpectBaseline baseline) {
     Path file = UserPaths.of("@ExpectBaseline file", placeholders.text(baseline.file()));
     return new BaselineCheck(
-        new BaselinePlan(file, baseline.tolerance(), List.of(baseline.metrics())), settings);
+        declared.has(Checkup.class)
+            ? BaselinePlan.ofEveryFigure(file, baseline.tolerance())
+            : new BaselinePlan(file, baseline.tolerance(), List.of(baseline.metrics())),
+        settings);
   }
 
   private FencePlan fences(Fenced fenced) {

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.frontend.builder;
 
+import dev.tokenband.Checkup;
 import dev.tokenband.Conversation;
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.Require;
@@ -7,6 +8,7 @@ import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.measure.scenario.Chats;
 import dev.tokenband.internal.measure.scenario.EmbeddingBatches;
 import dev.tokenband.internal.measure.scenario.Scenario;
+import dev.tokenband.internal.run.checkup.CheckupRoom;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,6 +28,11 @@ final class ScenarioReader {
     EmbeddingPlan embeddings = workload.embeddings();
     if (embeddings != null) {
       return Optional.of(batches(embeddings, workload));
+    }
+
+    if (declared.has(Checkup.class)) {
+      requireNoFillerOptions("@Checkup", workload);
+      return Optional.of(List.of(CheckupRoom.upTo(CheckupReader.longestPrompt(declared))));
     }
     return declared.get(Conversation.class).map(conversation -> chats(conversation, workload));
   }

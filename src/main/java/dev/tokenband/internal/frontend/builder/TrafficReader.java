@@ -1,5 +1,6 @@
 package dev.tokenband.internal.frontend.builder;
 
+import dev.tokenband.Checkup;
 import dev.tokenband.Concurrency;
 import dev.tokenband.Context;
 import dev.tokenband.Conversation;
@@ -48,6 +49,11 @@ final class TrafficReader {
             .orElseGet(this::workload);
     List<LoadPattern> loads =
         declared.get(Concurrency.class).map(this::streams).orElse(List.of(new OneAtATime()));
+    declared
+        .get(Checkup.class)
+        .ifPresent(
+            checkup ->
+                keyParts.add("checkup without " + CheckupReader.skipped(checkup, placeholders)));
     if (workload.naturalStop()) {
       keyParts.add("natural stop");
     }

@@ -83,8 +83,20 @@ final class CheckOptions {
   @Option(
       names = "--detect",
       paramLabel = "FRACTION",
-      description = "The slowdown to catch (default: ${DEFAULT-VALUE}).")
-  private double detect = 0.05;
+      description = "The slowdown to catch (default: 0.05, or 0.1 with --checkup).")
+  private double detect = Double.NaN;
+
+  @Option(
+      names = "--checkup",
+      description = "Compare a standard set of work, and name the worst finding.")
+  private boolean checkup;
+
+  @Option(
+      names = "--skip",
+      split = ",",
+      paramLabel = "PART",
+      description = "Parts of the check-up to leave out.")
+  private List<String> skip = new ArrayList<>();
 
   @Option(
       names = "--metrics",
@@ -117,7 +129,6 @@ final class CheckOptions {
       names = "--context",
       split = ",",
       paramLabel = "TOKENS",
-      defaultValue = "512",
       description = "The prompt lengths (default: 512).")
   private List<Integer> contexts = new ArrayList<>();
 
@@ -183,10 +194,18 @@ final class CheckOptions {
                         .args(args)
                         .env(env.toArray(String[]::new))
                         .startupSeconds(startupSeconds))
-            .context(contexts.stream().mapToInt(Integer::intValue).toArray())
             .workload(workload -> workload.tokens(tokens))
             .fenced(fences -> fences.cpus(cpus))
             .expectNoSlowerThan(this::compare);
+    if (!contexts.isEmpty()) {
+      builder.context(contexts.stream().mapToInt(Integer::intValue).toArray());
+    }
+    Require.that(
+        checkup || skip.isEmpty(),
+        "--skip names parts of a check-up. Add --checkup, or remove it.");
+    if (checkup) {
+      builder.checkup(parts -> parts.skip(skip.toArray(String[]::new)));
+    }
     if (!streams.isEmpty()) {
       builder.concurrency(
           load -> load.value(streams.stream().mapToInt(Integer::intValue).toArray()));

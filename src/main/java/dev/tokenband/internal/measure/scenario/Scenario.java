@@ -39,6 +39,14 @@ public interface Scenario {
     return Optional.empty();
   }
 
+  /**
+   * Whether it measures what all the work before it has done to the server, which must then run
+   * too.
+   */
+  default boolean dependsOnEarlierWork() {
+    return false;
+  }
+
   /** May send untimed requests, such as for tokenizing. */
   Script script(InferenceClient client, ScriptId id);
 

@@ -116,7 +116,8 @@ public final class Baseline {
 
   private void add(Cell cell, List<Double> starts) {
     if (plan.metrics().contains(cell.metric())) {
-      Spread spread = spreads.computeIfAbsent(cell, key -> new Spread(cell, starts));
+      Spread spread =
+          spreads.computeIfAbsent(cell, key -> new Spread(cell, starts, plan.coverage()));
       bands.put(cell, spread.band(plan.tolerance()));
     }
   }
@@ -140,10 +141,22 @@ public final class Baseline {
     for (Metric metric : plan.metrics()) {
       List<Series> ofMetric =
           measured.stream().filter(one -> one.cell().metric() == metric).toList();
-      if (ofMetric.isEmpty()) {
+      if (ofMetric.isEmpty() && !plan.everyFigure()) {
         verdicts.add(BandJudge.notMeasured(new Cell(metric, 0, 0), measured));
       }
       ofMetric.forEach(series -> verdicts.add(judge(series, now)));
+    }
+    if (plan.everyFigure()) {
+      bands.keySet().stream()
+          .filter(cell -> measured.stream().noneMatch(series -> series.cell().equals(cell)))
+          .forEach(
+              cell ->
+                  verdicts.add(
+                      Verdict.of(
+                              Outcome.REGRESSION,
+                              cell.describe(),
+                              "the baseline has this figure, but it can no longer be measured")
+                          .followedBy(explanation(now))));
     }
     return verdicts;
   }

@@ -49,7 +49,7 @@ final class Recording {
               .filter(cell -> cell.metric() == metric)
               .distinct()
               .toList();
-      if (cells.isEmpty()) {
+      if (cells.isEmpty() && !plan.everyFigure()) {
         throw refusal(
             metric.label() + " was not measured. Remove it from @ExpectBaseline's metrics");
       }
@@ -150,7 +150,7 @@ final class Recording {
         "Recorded %s starts on %s in %s. Commit that file."
             .formatted(starts, key.machine(), UserPaths.shown(plan.file())));
     for (BaselineFile.Figures cell : figures) {
-      Spread spread = new Spread(cell.cell(), cell.starts());
+      Spread spread = new Spread(cell.cell(), cell.starts(), plan.coverage());
       Band band = spread.band(plan.tolerance());
       lines.add(spread.describe(band));
       lines.add("  " + annotation(band));

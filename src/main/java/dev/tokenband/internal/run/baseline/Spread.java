@@ -17,18 +17,18 @@ import org.apache.commons.statistics.distribution.TDistribution;
  * The bands that one cell's figures support. Noise scales a speed rather than adding to it, so the
  * interval is taken over logarithms; its lower edge then stays above 0, and it can always fail.
  */
-record Spread(Cell cell, List<Double> starts) {
-  private static final double COVERAGE = 0.99;
+record Spread(Cell cell, List<Double> starts, double coverage) {
+
   private static final double POWER = 0.95;
   private static final int EDGE_DIGITS = 4;
 
-  /** The median give or take {@code tolerance}, or for NaN the 99% prediction interval. */
+  /** The median give or take {@code tolerance}, or for NaN the prediction interval. */
   Band band(double tolerance) {
     double min;
     double max;
     if (Double.isNaN(tolerance)) {
       double reach =
-          quantile((1 + COVERAGE) / 2) * deviation() * Math.sqrt(1 + 1.0 / starts.size());
+          quantile((1 + coverage) / 2) * deviation() * Math.sqrt(1 + 1.0 / starts.size());
       min = centre() * Math.exp(-reach);
       max = centre() * Math.exp(reach);
     } else {

@@ -2,8 +2,10 @@ package dev.tokenband.internal.run.check;
 
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.server.ServerPool;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One expectation of a test. The runner calls these steps in order, and a check implements those
@@ -32,6 +34,13 @@ public interface Check {
   /** Runs when the server is ready, before anything is measured. A miss ends the test. */
   default Findings atReady(CheckContext test, Setup setup) {
     return Findings.NONE;
+  }
+
+  /**
+   * Experiments that it chooses once the server is ready, in place of those of the test's traffic.
+   */
+  default Optional<List<Experiment>> experiments(CheckContext test) {
+    return Optional.empty();
   }
 
   /** The bands that it will judge, so that samples on both sides of an edge can be repeated. */

@@ -6,8 +6,10 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.server.ServerPool;
+import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Progress;
 import java.util.List;
+import java.util.function.Function;
 
 /** What the runner offers a check. */
 public interface CheckContext {
@@ -27,6 +29,9 @@ public interface CheckContext {
 
   /** Measures the test's traffic on the server under test, and starts it if it is not up. */
   List<Series> measure();
+
+  /** Does something with the server under test that is not part of the test's figures. */
+  <T> T withServer(Function<ServerHandle, T> job);
 
   /** Stops the server under test. Throws if it had crashed. */
   void stopServer();

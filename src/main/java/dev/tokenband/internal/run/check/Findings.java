@@ -40,4 +40,8 @@ public record Findings(
       SweepRecord sweep, List<Verdict> verdicts, @Nullable ServerPlan winner) {
     return new Findings(verdicts, List.of(), List.of(), null, sweep, winner);
   }
+
+  public Findings warnedBy(List<String> texts) {
+    return new Findings(verdicts, texts, fences, comparison, sweep, nextServer);
+  }
 }

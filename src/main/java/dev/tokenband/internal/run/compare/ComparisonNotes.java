@@ -37,7 +37,10 @@ final class ComparisonNotes {
     RequestRecord other = requireNonNull(pair.reference().checked()).record();
     String text = one.response().text();
     int differsAt = Arrays.mismatch(text.toCharArray(), other.response().text().toCharArray());
-    if (outputsDiffered || differsAt < 0 || !one.request().equals(other.request())) {
+    if (outputsDiffered
+        || differsAt < 0
+        || one.request().serverSampling()
+        || !one.request().equals(other.request())) {
       return;
     }
     outputsDiffered = true;

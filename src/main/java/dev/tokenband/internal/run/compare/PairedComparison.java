@@ -12,8 +12,10 @@ import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -118,8 +120,7 @@ public final class PairedComparison {
         startBoth(first, second).ifPresent(this::separate);
       }
       List<Cell> open = scorecard.evidence().open();
-      List<PairedExperiment> due =
-          experiments.stream().filter(each -> !Collections.disjoint(each.cells(), open)).toList();
+      List<PairedExperiment> due = due(open);
       List<List<SamplePair>> measured =
           together ? measureTogether(due, began) : measureInTurn(due, first, second);
       for (int i = 0; i < due.size(); i++) {
@@ -130,6 +131,20 @@ public final class PairedComparison {
     }
     starts++;
     budget.spent(host.seconds() - began);
+  }
+
+  /** The experiments with an open cell, and all before one that depends on them. */
+  private List<PairedExperiment> due(List<Cell> open) {
+    Deque<PairedExperiment> due = new ArrayDeque<>();
+    boolean needed = false;
+    for (int i = experiments.size() - 1; i >= 0; i--) {
+      boolean undecided = !Collections.disjoint(experiments.get(i).cells(), open);
+      if (undecided || needed) {
+        due.addFirst(experiments.get(i));
+      }
+      needed |= undecided && setup.experiments().get(i).scenario().dependsOnEarlierWork();
+    }
+    return List.copyOf(due);
   }
 
   private List<List<SamplePair>> measureTogether(List<PairedExperiment> due, double began) {
@@ -143,7 +158,7 @@ public final class PairedComparison {
         .map(
             each ->
                 each.together(
-                    taker, starts, startSeconds / due.size(), scorecard.spread(each.cells())))
+                    taker, starts, startSeconds / due.size(), scorecard.noisiest(each.cells())))
         .toList();
   }
 

@@ -53,9 +53,10 @@ final class PairedExperiment {
    * With both sides up.
    *
    * @param startSeconds this experiment's share of the time that starting both took
-   * @param spread how much the pairs of earlier starts scattered
+   * @param scatter how much the pairs of earlier starts scattered
    */
-  List<SamplePair> together(PairTaker taker, int start, double startSeconds, double spread) {
+  List<SamplePair> together(
+      PairTaker taker, int start, double startSeconds, Scorecard.Scatter scatter) {
     double began = budget.elapsed();
     requests.notice(candidate);
     requests.notice(reference);
@@ -76,7 +77,7 @@ final class PairedExperiment {
     List<SamplePair> pairs = new ArrayList<>();
     retakesLeft = SPARE_RETAKES;
     while (pairs.isEmpty()
-        || pairs.size() < budget.pairs(setUpSeconds, Samples.median(pairSeconds), spread)
+        || pairs.size() < budget.pairs(setUpSeconds, Samples.median(pairSeconds), scatter)
         || (!slices && pairs.size() % 2 == 1)
         || lacksValues(pairs.stream().map(SamplePair::candidate).toList())
         || lacksValues(pairs.stream().map(SamplePair::reference).toList())) {

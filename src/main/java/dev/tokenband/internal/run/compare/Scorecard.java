@@ -12,6 +12,7 @@ import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.measure.metric.Distribution;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -89,24 +90,31 @@ final class Scorecard {
   }
 
   /**
-   * How far the pairs of one start lie apart, in the noisiest of those cells. 0 if not yet known.
+   * How far the pairs of one cell lie apart.
+   *
+   * @param spread their standard deviation, or 0 if that is not yet known
+   * @param change the change that the cell must catch
    */
-  double spread(List<Cell> cells) {
-    double widest = 0;
-    for (Cell cell : cells) {
-      widest =
-          Math.max(
-              widest,
-              requireNonNull(starts.get(cell)).logRatios.stream()
-                  .filter(ratios -> ratios.size() > 1)
-                  .mapToDouble(
-                      ratios ->
-                          StandardDeviation.of(ratios.stream().mapToDouble(x -> x).toArray())
-                              .getAsDouble())
-                  .average()
-                  .orElse(0));
-    }
-    return widest;
+  record Scatter(double spread, double change) {}
+
+  /** Of the open cell that is hardest to decide. */
+  Scatter noisiest(List<Cell> cells) {
+    return cells.stream()
+        .filter(evidence.open()::contains)
+        .map(this::scatter)
+        .max(Comparator.comparingDouble(scatter -> scatter.spread / scatter.change))
+        .orElse(new Scatter(0, 1));
+  }
+
+  private Scatter scatter(Cell cell) {
+    double[] ratios =
+        requireNonNull(starts.get(cell)).logRatios.stream()
+            .flatMap(List::stream)
+            .mapToDouble(x -> x)
+            .toArray();
+    return new Scatter(
+        ratios.length < 2 ? 0 : StandardDeviation.of(ratios).getAsDouble(),
+        setup.question(cell.metric()).size());
   }
 
   int pairs() {

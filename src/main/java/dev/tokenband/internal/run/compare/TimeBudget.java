@@ -64,11 +64,11 @@ final class TimeBudget {
    * The number of pairs a start that narrows the interval fastest, after Kalibera and Jones: the
    * dearer a start and the noisier a pair, the more pairs a start should serve.
    */
-  int pairs(double setUpSeconds, double pairSeconds, double pairSpread) {
-    double spread = Math.max(LEAST_PAIR_SPREAD, Math.min(MOST_PAIR_SPREAD, pairSpread));
+  int pairs(double setUpSeconds, double pairSeconds, Scorecard.Scatter scatter) {
+    double spread = Math.max(LEAST_PAIR_SPREAD, Math.min(MOST_PAIR_SPREAD, scatter.spread()));
     double best = Math.sqrt(setUpSeconds / pairSeconds) * spread / START_SPREAD;
     // Noise that is small beside the change to catch needs no averaging.
-    best = Math.min(best, Math.pow(4 * spread / setup.finestChange(), 2));
+    best = Math.min(best, Math.pow(4 * spread / scatter.change(), 2));
     if (setup.budgetSeconds() > 0) {
       best =
           Math.min(

@@ -207,7 +207,8 @@ class ChartsTest {
             100.0,
             95.0,
             0.2,
-            -0.25);
+            -0.25,
+            null);
     Comparison comparison =
         new Comparison(
             "base", null, "interleaved", 0.05, 4, 8, 9, List.of(change), null, List.of());

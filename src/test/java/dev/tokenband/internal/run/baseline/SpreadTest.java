@@ -20,9 +20,8 @@ class SpreadTest {
   /** The edges were worked out apart from this code, with t from a table: 3.4995 and 3.2498. */
   @Test
   void matchesKnownPredictionIntervals() {
-    Spread eight = new Spread(DECODE, List.of(44.1, 45.3, 43.8, 46.0, 44.9, 45.5, 44.4, 45.1));
-    Spread ten =
-        new Spread(TTFT, List.of(310., 295., 330., 305., 320., 298., 315., 340., 301., 312.));
+    Spread eight = spread(DECODE, List.of(44.1, 45.3, 43.8, 46.0, 44.9, 45.5, 44.4, 45.1));
+    Spread ten = spread(TTFT, List.of(310., 295., 330., 305., 320., 298., 315., 340., 301., 312.));
 
     assertThat(eight.band(Double.NaN).edges()).isEqualTo("42.2-47.74");
     assertThat(ten.band(Double.NaN).edges()).isEqualTo("267.7-364.3");
@@ -33,15 +32,13 @@ class SpreadTest {
 
   @Test
   void aToleranceLiesAroundTheMedian() {
-    assertThat(new Spread(DECODE, List.of(10., 50., 51.)).band(0.1).edges()).isEqualTo("45-55");
+    assertThat(spread(DECODE, List.of(10., 50., 51.)).band(0.1).edges()).isEqualTo("45-55");
   }
 
   @Test
   void evenANoisyBandCanFail() {
     assertThat(
-            new Spread(DECODE, List.of(20., 90., 35., 70., 25., 80., 50., 60.))
-                .band(Double.NaN)
-                .min())
+            spread(DECODE, List.of(20., 90., 35., 70., 25., 80., 50., 60.)).band(Double.NaN).min())
         .isPositive();
   }
 
@@ -54,7 +51,7 @@ class SpreadTest {
     for (int trial = 0; trial < trials; trial++) {
       List<Double> starts =
           Stream.generate(() -> 100 + 3 * random.nextGaussian()).limit(Baselines.STARTS).toList();
-      Spread spread = new Spread(DECODE, starts);
+      Spread spread = spread(DECODE, starts);
       Band band = spread.band(Double.NaN);
       double next = 100 + 3 * random.nextGaussian();
       inside += band.contains(next) ? 1 : 0;
@@ -75,8 +72,12 @@ class SpreadTest {
   })
   void knowsWhenItWouldMissAHalving(Metric metric, double low, double high, boolean misses) {
     Spread spread =
-        new Spread(new Cell(metric, 512, 1), List.of(low, high, low, high, low, high, low, high));
+        spread(new Cell(metric, 512, 1), List.of(low, high, low, high, low, high, low, high));
 
     assertThat(spread.missesAHalving(spread.band(Double.NaN))).isEqualTo(misses);
+  }
+
+  private static Spread spread(Cell cell, List<Double> starts) {
+    return new Spread(cell, starts, 0.99);
   }
 }

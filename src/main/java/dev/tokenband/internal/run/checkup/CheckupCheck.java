@@ -1,0 +1,205 @@
+package dev.tokenband.internal.run.checkup;
+
+import dev.tokenband.internal.core.judge.BandJudge;
+import dev.tokenband.internal.core.judge.VoidException;
+import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.measure.load.OneAtATime;
+import dev.tokenband.internal.run.check.Check;
+import dev.tokenband.internal.run.check.CheckContext;
+import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.compare.ComparisonPlan;
+import dev.tokenband.internal.run.compare.ComparisonResult;
+import dev.tokenband.internal.run.compare.ComparisonRun;
+import dev.tokenband.internal.server.ServerPool;
+import dev.tokenband.internal.server.launch.ServerHandle;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.TextTable;
+import dev.tokenband.internal.support.TokenbandException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sizes a check-up to the server, and compares it or prints its profile. */
+public final class CheckupCheck implements Check {
+  public static final double USUAL_DETECT = 0.1;
+
+  private final List<CheckupPart> parts = new ArrayList<>(List.of(CheckupPart.values()));
+  private final int longestPrompt;
+  private final boolean fixedSizes;
+  private final @Nullable ComparisonPlan comparison;
+  private @Nullable ServerSurvey survey;
+  private @Nullable CheckupPlan profile;
+  private List<Verdict> verdicts = List.of();
+
+  /** {@code fixedSizes} keeps the parts' lengths the same from run to run, as a baseline needs. */
+  public CheckupCheck(
+      List<String> skip,
+      int longestPrompt,
+      boolean fixedSizes,
+      @Nullable ComparisonPlan comparison) {
+    this.longestPrompt = longestPrompt;
+    this.fixedSizes = fixedSizes;
+    this.comparison = comparison;
+    List<String> keys = parts.stream().map(CheckupPart::key).toList();
+    for (String key : skip) {
+      Require.that(
+          keys.contains(key),
+          "@Checkup has no part \""
+              + key
+              + "\" to skip. Use any of "
+              + String.join(", ", keys)
+              + ".");
+    }
+    parts.removeIf(part -> skip.contains(part.key()));
+    Require.that(!parts.isEmpty(), "@Checkup skips every part. Keep at least one.");
+  }
+
+  @Override
+  public boolean needsSeries() {
+    return comparison == null;
+  }
+
+  @Override
+  public boolean startsServers() {
+    return comparison != null;
+  }
+
+  @Override
+  public void prepare(ServerPool servers) {
+    if (comparison != null) {
+      new ComparisonRun(comparison).prepare(servers);
+    }
+  }
+
+  @Override
+  public Optional<List<Experiment>> experiments(CheckContext test) {
+    if (profile == null) {
+      ServerSurvey found = survey(test);
+      CheckupSizes sizes =
+          fixedSizes ? CheckupSizes.fixed(longestPrompt, found.contextLimit()) : sizes(found, 0);
+      profile = plan(test, found, sizes);
+      // Every start that is measured should begin alike, and this one has served the survey.
+      test.stopServer();
+    }
+    Experiment warmUp =
+        new Experiment(
+            Experiment.Purpose.WARMUP,
+            ClientRequests.sampled(32, 8),
+            new OneAtATime(),
+            List.of(),
+            1);
+    return Optional.of(
+        Stream.concat(Stream.of(warmUp), profile.experiments().values().stream()).toList());
+  }
+
+  @Override
+  public Findings measure(CheckContext test) {
+    if (comparison == null) {
+      return Findings.NONE;
+    }
+    ServerSurvey own = survey(test);
+    test.stopServer();
+    ComparisonRun run = new ComparisonRun(comparison);
+    ServerSurvey reference = surveyReference(run, test);
+    List<Verdict> lost = lostFeatures(own, reference, comparison.against());
+    if (!lost.isEmpty()) {
+      verdicts = lost;
+      return Findings.NONE;
+    }
+    ServerSurvey both = own.and(reference);
+    CheckupPlan plan = plan(test, both, sizes(both, comparison.budgetSeconds()));
+    double detect = comparison.questions().values().iterator().next().size();
+    test.progress().say("It looks for changes of " + Numbers.percent(detect, 0));
+    ComparisonResult result =
+        run.compare(test, List.copyOf(plan.experiments().values()), plan.questions(detect));
+    Verdict verdict = new CheckupDiagnosis(plan, result).verdict();
+    verdicts = List.of(verdict);
+    List<String> warnings =
+        Stream.concat(result.warnings().stream(), plan.notCovered().stream()).toList();
+    return Findings.of(
+        result.comparison().naming(cell -> plan.partOf(cell).title), warnings, run.fences());
+  }
+
+  private ServerSurvey survey(CheckContext test) {
+    if (survey == null) {
+      survey = test.withServer(server -> ServerSurvey.of(server, parts));
+    }
+    return survey;
+  }
+
+  private ServerSurvey surveyReference(ComparisonRun run, CheckContext test) {
+    try (ServerHandle server = run.startReference(test.servers())) {
+      try {
+        return ServerSurvey.of(server, parts);
+      } catch (TokenbandException e) {
+        throw server.server().explain(e);
+      }
+    }
+  }
+
+  /** A process that is out of reach is no feature that the server has lost. */
+  private static List<Verdict> lostFeatures(
+      ServerSurvey own, ServerSurvey reference, String against) {
+    List<Verdict> lost = new ArrayList<>();
+    own.obstacles()
+        .forEach(
+            (figure, why) -> {
+              if (figure.part().optional() && !reference.obstacles().containsKey(figure)) {
+                String detail =
+                    figure.describe() + " works on " + against + ", but not here: " + why;
+                lost.add(Verdict.of(Outcome.REGRESSION, CheckupDiagnosis.SUBJECT, detail));
+              }
+            });
+    return lost;
+  }
+
+  private CheckupSizes sizes(ServerSurvey found, int budgetSeconds) {
+    return CheckupSizes.forSpeed(
+        found.decodeTokS(),
+        found.prefillTokS(),
+        budgetSeconds,
+        longestPrompt,
+        found.contextLimit());
+  }
+
+  private CheckupPlan plan(CheckContext test, ServerSurvey found, CheckupSizes sizes) {
+    CheckupPlan plan = CheckupPlan.of(parts, found, sizes, test.plan().workload().repeats());
+    if (plan.experiments().isEmpty()) {
+      throw new VoidException(
+          Verdict.of(Outcome.VOID, CheckupDiagnosis.SUBJECT, "no part can be measured")
+              .followedBy(plan.notCovered())
+              .message());
+    }
+    test.progress().say(plan.describe());
+    return plan;
+  }
+
+  @Override
+  public Findings judge(CheckContext test, boolean methodPassed) {
+    List<Verdict> all = new ArrayList<>(verdicts);
+    verdicts.stream().filter(Verdict::passed).forEach(pass -> test.progress().say(pass.message()));
+    if (profile == null) {
+      return Findings.of(all);
+    }
+    TextTable table = new TextTable().row("part", "figure", "median");
+    for (Series series : test.receipt().series()) {
+      BandJudge.doubt(series, 50).ifPresent(all::add);
+      OptionalDouble median = series.median();
+      table.row(
+          profile.partOf(series.cell()).title,
+          series.cell().describe(),
+          median.isEmpty()
+              ? "withheld"
+              : Numbers.fixed(median.getAsDouble(), 2) + " " + series.cell().metric().unit());
+    }
+    test.progress().say(table.render("  ").stripTrailing());
+    return Findings.of(all).warnedBy(profile.notCovered());
+  }
+}

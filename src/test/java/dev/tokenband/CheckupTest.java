@@ -1,0 +1,133 @@
+package dev.tokenband;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.StandIn;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Short check-ups of the real server. The differences are manifold, and detect is wide. */
+@NeedsServer
+class CheckupTest {
+  private static final String SMALL = "synthetic:dense,width=64,layers=4";
+  private static final String DEEP = "synthetic:dense,width=64,layers=16";
+  private static final List<String> PARTS =
+      List.of(
+          "startup short long prompt depth chat switching parallel structured late memory idle"
+              .split(" "));
+
+  @TempDir Path output;
+
+  @LlamaServer(model = "${model:" + SMALL + "}", args = "-t 1 ${flag:}")
+  @Checkup(skip = "${skip:}")
+  @Context(256)
+  static class Suite {
+    @Test
+    void profile() {}
+
+    @Test
+    @ExpectNoSlowerThan(model = SMALL, args = "-t 1", detect = 0.3)
+    void compared() {}
+
+    @Test
+    @ExpectBaseline(file = "${file}")
+    void baseline() {}
+
+    @Test
+    @OpenAiServer(url = "${url}")
+    void attached() {}
+
+    @Test
+    @OpenAiServer(url = "${url}")
+    @ExpectNoSlowerThan(release = "9222", model = SMALL, args = "-t 1")
+    void attachedAgainstReal() {}
+  }
+
+  private Gate only(String... parts) {
+    return new Gate(Suite.class, output)
+        .set(
+            "skip",
+            PARTS.stream().filter(part -> !List.of(parts).contains(part)).collect(joining(",")));
+  }
+
+  @Test
+  void aloneItPrintsAVerifiedFigureForEveryPart() {
+    Gate.Result result = new Gate(Suite.class, output).run("profile").passed();
+
+    assertThat(result.printed())
+        .contains("Check-up: 12 parts", "structured output", "an idle server")
+        .doesNotContain("Not covered");
+    assertThat(result.receipt().series())
+        .hasSize(15)
+        .allMatch(series -> series.median().isPresent());
+    assertThat(result.receipt().series()).extracting(Series::cell).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aSlowerServerIsDiagnosedWithBothSidesFiguresAndATestToPaste() {
+    Gate.Result result = only("short", "switching").set("model", DEEP).run("compared");
+
+    assertThat(result.failure())
+        .startsWith("REGRESSION check-up: all decoding, as in short answers (decode at 32): ")
+        .containsSubsequence(
+            "switching between chats",
+            "What differed",
+            "model: ",
+            "@Context(32)",
+            "metrics = Metric.DECODE");
+    assertThat(result.receipt().comparison().changes())
+        .extracting(Comparison.Change::part)
+        .contains("short answers");
+  }
+
+  @Test
+  void aLostCacheIsNamedAndAHealthyServerPasses() {
+    assertThat(only("switching").set("flag", "--no-cache-prompt").run("compared").failure())
+        .startsWith(
+            "REGRESSION check-up: switching between chats (cache hit rate at 96): 0.00 against 1.00")
+        .contains("@Conversation(turns = 2, messageTokens = 8, users = 5)");
+    assertThat(only("switching").run("compared").passed().printed()).contains("PASS check-up: ");
+  }
+
+  @Test
+  void aBaselineRecordsAndJudgesItsFigures() {
+    Path file = output.resolve("baselines.json");
+    only("switching").set("file", file).set("tokenband.record", true).run("baseline").passed();
+
+    only("switching").set("file", file).run("baseline").passed();
+    assertThat(
+            only("switching")
+                .set("file", file)
+                .set("flag", "--no-cache-prompt")
+                .run("baseline")
+                .failure())
+        .startsWith("REGRESSION cache hit rate at 96: 0.00");
+  }
+
+  /** The stand-in ignores a schema, which no real server here can be made to do. */
+  @Test
+  void whatAServerCannotDoIsNotCoveredOrElseARegression() {
+    try (StandIn server = new StandIn(StandIn.Kind.VLLM)) {
+      server.tokensPerSecond = 400;
+      Gate.Result alone =
+          only("short", "structured", "idle").set("url", server.url()).run("attached").passed();
+      assertThat(alone.receipt().warnings())
+          .contains(
+              "Not covered: structured output, since the answer does not follow the schema",
+              "Not covered: an idle server, since the server's process is out of reach");
+      assertThat(alone.receipt().series()).hasSize(1);
+
+      assertThat(only("idle").set("url", server.url()).run("attached").error())
+          .startsWith("VOID check-up: no part can be measured");
+      assertThat(only("structured").set("url", server.url()).run("attachedAgainstReal").failure())
+          .startsWith("REGRESSION check-up: structured output works on release 9222");
+    }
+  }
+}
