@@ -18,7 +18,7 @@ import org.apiguardian.api.API;
  * the hardware can do ({@link #ceiling}, or {@link #floor} where lower is better) is {@code VOID}.
  *
  * <p>Bands add up across the method and its classes. A nearer band replaces only one with the same
- * metric, percentile, context and concurrency.
+ * metric, percentile, context, concurrency and rate.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")
 @Documented
@@ -57,6 +57,9 @@ public @interface ExpectBand {
 
   /** {@return the number of streams to judge, or 0 for each one measured} */
   int concurrency() default 0;
+
+  /** {@return the rate of {@link Arrivals} to judge, or 0 for each one measured} */
+  double rate() default 0;
 
   /** {@return whether a result that is better than the band fails, rather than warns} */
   boolean failIfBetter() default true;

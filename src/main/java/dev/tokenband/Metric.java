@@ -31,6 +31,12 @@ public enum Metric {
   JOULES_PER_TOKEN("energy", "J/token", false),
   /** Time from when a request was due to its last token. Without a schedule it is due when sent. */
   LATENCY_MS("latency", "ms", false),
+  /** Requests a second that ended well. */
+  REQUEST_RATE("request rate", "requests/s", true),
+  /** Requests a second that ended well and met every limit of the SLO. */
+  GOODPUT("goodput", "requests/s", true),
+  /** The highest arrival rate that was shown to meet the SLO. */
+  CAPACITY("capacity", "requests/s", true),
   /** {@link #TTFT_MS} of the turns after a chat's first. */
   FOLLOW_UP_TTFT_MS("follow-up TTFT", "ms", false),
   /**

@@ -93,6 +93,30 @@ public final class Options {
     OfConcurrency windowSeconds(int seconds);
   }
 
+  /** The attributes of {@link Arrivals}. */
+  public interface OfArrivals {
+    OfArrivals value(double... perSecond);
+
+    OfArrivals windowSeconds(int seconds);
+
+    OfArrivals burstiness(double shape);
+
+    OfArrivals replaySpeed(double factor);
+
+    OfArrivals findCapacity(boolean find);
+  }
+
+  /** The attributes of {@link ExpectSlo}. */
+  public interface OfExpectSlo {
+    OfExpectSlo ttftMs(double limit);
+
+    OfExpectSlo tpotMs(double limit);
+
+    OfExpectSlo latencyMs(double limit);
+
+    OfExpectSlo share(double fraction);
+  }
+
   /** The attributes of {@link Fenced}. */
   public interface OfFenced {
     OfFenced value(Fence... fences);
@@ -123,6 +147,8 @@ public final class Options {
     OfExpectBand context(int context);
 
     OfExpectBand concurrency(int streams);
+
+    OfExpectBand rate(double perSecond);
 
     OfExpectBand failIfBetter(boolean fail);
   }

@@ -33,6 +33,12 @@ public interface Receipt {
   /** {@return that percentile, or empty where too few samples support it} */
   OptionalDouble percentile(Metric metric, int context, int concurrency, double percentile);
 
+  /** {@return that percentile under arrivals at that rate, or empty where it was not measured} */
+  default OptionalDouble percentileAtRate(
+      Metric metric, int context, double rate, double percentile) {
+    return OptionalDouble.empty();
+  }
+
   /** {@return the verified samples of one stream at that context, where the file keeps them} */
   List<Double> samples(Metric metric, int context);
 

@@ -95,6 +95,16 @@ public final class Tokenband {
     return with(Concurrency.class, Options.OfConcurrency.class, options);
   }
 
+  /** As {@link Arrivals}. */
+  public Tokenband arrivals(Consumer<Options.OfArrivals> options) {
+    return with(Arrivals.class, Options.OfArrivals.class, options);
+  }
+
+  /** As {@link ExpectSlo}. */
+  public Tokenband expectSlo(Consumer<Options.OfExpectSlo> options) {
+    return with(ExpectSlo.class, Options.OfExpectSlo.class, options);
+  }
+
   /** As {@link Fenced}. */
   public Tokenband fenced(Consumer<Options.OfFenced> options) {
     return with(Fenced.class, Options.OfFenced.class, options);

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.measure;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.scenario.Scenario;
@@ -8,7 +9,16 @@ import java.util.List;
 
 /** A scenario under a load, with the metrics to record and the number of samples to take. */
 public record Experiment(
-    Purpose purpose, Scenario scenario, LoadPattern load, List<Metric> metrics, int samples) {
+    Purpose purpose,
+    Scenario scenario,
+    LoadPattern load,
+    List<Metric> metrics,
+    int samples,
+    Slo slo) {
+  public Experiment(
+      Purpose purpose, Scenario scenario, LoadPattern load, List<Metric> metrics, int samples) {
+    this(purpose, scenario, load, metrics, samples, Slo.NONE);
+  }
 
   /** Receipts spell it in lower case, as a run's kind. */
   public enum Purpose {
@@ -21,7 +31,11 @@ public record Experiment(
 
   public Cell cell(Metric metric) {
     Double rate = load.rate();
-    return new Cell(metric, scenario.context(), rate == null ? load.streams() : 0, rate);
+    return new Cell(
+        metric,
+        scenario.context(),
+        rate == null ? load.streams() : 0,
+        metric == Metric.CAPACITY ? null : rate);
   }
 
   public List<Cell> cells() {
@@ -29,6 +43,10 @@ public record Experiment(
   }
 
   public Experiment with(Scenario other) {
-    return new Experiment(purpose, other, load, metrics, samples);
+    return new Experiment(purpose, other, load, metrics, samples, slo);
+  }
+
+  public Experiment under(LoadPattern other, List<Metric> recorded) {
+    return new Experiment(purpose, scenario, other, recorded, samples, slo);
   }
 }

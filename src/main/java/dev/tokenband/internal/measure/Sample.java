@@ -7,6 +7,7 @@ import dev.tokenband.internal.host.telemetry.Span;
 import dev.tokenband.internal.measure.load.LoadReport;
 import dev.tokenband.internal.measure.metric.Distribution;
 import dev.tokenband.internal.measure.metric.RequestRecord;
+import dev.tokenband.internal.measure.metric.SloTally;
 import dev.tokenband.internal.server.client.Verification;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.Comparator;
@@ -31,6 +32,7 @@ public record Sample(
     long accepted,
     @Nullable Checked checked,
     LoadReport load,
+    SloTally tally,
     Span.@Nullable Result metered,
     @Nullable TokenbandException failure) {
 
@@ -52,8 +54,13 @@ public record Sample(
         .orElse(CacheUse.NONE);
   }
 
+  /** Whether our own timing is in doubt, as when this JVM is held up. */
   public boolean hasClockDoubt() {
-    return doubt != null && doubt.reason() == Doubt.Reason.CLOCK;
+    return sentLate() || (doubt != null && doubt.reason() == Doubt.Reason.CLOCK);
+  }
+
+  boolean sentLate() {
+    return doubt != null && doubt.reason() == Doubt.Reason.SENDER_LATE;
   }
 
   /** Empty where the sample is in doubt, or has no value of that metric. */
@@ -65,6 +72,7 @@ public record Sample(
   }
 
   Sample with(Doubt other) {
-    return new Sample(figures, other, requests, drafted, accepted, checked, load, metered, failure);
+    return new Sample(
+        figures, other, requests, drafted, accepted, checked, load, tally, metered, failure);
   }
 }

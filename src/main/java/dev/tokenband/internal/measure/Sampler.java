@@ -3,6 +3,7 @@ package dev.tokenband.internal.measure;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.core.result.Usage;
 import dev.tokenband.internal.host.telemetry.Span;
@@ -12,11 +13,13 @@ import dev.tokenband.internal.measure.load.LoadReport;
 import dev.tokenband.internal.measure.load.LoadTarget;
 import dev.tokenband.internal.measure.load.Occupancy;
 import dev.tokenband.internal.measure.metric.Distribution;
+import dev.tokenband.internal.measure.metric.LostRequest;
 import dev.tokenband.internal.measure.metric.MetricRecorder;
 import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.measure.metric.ProcessRecorders;
 import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.measure.metric.SampleClock;
+import dev.tokenband.internal.measure.metric.SloTally;
 import dev.tokenband.internal.measure.metric.TimeWindow;
 import dev.tokenband.internal.measure.scenario.Script;
 import dev.tokenband.internal.measure.scenario.ScriptId;
@@ -47,6 +50,7 @@ public final class Sampler implements LoadTarget {
   private final Progress progress;
   private final Map<Metric, MetricRecorder> recorders = new LinkedHashMap<>();
   private final Deque<Script> ready = new ArrayDeque<>();
+  private final SloTally tally;
   private ResponseVerifier verifier;
   private SampleClock clock = SampleClock.REAL;
   private LoadReport report = LoadReport.NOTHING;
@@ -69,11 +73,19 @@ public final class Sampler implements LoadTarget {
     this.number = number;
     this.serials = serials;
     this.progress = progress;
-    verifier = new ResponseVerifier(client, experiment, false);
+    // A request that is delivered late must count against an SLO, and not be left out.
+    verifier =
+        new ResponseVerifier(client, experiment, experiment.metrics().contains(Metric.GOODPUT));
     LoadPattern load = experiment.load();
     for (Metric metric : experiment.metrics()) {
-      recorders.put(metric, MetricRecorders.create(metric, load.overlapping(), load.streams()));
+      recorders.put(
+          metric,
+          load.rate() == null
+              ? MetricRecorders.create(metric, load.overlapping(), load.streams())
+              : MetricRecorders.createScheduled(metric));
     }
+    tally = new SloTally(experiment.slo());
+    recorders.replace(Metric.GOODPUT, tally);
     while (ready.size() < load.scriptsAhead()) {
       ready.add(makeScript());
     }
@@ -141,6 +153,7 @@ public final class Sampler implements LoadTarget {
         accepted,
         checked,
         report,
+        tally,
         metered,
         failure);
   }
@@ -151,7 +164,7 @@ public final class Sampler implements LoadTarget {
     return Optional.ofNullable(failure)
         .map(e -> new Doubt(Doubt.Reason.REQUEST_FAILED, String.valueOf(e.getMessage())))
         .or(verifier::wrongAnswer)
-        .or(() -> ofLoad.filter(doubt -> doubt.reason() == Doubt.Reason.CLIENT_BOUND))
+        .or(() -> ofLoad.filter(doubt -> doubt.reason() != Doubt.Reason.UNDERFILLED))
         .or(verifier::clockDoubt)
         .or(() -> ofLoad);
   }
@@ -182,6 +195,21 @@ public final class Sampler implements LoadTarget {
       requests += record.nanosInFlight(counted) > 0 ? 1 : 0;
       recorders.values().forEach(recorder -> recorder.add(record, counted));
     }
+  }
+
+  @Override
+  public void lose(LostRequest request, TimeWindow counted) {
+    recorders.values().forEach(recorder -> recorder.lose(request, counted));
+  }
+
+  @Override
+  public int sampleNumber() {
+    return number;
+  }
+
+  @Override
+  public Slo slo() {
+    return experiment.slo();
   }
 
   @Override

@@ -1,14 +1,18 @@
 package dev.tokenband.internal.measure;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.result.Attainment;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.stats.ShareRule;
 import dev.tokenband.internal.host.telemetry.Telemetry;
 import dev.tokenband.internal.measure.load.LoadPattern;
-import dev.tokenband.internal.measure.load.SustainedStreams;
 import dev.tokenband.internal.measure.metric.Distribution;
 import dev.tokenband.internal.measure.metric.SampleClock;
 import dev.tokenband.internal.server.client.InferenceClient;
@@ -32,6 +36,7 @@ public final class SeriesMeasurer {
   private static final List<Double> USUAL_PERCENTILES = List.of(50.0, 90.0, 95.0, 99.0, 99.9);
   private static final int MOST_RETAKES = 3;
   private static final int STRADDLE_FACTOR = 3;
+  private static final int LOWEST_RATE_DIVISOR = 8;
 
   private final ServerHandle server;
   private final Telemetry telemetry;
@@ -78,7 +83,11 @@ public final class SeriesMeasurer {
       boolean warmsUp = experiment.purpose() == Experiment.Purpose.WARMUP;
       Serials serials =
           warmsUp && !traffic.overlapping() ? new Serials(-50_000, -1) : new Serials(first++, step);
-      measured.addAll(repeat(experiment, serials, bands, enough));
+      if (experiment.metrics().contains(Metric.CAPACITY)) {
+        findCapacity(experiment, serials);
+      } else {
+        measured.addAll(repeat(experiment, serials, bands, enough));
+      }
       log.summed(List.copyOf(measured));
     }
     return List.copyOf(measured);
@@ -94,6 +103,38 @@ public final class SeriesMeasurer {
     return List.copyOf(measured);
   }
 
+  /**
+   * Each rate that is tried keeps its goodput. A wrong answer at any of them withholds the result.
+   */
+  private void findCapacity(Experiment experiment, Serials serials) {
+    List<Doubt> wrong = new ArrayList<>();
+    BiPredicate<Experiment, Sample> notesWrongAnswers =
+        (probe, sample) ->
+            sample.doubt() != null && sample.doubt().isWrongAnswer() && wrong.add(sample.doubt());
+    double start = requireNonNull(experiment.load().rate());
+    CapacitySearch search =
+        new CapacitySearch(
+            start,
+            start / LOWEST_RATE_DIVISOR,
+            rate -> {
+              if (!wrong.isEmpty()) {
+                return ShareRule.Standing.OPEN;
+              }
+              Experiment probe =
+                  experiment.under(experiment.load().atRate(rate), List.of(Metric.GOODPUT));
+              Series goodput = repeat(probe, serials, List.of(), notesWrongAnswers).get(0);
+              measured.add(goodput);
+              log.summed(List.copyOf(measured));
+              Attainment seen = goodput.attainment();
+              return seen == null
+                  ? ShareRule.Standing.OPEN
+                  : ShareRule.decide(seen, experiment.slo().share());
+            });
+    Cell cell = experiment.cell(Metric.CAPACITY);
+    measured.add(
+        wrong.isEmpty() ? search.toSeries(cell) : Series.withheld(cell, wrong.get(0).text()));
+  }
+
   private List<Series> repeat(
       Experiment experiment,
       Serials serials,
@@ -102,6 +143,7 @@ public final class SeriesMeasurer {
     Progress seldom = progress.atMostEvery(Duration.ofSeconds(5));
     List<Taken> taken = new ArrayList<>();
     int wanted = experiment.samples();
+    int looks = 0;
     while (taken.size() < wanted) {
       long began = System.nanoTime();
       taken.add(take(experiment, taken.size(), serials));
@@ -116,6 +158,9 @@ public final class SeriesMeasurer {
       }
       if (taken.size() == experiment.samples() && straddles(bands, pool(experiment, taken))) {
         wanted *= STRADDLE_FACTOR;
+      }
+      if (taken.size() == wanted && ++looks < ShareRule.MOST_LOOKS) {
+        wanted += SloSamples.stillWanted(experiment.slo(), samples(taken));
       }
       if (taken.size() < wanted) {
         double left = Math.ceil(Numbers.secondsSince(began) * (wanted - taken.size()));
@@ -157,12 +202,16 @@ public final class SeriesMeasurer {
       boolean disturbed = sample.disturbance() != null;
       boolean again =
           attempt < MOST_RETAKES
-              && ((mustBeQuiet && disturbed) || (sample.hasClockDoubt() && !load.overlapping()));
+              && ((mustBeQuiet && disturbed)
+                  || sample.sentLate()
+                  || (sample.hasClockDoubt() && !load.overlapping()));
       log(experiment, repeat, sample, again, client);
       String evidence =
           taken.name()
               + " was disturbed: "
-              + (disturbed ? sample.disturbance() : "its clocks disagree");
+              + (disturbed
+                  ? sample.disturbance()
+                  : sample.sentLate() ? "we sent late" : "its clocks disagree");
       if (!again) {
         if (disturbed && (sample.doubt() == null || load.overlapping())) {
           log.disturbed(load.noun(), evidence);
@@ -182,13 +231,12 @@ public final class SeriesMeasurer {
           sampler.meteredBy(telemetry, name, server.server(), last).run(SampleClock.REAL).finish());
     }
     int context = experiment.scenario().context();
-    String name =
-        "the %s at %s with %s stream%s"
-            .formatted(load.noun(), context, load.streams(), load.streams() == 1 ? "" : "s");
-    if (isWindow(experiment)) {
+    String name = "the %s at %s with %s".formatted(load.noun(), context, load.describe());
+    if (load.sustained() || load.rate() != null) {
       progress.say("Measuring " + name);
     }
-    String label = load.noun() + " " + context + "x" + load.streams();
+    String label =
+        load.noun() + " " + context + "x" + requireNonNullElse(load.rate(), load.streams());
     Sample sample =
         sampler.meteredBy(telemetry, label, server.server(), last).run(SampleClock.REAL).finish();
     String disturbance = sample.disturbance();
@@ -199,13 +247,13 @@ public final class SeriesMeasurer {
             : sample);
   }
 
-  private static boolean isWindow(Experiment experiment) {
-    return experiment.load() instanceof SustainedStreams;
+  private static List<Sample> samples(List<Taken> taken) {
+    return taken.stream().map(Taken::sample).toList();
   }
 
   private void log(
       Experiment experiment, int repeat, Sample sample, boolean again, InferenceClient client) {
-    if (isWindow(experiment)) {
+    if (experiment.load().sustained()) {
       OptionalDouble prefill =
           measured.stream()
               .filter(series -> series.cell().metric() == Metric.PREFILL)
@@ -244,10 +292,18 @@ public final class SeriesMeasurer {
         series.add(
             withheld
                 .map(why -> Series.withheld(cell, why))
-                .orElseGet(() -> Distribution.pooled(parts).toSeries(cell, percentiles)));
+                .orElseGet(() -> toSeries(experiment, cell, parts, taken)));
       }
     }
     return series;
+  }
+
+  private Series toSeries(
+      Experiment experiment, Cell cell, List<Distribution> parts, List<Taken> taken) {
+    Series series = Distribution.pooled(parts).toSeries(cell, percentiles);
+    return cell.metric() == Metric.GOODPUT
+        ? series.with(SloSamples.attainment(experiment.slo(), samples(taken)))
+        : series;
   }
 
   private static boolean straddles(List<Band> bands, List<Series> pooled) {

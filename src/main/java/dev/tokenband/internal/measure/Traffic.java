@@ -1,7 +1,10 @@
 package dev.tokenband.internal.measure;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.load.OneAtATime;
@@ -35,7 +38,9 @@ public record Traffic(
     List<Scenario> scenarios,
     List<LoadPattern> loads,
     List<String> keyParts,
-    Set<Metric> askedFor) {
+    Set<Metric> askedFor,
+    Slo slo,
+    boolean findsCapacity) {
   // Enough to reach full batches and their kernels, without filling a long context once more.
   private static final int LONGEST_WARMUP_PROMPT = 2048;
   private static final int LONGEST_WARMUP_ANSWER = 32;
@@ -45,11 +50,21 @@ public record Traffic(
       List<Scenario> scenarios,
       List<LoadPattern> loads,
       List<String> keyParts) {
-    this(workload, scenarios, loads, keyParts, Set.of());
+    this(workload, scenarios, loads, keyParts, Set.of(), Slo.NONE, false);
   }
 
   public Traffic askingFor(Collection<Metric> metrics) {
-    return new Traffic(workload, scenarios, loads, keyParts, Set.copyOf(metrics));
+    return new Traffic(
+        workload, scenarios, loads, keyParts, Set.copyOf(metrics), slo, findsCapacity);
+  }
+
+  public Traffic heldTo(Slo limits, boolean searching) {
+    return new Traffic(workload, scenarios, loads, keyParts, askedFor, limits, searching);
+  }
+
+  /** Whether requests are counted as met or missed. */
+  public boolean countsGoodput() {
+    return slo.hasLimits() || loads.stream().anyMatch(load -> load.rate() != null);
   }
 
   /** Prompts of the workload's lengths, under those loads. */
@@ -115,9 +130,15 @@ public record Traffic(
     return new Traffic(
         workload,
         List.of(Collections.max(scenarios, Comparator.comparingInt(Scenario::context))),
-        List.of(Collections.max(loads, Comparator.comparingInt(LoadPattern::streams))),
+        List.of(
+            Collections.max(
+                loads,
+                Comparator.comparingInt(LoadPattern::streams)
+                    .thenComparing(load -> requireNonNullElse(load.rate(), 0.0)))),
         keyParts,
-        askedFor);
+        askedFor,
+        slo,
+        findsCapacity);
   }
 
   public Traffic asFixedWork() {
@@ -126,25 +147,38 @@ public record Traffic(
         scenarios,
         loads.stream().map(LoadPattern::asFixedWork).toList(),
         keyParts,
-        askedFor);
+        askedFor,
+        slo,
+        findsCapacity);
   }
 
   /** What it takes to measure every metric, in order, warm-ups included. */
   public List<Experiment> experiments() {
     Set<Experiment> all = new LinkedHashSet<>();
     Set<Experiment> last = new LinkedHashSet<>();
-    if (!overlapping()) {
+    boolean scheduled = loads.get(0).rate() != null;
+    if (!overlapping() || scheduled) {
       int answer = Math.min(workload.tokens(), LONGEST_WARMUP_ANSWER);
       int prompt = Math.min(longestPrompt(), LONGEST_WARMUP_PROMPT);
-      all.add(warmUp(new FreshPrompts(prompt, answer), new OneAtATime()));
+      all.add(
+          warmUp(
+              new FreshPrompts(prompt, answer),
+              scheduled ? new ParallelRounds(loads.get(0).streams(), 1) : new OneAtATime()));
     }
     for (Scenario scenario : scenarios) {
       for (LoadPattern load : loads) {
         List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
         metrics.removeIf(
             metric -> ProcessRecorders.METRICS.contains(metric) && !askedFor.contains(metric));
-        Optional<Experiment> prefill = ownPrefill(scenario, load);
-        metrics.removeIf(metric -> !offers(metric));
+metrics.removeIf(metric -> !offers(metric));
+        metrics.remove(Metric.CAPACITY);
+        if (!countsGoodput()) {
+          metrics.removeAll(
+              load.overlapping()
+                  ? Set.of(Metric.GOODPUT)
+                  : Set.of(Metric.GOODPUT, Metric.REQUEST_RATE));
+        }
+        Optional<Experiment> prefill = scheduled ? Optional.empty() : ownPrefill(scenario, load);
         if (prefill.isPresent() || (load.overlapping() && generates())) {
           metrics.remove(Metric.PREFILL);
         }
@@ -159,8 +193,9 @@ public record Traffic(
                 generates() ? Experiment.Purpose.DECODE : Experiment.Purpose.PREFILL,
                 scenario,
                 load,
-                metrics,
-                load.samples(workload.repeats())));
+                findsCapacity ? List.of(Metric.CAPACITY) : metrics,
+                load.samples(workload.repeats()),
+                slo));
       }
     }
     all.addAll(last);
@@ -195,7 +230,7 @@ public record Traffic(
               .<Scenario>map(fresh -> promptOnly ? fresh.prefillOnly(fresh.context()) : fresh)
               .orElse(full.scenario());
       Experiment.Purpose purpose = promptOnly ? Experiment.Purpose.PREFILL : full.purpose();
-      chosen.add(new Experiment(purpose, scenario, full.load(), metrics, full.samples()));
+      chosen.add(new Experiment(purpose, scenario, full.load(), metrics, full.samples(), slo));
     }
     return chosen;
   }

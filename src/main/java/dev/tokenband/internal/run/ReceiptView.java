@@ -80,10 +80,22 @@ public final class ReceiptView implements Receipt {
 
   @Override
   public OptionalDouble percentile(Metric metric, int context, int concurrency, double percentile) {
-    return series(new Cell(metric, context, concurrency))
+    // A capacity belongs to no number of streams.
+    return percentile(
+        new Cell(metric, context, metric == Metric.CAPACITY ? 0 : concurrency), percentile);
+  }
+
+  private OptionalDouble percentile(Cell cell, double percentile) {
+    return series(cell)
         .filter(series -> BandJudge.doubt(series, percentile).isEmpty())
         .map(series -> series.percentile(percentile))
         .orElse(OptionalDouble.empty());
+  }
+
+  @Override
+  public OptionalDouble percentileAtRate(
+      Metric metric, int context, double rate, double percentile) {
+    return percentile(new Cell(metric, context, 0, rate), percentile);
   }
 
   @Override

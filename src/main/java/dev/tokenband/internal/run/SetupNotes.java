@@ -2,12 +2,12 @@ package dev.tokenband.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.judge.SetupJudge;
 import dev.tokenband.internal.core.judge.SetupProofs;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.plan.BuildExpectation;
 import dev.tokenband.internal.core.plan.Expectations;
-import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
@@ -31,7 +31,7 @@ record SetupNotes(@Nullable Setup setup, Expectations expected, String readyAt) 
         + " "
         + band.metric().unit()
         + " ("
-        + new Cell(band.metric(), band.context(), band.concurrency()).describe()
+        + BandJudge.cellOf(band).describe()
         + (band.percentile() == 50 ? ", median" : ", p" + Numbers.plain(band.percentile()))
         + (Double.isNaN(band.floor()) ? "" : ", floor " + Numbers.plain(band.floor()))
         + (Double.isNaN(band.ceiling()) ? "" : ", ceiling " + Numbers.plain(band.ceiling()))

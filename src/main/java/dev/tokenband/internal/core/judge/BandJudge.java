@@ -32,13 +32,18 @@ public final class BandJudge {
     if (!verdicts.isEmpty()) {
       return verdicts;
     }
-    Cell wanted = new Cell(band.metric(), band.context(), band.concurrency());
+    Cell wanted = cellOf(band);
     return List.of(notMeasured(wanted, measured));
+  }
+
+  public static Cell cellOf(Band band) {
+    return new Cell(
+        band.metric(), band.context(), band.concurrency(), band.rate() == 0 ? null : band.rate());
   }
 
   public static boolean covers(Band band, Series series) {
     Cell cell = series.cell();
-    return band.covers(cell.metric(), cell.context(), cell.concurrency());
+    return band.covers(cell.metric(), cell.context(), cell.concurrency(), cell.rate());
   }
 
   /**

@@ -2,11 +2,12 @@ package dev.tokenband.internal.core.plan;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.support.Numbers;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A band on a metric's percentile. An edge that is left out is NaN.
  *
- * @param context 0 for each one measured, like {@code concurrency}
+ * @param context 0 for each one measured, like {@code concurrency} and {@code rate}
  */
 public record Band(
     Metric metric,
@@ -17,7 +18,20 @@ public record Band(
     double min,
     double max,
     double ceiling,
-    boolean failIfBetter) {
+    boolean failIfBetter,
+    double rate) {
+  public Band(
+      Metric metric,
+      double percentile,
+      int context,
+      int concurrency,
+      double floor,
+      double min,
+      double max,
+      double ceiling,
+      boolean failIfBetter) {
+    this(metric, percentile, context, concurrency, floor, min, max, ceiling, failIfBetter, 0);
+  }
 
   public Band {
     Require.that(
@@ -61,8 +75,10 @@ public record Band(
     return new Band(metric, 50, context, concurrency, Double.NaN, min, max, Double.NaN, true);
   }
 
-  public boolean covers(Metric other, int otherContext, int otherConcurrency) {
+  public boolean covers(
+      Metric other, int otherContext, int otherConcurrency, @Nullable Double otherRate) {
     return metric == other
+        && (rate == 0 || (otherRate != null && rate == otherRate))
         && (context == 0 || context == otherContext)
         && (concurrency == 0 || concurrency == otherConcurrency);
   }

@@ -35,8 +35,12 @@ public record Cell(
    * Such as "decode at 4096", "TTFT at 78 with 3 streams" or "goodput at 512 with 4 requests/s".
    */
   public String describe() {
-    return metric.label()
-        + (context > 0 ? " at " + context : "")
+    return metric.label() + where();
+  }
+
+  /** What follows the metric in {@link #describe}. */
+  public String where() {
+    return (context > 0 ? " at " + context : "")
         + (concurrency > 1 ? " with " + concurrency + " streams" : "")
         + (rate == null ? "" : " with " + Numbers.plain(rate) + " requests/s");
   }

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param withheld why the cell cannot be judged, or null
  * @param caveat what a verdict on it must mention, such as a count that rests on usage alone
  * @param ceiling the most that the hardware can do, where that was derived
+ * @param attainment the counts behind a goodput
  */
 public record Series(
     Cell cell,
@@ -24,26 +26,31 @@ public record Series(
     Map<String, Double> percentiles,
     @Nullable String withheld,
     @Nullable String caveat,
-    @Nullable Double ceiling) {
+    @Nullable Double ceiling,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Attainment attainment) {
 
   public static Series of(Cell cell, List<Double> samples) {
-    return new Series(cell, samples.size(), List.copyOf(samples), Map.of(), null, null, null);
+    return new Series(cell, samples.size(), List.copyOf(samples), Map.of(), null, null, null, null);
   }
 
   public static Series summarized(Cell cell, long count, Map<String, Double> percentiles) {
-    return new Series(cell, count, List.of(), percentiles, null, null, null);
+    return new Series(cell, count, List.of(), percentiles, null, null, null, null);
   }
 
   public static Series withheld(Cell cell, String why) {
-    return new Series(cell, 0, List.of(), Map.of(), why, null, null);
+    return new Series(cell, 0, List.of(), Map.of(), why, null, null, null);
   }
 
   public Series withCaveat(@Nullable String text) {
-    return new Series(cell, count, samples, percentiles, withheld, text, ceiling);
+    return new Series(cell, count, samples, percentiles, withheld, text, ceiling, attainment);
   }
 
   public Series withCeiling(@Nullable Double limit) {
-    return new Series(cell, count, samples, percentiles, withheld, caveat, limit);
+    return new Series(cell, count, samples, percentiles, withheld, caveat, limit, attainment);
+  }
+
+  public Series with(Attainment counts) {
+    return new Series(cell, count, samples, percentiles, withheld, caveat, ceiling, counts);
   }
 
   public OptionalDouble median() {

@@ -19,9 +19,17 @@ public final class PairedCosts {
       // Gains and losses of memory must cancel before the floor applies.
       return NoiseFloor.raise(metric, figures.stream().mapToDouble(x -> x).average().orElseThrow());
     }
+    if (countsRequests(metric)) {
+      return figures.stream().mapToDouble(figure -> figure).average().orElseThrow();
+    }
     double cost =
         figures.stream().mapToDouble(figure -> cost(metric, figure)).average().orElseThrow();
     return metric.higherIsBetter() ? 1 / cost : cost;
+  }
+
+  /** Such a figure is one count for each sample, and one sample of 0 must not outweigh the rest. */
+  public static boolean countsRequests(Metric metric) {
+    return metric == Metric.GOODPUT || metric == Metric.REQUEST_RATE;
   }
 
   /** Positive where the candidate is worse. */

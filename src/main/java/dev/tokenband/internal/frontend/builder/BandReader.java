@@ -26,7 +26,8 @@ final class BandReader {
         edges[0],
         edges[1],
         band.ceiling(),
-        band.failIfBetter());
+        band.failIfBetter(),
+        band.rate());
   }
 
   private static double[] edges(ExpectBand band, Placeholders placeholders) {

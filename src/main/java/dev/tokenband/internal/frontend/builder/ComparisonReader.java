@@ -1,6 +1,7 @@
 package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.Checkup;
+import dev.tokenband.Arrivals;
 import dev.tokenband.ExpectFasterThan;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.Metric;
@@ -9,6 +10,7 @@ import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.run.checkup.CheckupCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
@@ -28,6 +30,7 @@ import java.util.stream.Stream;
 /** Reads what a test is compared with, and what the comparison must decide. */
 final class ComparisonReader {
   private static final double USUAL_DETECT = 0.05;
+  private static final double TAIL_PERCENTILE = 95;
 
   private final ServerReader servers;
   private final Placeholders placeholders;
@@ -72,9 +75,7 @@ final class ComparisonReader {
               + ". Give one between 0 and 100, such as 95.");
       validate(
           "@ExpectNoSlowerThan", "detect", detect, noSlower.metrics(), noSlower.budgetSeconds());
-      for (Metric metric : noSlower.metrics()) {
-        questions.put(metric, new Question(Question.Goal.NO_SLOWER, detect, percentile));
-      }
+questions.putAll(questions(noSlower, detect, declared.has(Arrivals.class)));
       references.add(
           reference(
               noSlower.binary(),
@@ -121,6 +122,29 @@ final class ComparisonReader {
     return Optional.of(
         new ComparisonPlan(
             server, itsWorkload, inWords(reference, server.secrets()), questions, budgetSeconds));
+  }
+
+  /** Arrivals are always judged on goodput, and on tail latency unless other metrics are named. */
+  private static Map<Metric, Question> questions(ExpectNoSlowerThan noSlower, double detect, boolean scheduled) {
+    Map<Metric, Question> questions = new LinkedHashMap<>();
+    List<Metric> metrics = List.of(noSlower.metrics());
+    double percentile = noSlower.percentile();
+    if (scheduled) {
+      questions.put(Metric.GOODPUT, Question.noSlower(detect));
+      if (metrics.equals(List.of(Metric.DECODE))) {
+        metrics = List.of(Metric.LATENCY_MS);
+        percentile = Double.isNaN(percentile) ? TAIL_PERCENTILE : percentile;
+      }
+    }
+    for (Metric metric : metrics) {
+      questions.put(
+          metric,
+          new Question(
+              Question.Goal.NO_SLOWER,
+              detect,
+              PairedCosts.countsRequests(metric) ? Double.NaN : percentile));
+    }
+    return questions;
   }
 
   private static void validate(

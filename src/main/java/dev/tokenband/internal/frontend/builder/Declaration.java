@@ -77,7 +77,8 @@ public final class Declaration {
 
   /** A nearer band replaces one on the same figure. */
   public static List<Object> figureOf(ExpectBand band) {
-    return List.of(band.metric(), band.percentile(), band.context(), band.concurrency());
+    return List.of(
+        band.metric(), band.percentile(), band.context(), band.concurrency(), band.rate());
   }
 
   /** Makes this one invocation of a matrix, with the values for {@code ${0}} and so on. */

@@ -31,6 +31,7 @@ import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.run.sweep.SweepCheck;
 import dev.tokenband.internal.run.threshold.BandCheck;
 import dev.tokenband.internal.run.threshold.SetupCheck;
+import dev.tokenband.internal.run.threshold.SloCheck;
 import dev.tokenband.internal.run.threshold.WarningCheck;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.UserPaths;
@@ -39,6 +40,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Turns a declaration into a validated test. Nothing has started yet. */
@@ -70,6 +72,8 @@ public final class DefinitionReader {
 
     traffic.requireOffered(traffic.askedFor());
     comparison.ifPresent(plan -> traffic.requireOffered(plan.questions().keySet()));
+    ArrivalsReader.requireMeasurable(
+        declared, traffic, comparison.map(plan -> plan.questions().keySet()).orElse(Set.of()));
 
     // A baseline comes last, because it is recorded only if all the other checks have passed.
     List<Check> checks = new ArrayList<>();
@@ -77,6 +81,9 @@ public final class DefinitionReader {
     sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server)));
     checks.add(new SetupCheck(expected));
     checks.add(new BandCheck(expected.bands(), traffic));
+    if (traffic.countsGoodput()) {
+      checks.add(new SloCheck(traffic));
+    }
     declared
         .get(Checkup.class)
         .map(

@@ -1,13 +1,16 @@
 package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.Checkup;
+import dev.tokenband.Arrivals;
 import dev.tokenband.Concurrency;
 import dev.tokenband.Context;
 import dev.tokenband.Conversation;
 import dev.tokenband.Embeddings;
+import dev.tokenband.ExpectSlo;
 import dev.tokenband.Workload;
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.measure.load.LoadPattern;
@@ -21,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads a test's scenario and its load. */
@@ -37,7 +41,7 @@ final class TrafficReader {
 
   static boolean isDeclaredIn(Declaration declared) {
     return Stream.of(
-            Context.class, Workload.class, Conversation.class, Embeddings.class, Concurrency.class)
+            Context.class, Workload.class, Conversation.class, Embeddings.class, Concurrency.class, Arrivals.class)
         .anyMatch(declared::has);
   }
 
@@ -62,10 +66,28 @@ final class TrafficReader {
             .read(workload)
             .map(scenarios -> new Traffic(workload, scenarios, loads, keyParts))
             .orElseGet(() -> Traffic.ofFiller(workload, loads, keyParts));
+    Optional<Arrivals> arrivals = declared.get(Arrivals.class);
+    if (arrivals.isPresent()) {
+      traffic =
+          new Traffic(
+              workload,
+              traffic.scenarios(),
+              ArrivalsReader.loads(arrivals.get(), traffic.scenarios(), keyParts),
+              keyParts);
+    }
     Require.that(
         !workload.prefillOnce() || !traffic.overlapping(),
-        "prefillOnce repeats one stream's decoding, so it cannot go with @Concurrency. Remove one of them.");
-    return traffic;
+        "prefillOnce repeats one stream's decoding, so it cannot go with @Concurrency or @Arrivals. Remove one of them.");
+    return traffic.heldTo(
+        declared.get(ExpectSlo.class).map(this::slo).orElse(Slo.NONE),
+        arrivals.filter(Arrivals::findCapacity).isPresent());
+  }
+
+  /** The limits change what goodput and capacity mean, so they are part of a baseline's key. */
+  private Slo slo(ExpectSlo expected) {
+    Slo slo = Slo.of(expected.ttftMs(), expected.tpotMs(), expected.latencyMs(), expected.share());
+    keyParts.add("SLO " + slo.limits() + " for " + slo.share());
+    return slo;
   }
 
   private List<LoadPattern> streams(Concurrency concurrency) {

@@ -33,6 +33,23 @@ public interface LoadPattern {
   /** The sample in words, such as "the window". */
   String noun();
 
+  /** The load in words, such as "3 streams". */
+  default String describe() {
+    return streams() + (streams() == 1 ? " stream" : " streams");
+  }
+
+  /**
+   * Whether a sample keeps its streams busy for a time, and so has a row among a receipt's loads.
+   */
+  default boolean sustained() {
+    return false;
+  }
+
+  /** The same load at another {@link #rate}. One that has no rate stays as it is. */
+  default LoadPattern atRate(double rate) {
+    return this;
+  }
+
   /**
    * Sends one sample's requests.
    *

@@ -1,5 +1,7 @@
 package dev.tokenband.internal.measure.load;
 
+import dev.tokenband.internal.core.plan.Slo;
+import dev.tokenband.internal.measure.metric.LostRequest;
 import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.measure.metric.SampleClock;
 import dev.tokenband.internal.measure.metric.TimeWindow;
@@ -19,6 +21,11 @@ public interface LoadTarget {
 
   Script nextScript();
 
+  /** Which repeat this is, from 0. */
+  int sampleNumber();
+
+  Slo slo();
+
   /** How many scripts make one pass over the scenario. */
   int scriptsPerSample();
 
@@ -27,6 +34,9 @@ public interface LoadTarget {
 
   /** Verifies and counts a finished request. */
   void accept(RequestRecord record, TimeWindow counted);
+
+  /** Counts a scheduled request that failed or timed out. */
+  void lose(LostRequest request, TimeWindow counted);
 
   /** False once an answer was wrong. Nothing after it could be judged, so the load should end. */
   boolean sound();

@@ -32,6 +32,11 @@ public record SustainedStreams(int streams, Duration window) implements LoadPatt
   }
 
   @Override
+  public boolean sustained() {
+    return true;
+  }
+
+  @Override
   public String noun() {
     return "window";
   }

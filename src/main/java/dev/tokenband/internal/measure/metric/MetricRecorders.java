@@ -3,6 +3,8 @@ package dev.tokenband.internal.measure.metric;
 import dev.tokenband.Metric;
 import java.util.Collection;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
 
 /** The recorder of each metric, and what it depends on. */
 public final class MetricRecorders {
@@ -28,6 +30,9 @@ public final class MetricRecorders {
       case TTFT_MS -> overlapping ? new WindowTtftRecorder() : PerRequestRecorder.ttft();
       case TPOT_MS -> overlapping ? PerRequestRecorder.tpotInWindow() : PerRequestRecorder.tpot();
       case ITL_MS -> new ChunkGapRecorder(overlapping);
+      case REQUEST_RATE -> new RequestRateRecorder(record -> true, false);
+      // An SloTally gives the one, and a search over many samples the other.
+      case GOODPUT, CAPACITY -> usage -> Optional.empty();
       case FOLLOW_UP_TTFT_MS -> new FollowUpRecorder(overlapping);
       case CACHE_HIT_RATE -> new CacheHitRecorder();
       case LATENCY_MS -> overlapping ? new WindowLatencyRecorder() : PerRequestRecorder.latency();
@@ -38,11 +43,30 @@ public final class MetricRecorders {
     };
   }
 
+  /** For requests that arrive on a schedule. There is no number of streams to divide among. */
+  public static MetricRecorder createScheduled(Metric metric) {
+    if (metric == Metric.AGGREGATE_DECODE || metric == Metric.REQUEST_RATE) {
+      return create(metric, true, 1);
+    }
+    return new ScheduledRecorder(
+        metric == Metric.DECODE ? PerRequestRecorder.decodeInWindow() : create(metric, true, 1),
+        lost -> valueOfLoss(metric, lost));
+  }
+
+  private static OptionalDouble valueOfLoss(Metric metric, LostRequest lost) {
+    if (metric == Metric.DECODE) {
+      return OptionalDouble.of(0);
+    }
+    return Set.of(Metric.TTFT_MS, Metric.TPOT_MS, Metric.ITL_MS, Metric.LATENCY_MS).contains(metric)
+        ? OptionalDouble.of(lost.countsAsMs())
+        : OptionalDouble.empty();
+  }
+
   public static Source sourceOf(Metric metric) {
     return switch (metric) {
       case PREFILL, TTFT_MS, FOLLOW_UP_TTFT_MS, CACHE_HIT_RATE -> Source.PREFILL;
       case DECODE, AGGREGATE_DECODE, TPOT_MS, ITL_MS -> Source.DECODING;
-      case LATENCY_MS -> Source.WHOLE_REQUEST;
+      case LATENCY_MS, REQUEST_RATE, GOODPUT, CAPACITY -> Source.WHOLE_REQUEST;
       case PEAK_RSS_MIB, PEAK_VRAM_MIB -> Source.SENSOR;
       case STARTUP_MS, RSS_GROWTH_MIB, IDLE_CPU, JOULES_PER_TOKEN -> Source.SENSOR;
     };

@@ -36,6 +36,11 @@ final class PerRequestRecorder implements MetricRecorder {
     return of(record -> record.response().decodeRate());
   }
 
+  static MetricRecorder decodeInWindow() {
+    return new PerRequestRecorder(
+        Distribution.summarized(), (record, window) -> record.response().decodeRate());
+  }
+
   static MetricRecorder tpot() {
     return of(record -> record.response().decodeRate().stream().map(rate -> 1000 / rate).findAny());
   }

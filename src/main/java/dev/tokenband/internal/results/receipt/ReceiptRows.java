@@ -4,6 +4,7 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -16,17 +17,24 @@ import java.util.Set;
 public final class ReceiptRows {
   private ReceiptRows() {}
 
-  /** One row for each context and concurrency. */
+  /** One row for each context and load. */
   public static List<ResultFile.Row> of(List<Series> series) {
-    return points(series).values().stream().map(ReceiptRows::row).toList();
+    Map<Cell, List<Series>> rows = new LinkedHashMap<>();
+    series.forEach(
+        one ->
+            rows.computeIfAbsent(one.cell().with(Metric.DECODE), key -> new ArrayList<>())
+                .add(one));
+    return rows.values().stream().map(ReceiptRows::row).toList();
   }
 
-  /** The series by context and concurrency. */
+  /** The series by context and concurrency. Those of arrivals have none, and are left out. */
   public static Map<List<Integer>, List<Series>> points(List<Series> series) {
     Map<List<Integer>, List<Series>> points = new LinkedHashMap<>();
     for (Series one : series) {
       List<Integer> point = List.of(one.cell().context(), one.cell().concurrency());
-      points.computeIfAbsent(point, key -> new ArrayList<>()).add(one);
+      if (one.cell().concurrency() > 0) {
+        points.computeIfAbsent(point, key -> new ArrayList<>()).add(one);
+      }
     }
     return points;
   }
@@ -48,7 +56,7 @@ public final class ReceiptRows {
       medians.putIfAbsent(Metric.AGGREGATE_DECODE, oneStream);
     }
     return new ResultFile.Row(
-        "median",
+        cell.rate() == null ? "median" : "median at " + Numbers.plain(cell.rate()) + " requests/s",
         cell.context() > 0 ? cell.context() : null,
         cell.concurrency() > 0 ? cell.concurrency() : null,
         medians,

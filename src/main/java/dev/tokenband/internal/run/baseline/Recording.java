@@ -173,6 +173,7 @@ final class Recording {
         + (band.metric() == Metric.DECODE ? "" : "metric = Metric." + band.metric() + ", ")
         + ("context = " + band.context())
         + (band.concurrency() > 0 ? ", concurrency = " + band.concurrency() : "")
+        + (band.rate() > 0 ? ", rate = " + Numbers.plain(band.rate()) : "")
         + (", min = " + Numbers.plain(band.min()))
         + (", max = " + Numbers.plain(band.max()))
         + ", failIfBetter = false)";

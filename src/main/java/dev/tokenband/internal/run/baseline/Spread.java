@@ -1,5 +1,7 @@
 package dev.tokenband.internal.run.baseline;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.stats.NoiseFloor;
@@ -50,7 +52,8 @@ record Spread(Cell cell, List<Double> starts, double coverage) {
         rounded(min, RoundingMode.FLOOR),
         rounded(max, RoundingMode.CEILING),
         Double.NaN,
-        false);
+        false,
+        requireNonNullElse(cell.rate(), 0.0));
   }
 
   /** The change for the worse that reaches the band's edge, and so is caught half the time. */

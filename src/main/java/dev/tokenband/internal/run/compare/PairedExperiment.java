@@ -93,7 +93,7 @@ final class PairedExperiment {
   }
 
   private boolean hidesWaiting(PairTaker taker) {
-    boolean hides = taker.slicingHidesWaiting(requests, setup.finestChange());
+    boolean hides = taker.slicingHidesWaiting(requests.withoutIdling(), setup.finestChange());
     if (hides) {
       notes.warn(
           "Whole requests take turns, which is noisier, because a server spends time waiting that time slices would hide.");

@@ -59,6 +59,22 @@ final class PairedRequests {
     life = onlyDecodingCounts ? PromptLife.COMPARISON : PromptLife.SAMPLE;
   }
 
+  /**
+   * Work that keeps a server busy, for telling whether it waits on timers or disks. Between
+   * arrivals it waits too, but for the next request, and that is due on the sliced clock.
+   */
+  PairedRequests withoutIdling() {
+    LoadPattern load = experiment.load();
+    if (load.rate() == null) {
+      return this;
+    }
+    PairedRequests busy =
+        new PairedRequests(
+            experiment.under(new ParallelRounds(load.streams(), 2), List.of()), 0, 1, progress);
+    busy.serials.putAll(serials);
+    return busy;
+  }
+
   Experiment experiment() {
     return experiment;
   }

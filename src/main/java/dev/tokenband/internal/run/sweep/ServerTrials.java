@@ -63,7 +63,7 @@ final class ServerTrials implements TrialRunner {
     int context = traffic.scenarios().get(0).context();
     return plan.expectations().bands().stream()
         .filter(band -> MetricRecorders.sourceOf(band.metric()) == MetricRecorders.Source.SENSOR)
-        .filter(band -> band.covers(band.metric(), context, cell().concurrency()))
+        .filter(band -> band.covers(band.metric(), context, cell().concurrency(), cell().rate()))
         .toList();
   }
 

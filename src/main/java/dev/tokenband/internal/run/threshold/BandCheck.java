@@ -20,6 +20,7 @@ import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Holds the measured series against the test's bands. */
 public final class BandCheck implements Check {
@@ -37,7 +38,17 @@ public final class BandCheck implements Check {
   private void requireMeasured(Band band) {
     int prefillTokens = traffic.workload().prefillTokens();
     List<Integer> contexts = traffic.scenarios().stream().map(Scenario::context).toList();
-    List<Integer> streams = traffic.loads().stream().map(LoadPattern::streams).toList();
+    List<Integer> streams =
+        traffic.loads().stream()
+            .filter(load -> load.rate() == null)
+            .map(LoadPattern::streams)
+            .toList();
+    List<Double> rates =
+        traffic.loads().stream().flatMap(load -> Stream.ofNullable(load.rate())).toList();
+    Require.that(
+        band.rate() == 0 || (rates.contains(band.rate()) && !traffic.findsCapacity()),
+        "A band is for rate %s, but this test's fixed rates are %s. Add it to @Arrivals, or change the band's rate."
+            .formatted(band.rate(), traffic.findsCapacity() ? List.of() : rates));
     if (band.metric() == Metric.PREFILL && prefillTokens > 0) {
       Require.that(
           band.context() == 0 || band.context() == prefillTokens,

@@ -1,0 +1,8 @@
+package dev.tokenband.internal.measure.metric;
+
+/**
+ * A scheduled request that failed or timed out.
+ *
+ * @param countsAsMs what the latencies hold for it, so that failing fast is no gain
+ */
+public record LostRequest(long scheduledNanos, double countsAsMs, boolean timedOut, String why) {}

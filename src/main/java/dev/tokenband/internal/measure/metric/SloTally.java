@@ -1,0 +1,101 @@
+package dev.tokenband.internal.measure.metric;
+
+import static org.assertj.core.api.Assertions.within;
+
+import dev.tokenband.internal.core.plan.Slo;
+import dev.tokenband.internal.core.result.Attainment;
+import dev.tokenband.internal.core.result.Usage;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Holds each request against the SLO. Its figure is the goodput. */
+public final class SloTally implements MetricRecorder {
+  private static final double NEAR_MISS = 0.5;
+
+  private final Slo slo;
+  private final RequestRateRecorder goodput;
+  private final MissRuns runs = new MissRuns();
+  private long requests;
+  private long met;
+  private long lost;
+  private long overTtft;
+  private long overTpot;
+  private long overLatency;
+  private @Nullable String firstLoss;
+
+  public SloTally(Slo slo) {
+    this.slo = slo;
+    goodput = new RequestRateRecorder(record -> within(slo, record, 1), true);
+  }
+
+  private static boolean within(Slo slo, RequestRecord record, double partOfLimits) {
+    return !(record.ttftMs() > partOfLimits * slo.ttftMs())
+        && !(tpotMs(record) > partOfLimits * slo.tpotMs())
+        && !(record.latencyMs() > partOfLimits * slo.latencyMs());
+  }
+
+  /** An answer of one chunk kept nobody waiting after its first token. */
+  private static double tpotMs(RequestRecord record) {
+    return 1000 / record.response().decodeRate().orElse(Double.POSITIVE_INFINITY);
+  }
+
+  @Override
+  public void add(RequestRecord record, TimeWindow window) {
+    goodput.add(record, window);
+    boolean counts =
+        record.scheduled().isPresent()
+            ? window.holds(record.scheduledNanos())
+            : record.nanosInFlight(window) > 0;
+    if (counts) {
+      boolean onTime = within(slo, record, 1);
+      requests++;
+      met += onTime ? 1 : 0;
+      overTtft += record.ttftMs() > slo.ttftMs() ? 1 : 0;
+      overTpot += tpotMs(record) > slo.tpotMs() ? 1 : 0;
+      overLatency += record.latencyMs() > slo.latencyMs() ? 1 : 0;
+      runs.add(!onTime, !within(slo, record, NEAR_MISS));
+    }
+  }
+
+  @Override
+  public void lose(LostRequest request, TimeWindow window) {
+    goodput.lose(request, window);
+    if (window.holds(request.scheduledNanos())) {
+      requests++;
+      lost++;
+      runs.add(true, true);
+      firstLoss = firstLoss == null ? request.why() : firstLoss;
+    }
+  }
+
+  @Override
+  public Optional<Distribution> finish(Usage usage) {
+    return goodput.finish(usage);
+  }
+
+  /** Adds the counts of a later sample. */
+  public void addAll(SloTally later) {
+    requests += later.requests;
+    met += later.met;
+    lost += later.lost;
+    overTtft += later.overTtft;
+    overTpot += later.overTpot;
+    overLatency += later.overLatency;
+    runs.addAll(later.runs);
+    firstLoss = firstLoss == null ? later.firstLoss : firstLoss;
+  }
+
+  public Attainment attainment(@Nullable String overload, @Nullable Double senderLateMs) {
+    return new Attainment(
+        requests,
+        met,
+        lost,
+        overTtft,
+        overTpot,
+        overLatency,
+        runs.independentRequests(),
+        overload,
+        firstLoss,
+        senderLateMs);
+  }
+}

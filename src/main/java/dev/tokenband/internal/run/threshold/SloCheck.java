@@ -1,0 +1,50 @@
+package dev.tokenband.internal.run.threshold;
+
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.BandJudge;
+import dev.tokenband.internal.core.judge.SloJudge;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.measure.Traffic;
+import dev.tokenband.internal.run.check.Check;
+import dev.tokenband.internal.run.check.CheckContext;
+import dev.tokenband.internal.run.check.Findings;
+import java.util.List;
+
+/** Holds each load against the SLO, and notices overload and lost requests where there is none. */
+public final class SloCheck implements Check {
+  private final Traffic traffic;
+
+  public SloCheck(Traffic traffic) {
+    this.traffic = traffic;
+  }
+
+  @Override
+  public boolean needsSeries() {
+    return true;
+  }
+
+  @Override
+  public Findings judge(CheckContext test, boolean methodPassed) {
+    List<Series> measured = test.receipt().series();
+    Metric judged = traffic.findsCapacity() ? Metric.CAPACITY : Metric.GOODPUT;
+    return Findings.of(
+        traffic.experiments().stream()
+            .filter(experiment -> experiment.metrics().contains(judged))
+            .map(experiment -> judge(experiment.cell(judged), measured))
+            .toList());
+  }
+
+  private Verdict judge(Cell cell, List<Series> measured) {
+    return measured.stream()
+        .filter(series -> series.cell().equals(cell))
+        .findFirst()
+        .map(
+            series ->
+                traffic.findsCapacity()
+                    ? SloJudge.judgeCapacity(traffic.slo(), series)
+                    : SloJudge.judge(traffic.slo(), series))
+        .orElseGet(() -> BandJudge.notMeasured(cell, measured));
+  }
+}
