@@ -81,7 +81,7 @@ class SloTest {
       assertThat(verdicts(on(server).expectSlo(slo -> slo.latencyMs(20_000).share(0.7)).run()))
           .singleElement()
           .asString()
-          .startsWith("PASS SLO at 32: 100.0% of 16 requests");
+          .startsWith("PASS SLO at 32: 100.0% of 20 requests");
       assertThat(
               verdicts(on(server).expectSlo(slo -> slo.ttftMs(1).tpotMs(0.01).latencyMs(2)).run()))
           .singleElement()

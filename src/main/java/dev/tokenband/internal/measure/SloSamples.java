@@ -24,7 +24,7 @@ public final class SloSamples {
             .orElse(null));
   }
 
-  /** How many more samples to take before the next look: none once the verdict is clear. */
+  /** How many more samples to take: none once the verdict is clear, else at least as many again. */
   public static int stillWanted(Slo slo, List<Sample> samples) {
     Attainment seen = attainment(slo, samples);
     if (!slo.hasLimits()
@@ -33,8 +33,7 @@ public final class SloSamples {
         || ShareRule.decide(seen, slo.share()) != ShareRule.Standing.OPEN) {
       return 0;
     }
-    return (int)
-        Math.ceil(
-            (double) ShareRule.fewestRequests(slo.share()) * samples.size() / seen.requests());
+    double forOnePass = (double) ShareRule.fewestRequests(slo.share()) / seen.requests();
+    return (int) Math.ceil(Math.max(1, forOnePass) * samples.size());
   }
 }

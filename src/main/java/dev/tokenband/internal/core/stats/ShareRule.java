@@ -11,7 +11,7 @@ public final class ShareRule {
   /** How often a caller may look at a growing sample. The risks below are those of one look. */
   public static final int MOST_LOOKS = 4;
 
-  private static final double FALSE_PASS = 0.0125;
+  private static final double FALSE_PASS = 0.0025;
   private static final double FALSE_ALARM = 0.0025;
 
   public enum Standing {
