@@ -151,27 +151,26 @@ class SloTest {
 
   @Test
   @Slow
-  void aCapacitySearchBracketsWhatTheServerCanServe() {
+  void aCapacitySearchGivesTheHighestRateThatHeldAndTheLowestThatDidNot() {
     try (StandIn server = new StandIn(StandIn.Kind.VLLM)) {
-      // Two slots of 100 ms each serve 20 requests a second.
-      server.slots = new Semaphore(2, true);
+      // It serves the first window and breaks in the second, on a machine of any speed.
+      server.failsFrom = 45;
       Receipt receipt =
           on(server)
-              .workload(workload -> workload.tokens(20))
-              .arrivals(arrivals -> arrivals.value(12).windowSeconds(1).findCapacity(true))
-              .expectSlo(slo -> slo.latencyMs(700).share(0.5))
-              .expectBand(band -> band.metric(Metric.CAPACITY).value(1, 45))
-              .expectBand(band -> band.metric(Metric.CAPACITY).min(100))
+              .arrivals(arrivals -> arrivals.value(20).windowSeconds(1).findCapacity(true))
+              .expectSlo(slo -> slo.latencyMs(20_000).share(0.6))
+              .expectBand(band -> band.metric(Metric.CAPACITY).value(19, 21))
+              .expectBand(band -> band.metric(Metric.CAPACITY).context(32).min(100))
               .run();
 
       assertThat(verdicts(receipt))
           .satisfiesExactly(
-              line -> assertThat(line).startsWith("PASS capacity at 32"),
+              line -> assertThat(line).startsWith("PASS capacity at 32: 20.00 requests/s"),
               line -> assertThat(line).startsWith("REGRESSION capacity at 32"),
               line ->
                   assertThat(line)
-                      .startsWith("PASS SLO at 32")
-                      .contains("the lowest rate that missed is"));
+                      .startsWith("PASS SLO at 32: 20 requests/s met")
+                      .endsWith("the lowest rate that missed is 21.8 requests/s"));
     }
   }
 

@@ -64,7 +64,12 @@ public record Traffic(
 
   /** Whether requests are counted as met or missed. */
   public boolean countsGoodput() {
-    return slo.hasLimits() || loads.stream().anyMatch(load -> load.rate() != null);
+    return slo.hasLimits() || scheduled();
+  }
+
+  /** Whether requests arrive at a rate. */
+  public boolean scheduled() {
+    return loads.stream().anyMatch(load -> load.rate() != null);
   }
 
   /** Prompts of the workload's lengths, under those loads. */
@@ -156,14 +161,14 @@ public record Traffic(
   public List<Experiment> experiments() {
     Set<Experiment> all = new LinkedHashSet<>();
     Set<Experiment> last = new LinkedHashSet<>();
-    boolean scheduled = loads.get(0).rate() != null;
-    if (!overlapping() || scheduled) {
+
+    if (!overlapping() || scheduled()) {
       int answer = Math.min(workload.tokens(), LONGEST_WARMUP_ANSWER);
       int prompt = Math.min(longestPrompt(), LONGEST_WARMUP_PROMPT);
       all.add(
           warmUp(
               new FreshPrompts(prompt, answer),
-              scheduled ? new ParallelRounds(loads.get(0).streams(), 1) : new OneAtATime()));
+              scheduled() ? new ParallelRounds(loads.get(0).streams(), 1) : new OneAtATime()));
     }
     for (Scenario scenario : scenarios) {
       for (LoadPattern load : loads) {
@@ -178,7 +183,7 @@ metrics.removeIf(metric -> !offers(metric));
                   ? Set.of(Metric.GOODPUT)
                   : Set.of(Metric.GOODPUT, Metric.REQUEST_RATE));
         }
-        Optional<Experiment> prefill = scheduled ? Optional.empty() : ownPrefill(scenario, load);
+        Optional<Experiment> prefill = scheduled() ? Optional.empty() : ownPrefill(scenario, load);
         if (prefill.isPresent() || (load.overlapping() && generates())) {
           metrics.remove(Metric.PREFILL);
         }

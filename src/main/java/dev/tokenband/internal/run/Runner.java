@@ -98,7 +98,9 @@ public final class Runner {
     List<String> markers = List.of();
     try {
       recorder.write();
-      if (test.traffic().overlapping() || plan.server() instanceof OpenAiPlan) {
+      // The registry has no row for an arrival rate.
+      if (!test.traffic().scheduled()
+          && (test.traffic().overlapping() || plan.server() instanceof OpenAiPlan)) {
         Disk.replace(plan.file(RegistryRecord.FILE_NAME), Json.pretty(RegistryRecord.of(receipt)));
       }
       markers = Publisher.afterTest(plan.settings(), file, receipt);

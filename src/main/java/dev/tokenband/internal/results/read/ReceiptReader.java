@@ -82,6 +82,9 @@ final class ReceiptReader {
     settings.put("server", receipt.kind());
     settings.put("machine", receipt.machine().kind());
     settings.put(MODE, receipt.loads().isEmpty() ? "single requests" : "sustained streams");
+    if (receipt.series().stream().anyMatch(series -> series.cell().rate() != null)) {
+      settings.put(MODE, "arrivals");
+    }
     receipt.runs().stream()
         .filter(run -> run.kind().equals("decode") && run.decodeTokS() != null)
         .findFirst()
