@@ -175,7 +175,7 @@ public record Traffic(
         List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
         metrics.removeIf(
             metric -> ProcessRecorders.METRICS.contains(metric) && !askedFor.contains(metric));
-metrics.removeIf(metric -> !offers(metric));
+        metrics.removeIf(metric -> !offers(metric));
         metrics.remove(Metric.CAPACITY);
         if (!countsGoodput()) {
           metrics.removeAll(

@@ -41,7 +41,12 @@ final class TrafficReader {
 
   static boolean isDeclaredIn(Declaration declared) {
     return Stream.of(
-            Context.class, Workload.class, Conversation.class, Embeddings.class, Concurrency.class, Arrivals.class)
+            Context.class,
+            Workload.class,
+            Conversation.class,
+            Embeddings.class,
+            Concurrency.class,
+            Arrivals.class)
         .anyMatch(declared::has);
   }
 

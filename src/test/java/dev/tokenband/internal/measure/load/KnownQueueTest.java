@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class KnownQueueTest {
   private static final double SERVED = 20;
   private static final int WINDOW = 30;
-  private static final int TRIALS = Integer.getInteger("slo.trials", 100);
+  private static final int TRIALS = Integer.getInteger("slo.trials", 200);
 
   private static Slo within(double seconds) {
     return Slo.of(Double.NaN, Double.NaN, 1000 * seconds, 0.95);
@@ -60,7 +60,7 @@ class KnownQueueTest {
   @CsvSource({
     "0.3, 0.8, 0, 0.01, 0.9, 1", "0.3, 0.95, 0, 0.05, 0, 0.02", "0.3, 0.999, 0.9, 1, 0, 0",
     "0.7, 0.8, 0, 0.01, 0.5, 1", "0.7, 0.95, 0, 0.05, 0, 0.02", "0.7, 0.999, 0.7, 1, 0, 0",
-    "0.9, 0.8, 0, 0.05, 0, 1", "0.9, 0.95, 0, 0.4, 0, 0.02", "0.9, 0.999, 0.5, 1, 0, 0"
+    "0.9, 0.8, 0, 0.05, 0, 1", "0.9, 0.95, 0, 0.25, 0, 0.02", "0.9, 0.999, 0.5, 1, 0, 0"
   })
   void aVerdictKeepsItsPromiseAlthoughLateRequestsComeInRuns(
       double busy,
