@@ -1,7 +1,7 @@
 package dev.tokenband.internal.frontend.builder;
 
-import dev.tokenband.Checkup;
 import dev.tokenband.Arrivals;
+import dev.tokenband.Checkup;
 import dev.tokenband.ExpectFasterThan;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.Metric;
@@ -75,7 +75,7 @@ final class ComparisonReader {
               + ". Give one between 0 and 100, such as 95.");
       validate(
           "@ExpectNoSlowerThan", "detect", detect, noSlower.metrics(), noSlower.budgetSeconds());
-questions.putAll(questions(noSlower, detect, declared.has(Arrivals.class)));
+      questions.putAll(questions(noSlower, detect, declared.has(Arrivals.class)));
       references.add(
           reference(
               noSlower.binary(),
@@ -125,7 +125,8 @@ questions.putAll(questions(noSlower, detect, declared.has(Arrivals.class)));
   }
 
   /** Arrivals are always judged on goodput, and on tail latency unless other metrics are named. */
-  private static Map<Metric, Question> questions(ExpectNoSlowerThan noSlower, double detect, boolean scheduled) {
+  private static Map<Metric, Question> questions(
+      ExpectNoSlowerThan noSlower, double detect, boolean scheduled) {
     Map<Metric, Question> questions = new LinkedHashMap<>();
     List<Metric> metrics = List.of(noSlower.metrics());
     double percentile = noSlower.percentile();

@@ -1,7 +1,7 @@
 package dev.tokenband.internal.frontend.builder;
 
-import dev.tokenband.Checkup;
 import dev.tokenband.Arrivals;
+import dev.tokenband.Checkup;
 import dev.tokenband.Concurrency;
 import dev.tokenband.Context;
 import dev.tokenband.Conversation;
