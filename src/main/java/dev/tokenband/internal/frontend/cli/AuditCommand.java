@@ -18,7 +18,7 @@ import picocli.CommandLine.Spec;
     description = "Say whether a result file can be trusted. Notes exit 0; findings exit 1.",
     footer = {
       "",
-      "Findings: repeats that disagree; memory that jumps or nears its limit; withheld, underfilled or failed rows; figures that contradict one another.",
+      "Findings: repeats that disagree; memory that jumps or nears its limit; withheld, underfilled, overloaded or failed rows; figures that contradict one another.",
       ShowCommand.KNOWN_FILES
     })
 final class AuditCommand implements Callable<Integer> {

@@ -32,7 +32,8 @@ import picocli.CommandLine.Spec;
 final class ShowCommand implements Callable<Integer> {
   static final String KNOWN_FILES =
       "Known files: Tokenband's receipt.json and sweep.json; fenced receipts; tuning and registry"
-          + " sweeps; llama-bench (JSON, JSON Lines, CSV, Markdown); vllm bench serve; llama-benchy.";
+          + " sweeps; llama-bench (JSON, JSON Lines, CSV, Markdown); llama-batched-bench;"
+          + " llama-sweep-bench; llama-benchy; vllm bench serve; SGLang; GuideLLM; AIPerf.";
   static final String ONLY =
       "Keep the rows that hold this text: words of a label, a setting such as n_threads=8, or"
           + " 'row 16'. Repeat it to narrow further.";

@@ -21,7 +21,7 @@ final class CsvTables {
   /** A header has one of these as a whole cell. */
   private static final Pattern HEADER =
       Pattern.compile(
-          "(?i)(?:^|([,;\\t|])) *+\"?(?:avg[_ ]tp?s|output[_ ]throughput)\"? *+(?:([,;\\t|])|$)");
+          "(?i)(?:^|([,;\\t|])) *+\"?(?:avg[_ ]tp?s|output[_ ]throughput|t_s_mean)\"? *+(?:([,;\\t|])|$)");
 
   /** Such as "llama_model_loader: ", after which llama.cpp may list any number of values. */
   private static final Pattern LOG_LINE = Pattern.compile("(?:[\\d.]++ [A-Z] )?[a-z]++_\\w++: ");
@@ -72,16 +72,9 @@ final class CsvTables {
   private boolean readHeader(String line, int number) {
     String separator = separatorOfHeader(line);
     if (separator != null) {
-      format =
-          CSVFormat.DEFAULT
-              .builder()
-              .setDelimiter(separator)
-              .setIgnoreSurroundingSpaces(true)
-              .setTrailingData(true)
-              .setLenientEof(true)
-              .get();
+      format = format(separator);
       header =
-          cells(line).stream()
+          cells(line, format).stream()
               .map(name -> name.toLowerCase(Locale.ROOT).replace(' ', '_'))
               .toList();
       requireDistinct(number);
@@ -92,7 +85,8 @@ final class CsvTables {
   private static @Nullable String separatorOfHeader(String line) {
     // Searching for the pattern in every row of a large file would take seconds.
     String lower = line.toLowerCase(Locale.ROOT);
-    if (line.contains("\":") || !(lower.contains("avg") || lower.contains("throughput"))) {
+    if (line.contains("\":")
+        || !(lower.contains("avg") || lower.contains("throughput") || lower.contains("t_s_mean"))) {
       return null;
     }
     Matcher cell = HEADER.matcher(line);
@@ -114,7 +108,7 @@ final class CsvTables {
     if (LOG_LINE.matcher(line).lookingAt()) {
       return;
     }
-    List<String> cells = cells(line);
+    List<String> cells = cells(line, format);
     long filled = cells.stream().filter(cell -> !cell.isEmpty()).count();
     int width = named(header);
     boolean opensLikeARow = line.startsWith(rowOpening);
@@ -154,7 +148,21 @@ final class CsvTables {
     return end;
   }
 
-  private List<String> cells(String line) {
+  private static CSVFormat format(String separator) {
+    return CSVFormat.DEFAULT
+        .builder()
+        .setDelimiter(separator)
+        .setIgnoreSurroundingSpaces(true)
+        .setTrailingData(true)
+        .setLenientEof(true)
+        .get();
+  }
+
+  static List<String> cells(String line, String separator) {
+    return cells(line, format(separator));
+  }
+
+  private static List<String> cells(String line, CSVFormat format) {
     try (CSVParser parser = CSVParser.parse(line, format)) {
       return parser.stream().flatMap(CSVRecord::stream).map(String::strip).toList();
     } catch (IOException e) {

@@ -19,7 +19,7 @@ final class FileDifferences {
           "gpu_info",
           RowLabels.TEST,
           "request_rate",
-          VllmBenchReader.OUTPUT_LENGTH,
+          ServingRun.OUTPUT_LENGTH,
           "prefix_caching_enabled",
           ReceiptReader.OUTPUT_TOKENS,
           ReceiptReader.MODE);

@@ -13,6 +13,14 @@ enum FileKind {
   LLAMA_BENCH("llama-bench", "the engine alone, without sampling or HTTP"),
   VLLM_BENCH_SERVE(
       "vllm-bench-serve", "a whole run, whose aggregate includes prefill and idle time"),
+  SGLANG_BENCH_SERVING(
+      "sglang-bench-serving", "a whole run, whose aggregate includes prefill and idle time"),
+  GUIDELLM(
+      "guidellm", "a run's successful requests, whose aggregate includes prefill and idle time"),
+  AIPERF("aiperf", "a whole run, whose aggregate includes prefill and idle time"),
+  LLAMA_BATCHED_BENCH(
+      "llama-batched-bench", "one pass of the engine alone over a batch of prompts"),
+  LLAMA_SWEEP_BENCH("llama-sweep-bench", "one pass of the engine alone at each depth"),
   LLAMA_BENCHY("llama-benchy", "single batches of requests, with an estimate of prefill time");
 
   final String id;

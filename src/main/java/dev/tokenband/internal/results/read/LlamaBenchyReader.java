@@ -30,8 +30,13 @@ final class LlamaBenchyReader {
     int prompt = row.count("prompt_size", 0);
     // That phase sends the context alone, to fill the server's prefix cache.
     boolean fillsCache = row.isTrue("is_context_prefill_phase");
-    String test = (fillsCache ? "context" : "pp" + prompt) + " tg" + row.count("response_size", 0);
-    long context = (long) depth + (fillsCache ? 0 : prompt);
+    String test =
+        (fillsCache ? "context" : "pp" + prompt)
+            + " tg"
+            + Objects.toString(row.count("response_size"), "");
+    // A table whose pp row is missing does not say how long the prompt was.
+    long context =
+        fillsCache ? depth : prompt == 0 && !row.hasAny("prompt_size") ? 0 : (long) depth + prompt;
     ParsedRow entry =
         new ParsedRow(
             test + (depth > 0 ? " @ d" + depth : ""),

@@ -3,16 +3,13 @@ package dev.tokenband.internal.results.read;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.support.Json;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** llama-bench's tables in a pasted text, as rows under the keys of its JSON. */
 final class MarkdownTables {
-  private static final Pattern PIPE = Pattern.compile("(?<!\\\\)\\|");
 
   /** llama-bench does not escape the pipes in a tensor override, as in blk.(1|2).ffn=CPU. */
   private static final Pattern SPACED_PIPE = Pattern.compile("(?<!\\S)\\|(?!\\S)");
@@ -22,11 +19,6 @@ final class MarkdownTables {
           "^(?!\\h*+\\|).*?\\t *+(?:test|(?:pp|tg) ?\\d[^\\t|]{0,30}+) *+\\t *+(?:t/s|\\d)");
 
   private static final Pattern BUILD = Pattern.compile("\\bbuild: (\\w+) \\((\\d+)\\)\\W*$");
-  private static final Pattern EMPHASIS = Pattern.compile("[*`]");
-
-  /** The sign is often garbled on its way through a console. */
-  private static final Pattern PLUS_MINUS =
-      Pattern.compile("\\+/?-|&plusmn;|[^\\p{ASCII}\\h\u2019]++|\\?++");
 
   private static final Map<String, String> JSON_KEYS =
       Map.ofEntries(
@@ -46,7 +38,8 @@ final class MarkdownTables {
   private final List<SourceRecord> rows = new ArrayList<>();
   private final List<ObjectNode> withoutBuild = new ArrayList<>();
   private List<String> header = List.of();
-  private boolean sawBatchedBench;
+  private boolean sawOtherTool;
+  private boolean inBenchyTable;
 
   private MarkdownTables() {}
 
@@ -57,8 +50,9 @@ final class MarkdownTables {
     }
     MarkdownTables tables = new MarkdownTables();
     SavedText.forEachShortLine(text, tables::read);
-    if (tables.sawBatchedBench) {
-      warnings.add("Its llama-batched-bench or llama-sweep-bench tables are left out.");
+    if (tables.sawOtherTool && !tables.rows.isEmpty()) {
+      warnings.add(
+          "Its llama-batched-bench, llama-sweep-bench or llama-benchy tables are left out. Save each tool's tables in a file of their own.");
     }
     return tables.rows;
   }
@@ -83,17 +77,19 @@ final class MarkdownTables {
     if (line.contains("\":")) {
       return; // JSON that quotes a table
     }
-    List<String> cells = cells(line, PIPE);
-    List<String> names = cells.stream().map(cell -> cell.toLowerCase(Locale.ROOT)).toList();
-    if (names.contains("test") && names.contains("ttfr (ms)")) {
-      throw new BadFile(
-          "line " + number + " starts a llama-benchy table. Save it with --format json.");
+    List<String> cells = TableCells.of(line, TableCells.PIPE);
+    List<String> names = TableCells.inLowerCase(cells);
+    if (names.contains("test") && names.contains(LlamaBenchyTables.TELLING_COLUMN)) {
+      sawOtherTool = true;
+      inBenchyTable = true;
     } else if (names.contains("test") && names.contains("t/s")) {
       header = names;
+      inBenchyTable = false;
     } else if (names.contains("s_tg t/s")) {
-      sawBatchedBench = true;
-    } else if (isResult(cells)) {
-      List<String> spaced = cells.size() == header.size() ? cells : cells(line, SPACED_PIPE);
+      sawOtherTool = true;
+    } else if (!inBenchyTable && isResult(cells)) {
+      List<String> spaced =
+          cells.size() == header.size() ? cells : TableCells.of(line, SPACED_PIPE);
       add(spaced.size() == header.size() ? spaced : cells, number);
     }
   }
@@ -121,7 +117,7 @@ final class MarkdownTables {
     for (int i = 0; i < cells.size(); i++) {
       row.put(JSON_KEYS.getOrDefault(header.get(i), header.get(i)), cells.get(i));
     }
-    String[] rate = PLUS_MINUS.split(row.remove("t/s").asText(), 2);
+    String[] rate = TableCells.meanAndDeviation(row.remove("t/s").asText());
     row.put("avg_ts", rate[0]).put("stddev_ts", rate.length > 1 ? rate[1] : null);
     rows.add(new SourceRecord(row, "line " + number));
     withoutBuild.add(row);
@@ -136,17 +132,5 @@ final class MarkdownTables {
           row -> row.put("build_commit", build.group(1)).put("build_number", build.group(2)));
       withoutBuild.clear();
     }
-  }
-
-  private static List<String> cells(String line, Pattern separator) {
-    List<String> cells =
-        Arrays.stream(separator.split(line.replace('\u00a0', ' '), -1))
-            .map(cell -> EMPHASIS.matcher(cell).replaceAll("").strip())
-            .toList();
-    // What stands before an opening pipe is a quote mark or a CI system's time stamp, and what
-    // follows a closing one is a remark.
-    boolean framed =
-        cells.size() > 1 && (cells.get(0).isEmpty() || cells.get(cells.size() - 1).isEmpty());
-    return framed ? cells.subList(1, cells.size() - 1) : cells;
   }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -30,6 +31,11 @@ public final class ResultFiles {
           new Reader(TuningSweepReader::recognises, TuningSweepReader::read),
           new Reader(LlamaBenchReader::recognises, LlamaBenchReader::read),
           new Reader(VllmBenchReader::recognises, VllmBenchReader::read),
+          new Reader(BatchedBenchReader::recognises, BatchedBenchReader::read),
+          new Reader(BatchedBenchReader::recognisesSweep, BatchedBenchReader::read),
+          new Reader(GuideLlmReader::recognises, GuideLlmReader::read),
+          new Reader(AiPerfReader::recognises, AiPerfReader::read),
+          new Reader(LlamaBenchyTables::recognises, LlamaBenchyTables::readRows),
           new Reader(LlamaBenchyReader::recognises, LlamaBenchyReader::read));
 
   private ResultFiles() {}
@@ -75,18 +81,7 @@ public final class ResultFiles {
     if (text.indexOf('\uFFFD') >= 0) {
       warnings.add("Some characters are not UTF-8, and were replaced. Save the file as UTF-8.");
     }
-    List<SourceRecord> records = MarkdownTables.in(text, warnings);
-    if (records.isEmpty()) {
-      records = CsvTables.in(text, warnings);
-    }
-    if (records.isEmpty()) {
-      records = jsonRecords(text);
-    }
-    if (records.isEmpty() && text.contains("= Serving Benchmark Result =")) {
-      throw new BadFile(
-          "it is the console output of vllm bench serve. Name the JSON that --save-result writes.");
-    }
-    ParsedFile parsed = readRecords(records, warnings);
+    ParsedFile parsed = readRecords(records(text, warnings), warnings);
     if (parsed.entries.isEmpty() && parsed.receipt == null && parsed.findings.isEmpty()) {
       throw new BadFile("it has no rows. Check that the tool that writes it has finished.");
     }
@@ -96,6 +91,25 @@ public final class ResultFiles {
     parsed.warnings.addAll(warnings);
     parsed.notes.addAll(warnings);
     return parsed;
+  }
+
+  /** The records in the first layout that the text has. */
+  private static List<SourceRecord> records(String text, List<String> warnings) {
+    List<Supplier<List<SourceRecord>>> layouts =
+        List.of(
+            () -> MarkdownTables.in(text, warnings),
+            () -> BatchedBenchTables.in(text),
+            () -> LlamaBenchyTables.in(text),
+            () -> GuideLlmCsv.in(text),
+            () -> AiPerfCsv.in(text),
+            () -> CsvTables.in(text, warnings),
+            () -> ServingSummaries.in(text),
+            () -> jsonRecords(text));
+    return layouts.stream()
+        .map(Supplier::get)
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElse(List.of());
   }
 
   private static List<SourceRecord> jsonRecords(String text) {
@@ -133,7 +147,8 @@ public final class ResultFiles {
     if (reader == null) {
       throw new BadFile(
           "it holds no known results. Name a receipt, a tuning or registry sweep, or the output of"
-              + " llama-bench, vllm bench serve or llama-benchy, with at least one row."
+              + " llama-bench, llama-batched-bench, llama-sweep-bench, llama-benchy, vLLM, SGLang,"
+              + " GuideLLM or AIPerf, with at least one row."
               + warnings.stream().limit(1).map(warning -> " " + warning).collect(joining()));
     }
     if (!unknown.isEmpty()) {

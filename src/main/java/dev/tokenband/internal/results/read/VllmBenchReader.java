@@ -6,19 +6,17 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The results of {@code vllm bench serve}, one row for each run. */
+/** The results of {@code vllm bench serve} and of SGLang's copy of it, one row for each run. */
 final class VllmBenchReader {
-  static final String OUTPUT_LENGTH = "output_length";
-
   private static final Pattern NO_SETTING =
       Pattern.compile(
           "(mean|median|std|min|max|p[\\d.]+)_\\w+_ms|total_\\w+|\\w+_throughput|request_goodput:?"
-              + "|completed|failed|rtfx|model_id|spec_decode_\\w+"
-              + "|max_output_tokens_per_s|max_concurrent_requests");
-
+              + "|completed|failed|rtfx|model_id|spec_decode_\\w+|concurrency|accept_length"
+              + "|output_throughput_retokenized|max_output_tokens_per_s|max_concurrent_requests");
   private static final Pattern TTFT = percentiles("ttft");
   private static final Pattern TPOT = percentiles("tpot");
   private static final Pattern ITL = percentiles("itl");
+  private static final Pattern LATENCY = percentiles("(?:e2el|e2e_latency)");
 
   private VllmBenchReader() {}
 
@@ -31,29 +29,25 @@ final class VllmBenchReader {
   }
 
   static ParsedFile read(List<SourceRecord> runs) {
-    ParsedFile parsed = new ParsedFile(FileKind.VLLM_BENCH_SERVE);
-    runs.forEach(run -> parsed.add(entry(run)));
-    parsed.warnings.add(
-        "Its aggregate includes prefill and idle time, its rate per stream is 1000 / median TPOT,"
-            + " and its context is the mean length of the prompts.");
-    return parsed;
+    boolean sglang = runs.get(0).hasAny("total_output_tokens_retokenized");
+    return ServingRun.file(
+        sglang ? FileKind.SGLANG_BENCH_SERVING : FileKind.VLLM_BENCH_SERVE,
+        runs.stream().map(VllmBenchReader::entry));
   }
 
   private static ParsedRow entry(SourceRecord run) {
     Integer completed = run.count("completed");
     int done = completed == null ? 0 : completed;
-    Double input = run.total("total_input_tokens");
     ParsedRow entry =
         new ParsedRow(
             "rate " + Objects.requireNonNullElse(run.text("request_rate"), "unknown"),
-            input == null || done == 0 ? null : (int) Math.round(input / done),
+            ServingRun.context(mean(run, "total_input_tokens", done)),
             run.positiveCount("max_concurrency"));
     entry.set("model", run.text("model_id"));
     run.settings(key -> !NO_SETTING.matcher(key).matches()).forEach(entry.settings::putIfAbsent);
-    entry.set(OUTPUT_LENGTH, outputLength(run, done));
+    ServingRun.setOutputLength(entry, mean(run, "total_output_tokens", done));
     if (completed != null && completed == 0) {
-      entry.reject("no request completed", Metric.DECODE, Metric.AGGREGATE_DECODE, Metric.TTFT_MS);
-      return entry;
+      return ServingRun.withNothingCompleted(entry);
     }
     putFigures(entry, run, done);
     if (completed != null) {
@@ -63,36 +57,23 @@ final class VllmBenchReader {
     return entry;
   }
 
-  /**
-   * The file omits the length that was asked for. Answers that end early differ between repeats, so
-   * their mean is rounded to a power of two.
-   */
-  private static @Nullable String outputLength(SourceRecord run, int completed) {
-    Double output = run.total("total_output_tokens");
-    if (output == null || completed == 0) {
-      return null;
-    }
-    return "about "
-        + Math.round(Math.pow(2, Math.rint(Math.log(output / completed) / Math.log(2))));
+  private static @Nullable Double mean(SourceRecord run, String total, int completed) {
+    Double sum = run.total(total);
+    return sum == null || completed == 0 ? null : sum / completed;
   }
 
   private static void putFigures(ParsedRow entry, SourceRecord run, int completed) {
-    Double tpot = run.figure("median_tpot_ms");
     Double output = run.total("total_output_tokens");
-    entry.put(Metric.DECODE, tpot == null ? null : 1000 / tpot, completed);
-    entry.caveats.put(Metric.DECODE, "1000 / median TPOT");
-    entry.put(Metric.AGGREGATE_DECODE, run.figure("output_throughput"), completed);
-    entry.caveats.put(Metric.AGGREGATE_DECODE, "includes prefill and idle time");
-    entry.putLatency(Metric.TTFT_MS, run.figure("median_ttft_ms"), completed, run, TTFT);
-    entry.putLatency(Metric.TPOT_MS, tpot, completed, run, TPOT);
     long gaps = output == null ? 0 : Math.max(0, output.longValue() - completed);
+    String latency = run.hasAny("median_e2el_ms") ? "median_e2el_ms" : "median_e2e_latency_ms";
+    entry.putLatency(Metric.TTFT_MS, run.figure("median_ttft_ms"), completed, run, TTFT);
+    entry.putLatency(Metric.TPOT_MS, run.figure("median_tpot_ms"), completed, run, TPOT);
     entry.putLatency(Metric.ITL_MS, run.figure("median_itl_ms"), gaps, run, ITL);
+    entry.putLatency(Metric.LATENCY_MS, run.figure(latency), completed, run, LATENCY);
     entry.putDeviation(Metric.TTFT_MS, run.number("std_ttft_ms"));
     entry.putDeviation(Metric.TPOT_MS, run.number("std_tpot_ms"));
     entry.putDeviation(Metric.ITL_MS, run.number("std_itl_ms"));
-    if (entry.figures.isEmpty()) {
-      entry.rejectAll("it has no figure");
-    }
+    ServingRun.putRates(entry, run.figure("output_throughput"), completed);
   }
 
   private static void checkRequests(ParsedRow entry, SourceRecord run, int completed) {
@@ -100,18 +81,20 @@ final class VllmBenchReader {
     long sent = run.count("num_prompts", 0);
     // Older releases have no count of failures.
     long failed = stated != null ? stated : Math.max(0, sent - completed);
-    if (failed > 0) {
-      entry.rejectAll(failed + " of " + (completed + failed) + " requests failed");
-    }
+    LoadChecks.noneFailed(entry, completed, failed);
     if (sent > 0 && completed + failed != sent) {
       entry.rejectAll(
           "%s completed and %s failed requests do not make the %s that were sent"
               .formatted(completed, failed, sent));
     }
-    if (entry.concurrency != null && completed + failed < entry.concurrency) {
-      entry.rejectAll(
-          "underfilled: %s requests cannot fill %s streams"
-              .formatted(completed + failed, entry.concurrency));
+    LoadChecks.filled(entry, completed + failed);
+    // The rate is a word, such as trace, where the run had none.
+    if (failed == 0
+        && String.valueOf(run.text("request_rate")).matches("\\d{1,9}(\\.\\d+)?")
+        && !run.hasAny("ramp_up_strategy")) {
+      double burstiness = Objects.requireNonNullElse(run.figure("burstiness"), 1.0);
+      LoadChecks.keptUp(
+          entry, run.figure("request_rate"), burstiness, completed, run.figure("duration"));
     }
   }
 }

@@ -1,0 +1,94 @@
+package dev.tokenband.internal.results.read;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.support.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** GuideLLM's CSV, whose header has three rows, in the shape of its JSON. */
+final class GuideLlmCsv {
+  private static final Pattern HEADER = Pattern.compile("(?m)^\"?Run Info\"?([,;\\t])");
+  private static final int HEADER_ROWS = 3;
+  private static final Pattern STRATEGY = Pattern.compile("(\\w{1,40})(?:@([\\d.]{1,20}))?.*");
+
+  /** Each column that is read, and its place in a benchmark. */
+  private static final Map<String, String> PLACES =
+      Map.of(
+          "Timings/Duration/Sec", "/duration",
+          "Request Counts/Successful/", "/request_totals/successful",
+          "Request Counts/Errored/", "/request_totals/errored",
+          "Request Counts/Incomplete/", "/request_totals/incomplete",
+          "Time to First Token/Successful ms/Median",
+              "/metrics/time_to_first_token_ms/successful/median",
+          "Inter Token Latency/Successful ms/Median",
+              "/metrics/inter_token_latency_ms/successful/median",
+          "Token Metrics/Successful Input Tokens/Mean",
+              "/metrics/prompt_token_count/successful/mean",
+          "Token Metrics/Successful Output Tokens/Mean",
+              "/metrics/output_token_count/successful/mean",
+          "Token Throughput/Successful Output Tokens/Sec/Mean",
+              "/metrics/output_tokens_per_second/successful/mean");
+
+  private GuideLlmCsv() {}
+
+  /** Empty where the text is no such file. */
+  static List<SourceRecord> in(String text) {
+    Matcher start = HEADER.matcher(text);
+    if (!text.contains("Run Info") || !start.find()) {
+      return List.of();
+    }
+    String separator = start.group(1);
+    List<List<String>> header = new ArrayList<>();
+    List<SourceRecord> reports = new ArrayList<>();
+    int number = 0;
+    for (String line : (Iterable<String>) text.lines()::iterator) {
+      number++;
+      if (HEADER.matcher(line).lookingAt()) {
+        header.clear();
+      } else if (header.isEmpty()
+          || !line.contains(separator)
+          || line.replace(separator, "").isBlank()) {
+        continue;
+      }
+      List<String> cells = CsvTables.cells(line, separator);
+      if (!header.isEmpty() && cells.size() != header.get(0).size()) {
+        throw new BadFile(BadFile.raggedRow(number, cells.size(), header.get(0).size()));
+      }
+      if (header.size() < HEADER_ROWS) {
+        header.add(cells);
+      } else {
+        reports.add(
+            new SourceRecord(report(header, cells), "line " + number, separator.equals(";")));
+        FileLimits.requireRows(reports.size());
+      }
+    }
+    return reports;
+  }
+
+  private static ObjectNode report(List<List<String>> header, List<String> cells) {
+    ObjectNode report = Json.object();
+    ObjectNode run = report.putArray("benchmarks").addObject();
+    run.withObject("/metrics/output_tokens_per_second");
+    for (int i = 0; i < cells.size(); i++) {
+      String column =
+          header.get(0).get(i) + "/" + header.get(1).get(i) + "/" + header.get(2).get(i);
+      String place = PLACES.get(column);
+      Matcher strategy = STRATEGY.matcher(cells.get(i));
+      if (place != null) {
+        JsonPointer pointer = JsonPointer.compile(place);
+        run.withObject(pointer.head()).put(pointer.last().getMatchingProperty(), cells.get(i));
+      } else if (column.equals("Benchmark/Strategy/") && strategy.matches()) {
+        String type = strategy.group(1);
+        ObjectNode load = run.withObject("/config/strategy").put("type_", type);
+        if (!type.equals("throughput")) {
+          load.put(type.equals("concurrent") ? "streams" : "rate", strategy.group(2));
+        }
+      }
+    }
+    return report;
+  }
+}
