@@ -2,6 +2,7 @@ package dev.tokenband.internal.run;
 
 import dev.tokenband.Fence;
 import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.Series;
@@ -68,7 +69,12 @@ final class TestSteps implements CheckContext {
   }
 
   private boolean awaitQuiet() {
-    Optional<String> busy = Quiet.await(QUIET_LIMIT, plan().fences().cpus(), progress);
+    boolean attached = plan().server() instanceof OpenAiPlan api && api.command().isEmpty();
+    String cpus = plan().fences().cpus();
+    Optional<String> busy =
+        attached
+            ? Quiet.awaitCpus(QUIET_LIMIT, cpus, progress)
+            : Quiet.await(QUIET_LIMIT, cpus, progress);
     recorder.quiet(busy.map(why -> "after " + QUIET_LIMIT.toSeconds() + " s of waiting, " + why));
     if (busy.isPresent()) {
       record(Findings.of(recorder.judgeFences(Set.of(Fence.QUIET))));

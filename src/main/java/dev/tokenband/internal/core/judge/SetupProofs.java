@@ -8,6 +8,7 @@ import dev.tokenband.internal.core.plan.DraftExpectation;
 import dev.tokenband.internal.core.plan.Expectations;
 import dev.tokenband.internal.core.plan.PlacementExpectation;
 import dev.tokenband.internal.core.result.Load;
+import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.core.result.ServerFacts;
@@ -92,6 +93,16 @@ public final class SetupProofs {
    * What the runs and windows drafted. Empty where there were none and no acceptance is expected.
    */
   public Optional<Verdict> drafting(DraftExpectation expected) {
+    if (facts.engine() != null && sum(Run::draftTokens, Load::draftTokens) == 0) {
+      // Their responses carry no draft counts, so 0 does not mean that nothing was drafted.
+      return Double.isNaN(expected.minAcceptance())
+          ? Optional.empty()
+          : Optional.of(
+              Verdict.of(
+                  Outcome.VOID,
+                  "drafting",
+                  "this server's responses do not count drafted tokens, so there is no acceptance to judge. Remove minAcceptance."));
+    }
     return runs.isEmpty() && loads.isEmpty() && Double.isNaN(expected.minAcceptance())
         ? Optional.empty()
         : Optional.of(

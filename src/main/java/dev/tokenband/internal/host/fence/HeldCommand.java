@@ -34,7 +34,7 @@ final class HeldCommand {
       return new HeldCommand(HostTools.spawn(command, environment), false);
     }
     List<String> words = new ArrayList<>(host.newSession());
-    words.addAll(netns.prefix());
+    words.addAll(netns.wrapper());
     words.addAll(List.of(HostTools.SHELL, "-c", HOLD, "tokenband"));
     words.addAll(command);
     Process process = HostTools.spawn(words, environment);

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.host.fence;
 
 import dev.tokenband.internal.support.KernelFiles;
+import dev.tokenband.internal.support.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * How a command gets a network namespace of its own.
@@ -44,6 +46,21 @@ record Netns(List<String> prefix, String obstacle) {
       refusal = HeldCommand.complaint(trial);
     }
     return none("this host forbids it (" + refusal + "); " + remedy(Path.of("/proc/sys")));
+  }
+
+  /**
+   * The prefix, then a shell that brings up the namespace's own loopback and becomes the command.
+   * Without loopback NCCL fails, and several GPUs take a slower path.
+   */
+  List<String> wrapper() {
+    Optional<Path> ip = Programs.find("ip").or(() -> Programs.find("ip", "/usr/sbin:/sbin"));
+    if (!available() || ip.isEmpty()) {
+      return prefix;
+    }
+    String script = "\"$0\" link set lo up >/dev/null 2>&1; exec \"$@\"";
+    return Stream.concat(
+            prefix.stream(), Stream.of(HostTools.SHELL, "-c", script, ip.get().toString()))
+        .toList();
   }
 
   static String remedy(Path sysctl) {

@@ -33,6 +33,13 @@ public final class Quiet {
     return await(limit, cpus, progress, Machines.gpus());
   }
 
+  /**
+   * As {@link #await}, for a server that is up already, and so may hold the GPU's memory itself.
+   */
+  public static Optional<String> awaitCpus(Duration limit, String cpus, Progress progress) {
+    return await(limit, cpus, progress, new OshiGpus(List.of()));
+  }
+
   static Optional<String> await(Duration limit, String cpus, Progress progress, Gpus gpus) {
     long startedAt = System.nanoTime();
     String cpuList =

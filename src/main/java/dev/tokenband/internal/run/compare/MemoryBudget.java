@@ -3,7 +3,9 @@ package dev.tokenband.internal.run.compare;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.internal.core.result.Setup;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 
 /** Whether two servers fit in memory together, judged by what they take as they come up. */
 final class MemoryBudget {
@@ -47,7 +49,23 @@ final class MemoryBudget {
   /** Mapped weights count as available memory although the server needs them. */
   private static double mappedMib(Setup setup) {
     long bytes = requireNonNullElse(setup.model().bytes(), 0L);
-    return setup.flags().contains("--no-mmap") ? 0 : Math.max(0, (bytes >> 20) - gpuMib(setup));
+    return copiesWeights(setup.flags()) ? 0 : Math.max(0, (bytes >> 20) - gpuMib(setup));
+  }
+
+  /** The last of these flags counts. Locked weights are not available memory either. */
+  static boolean copiesWeights(List<String> flags) {
+    boolean copies = false;
+    for (int i = 0; i < flags.size(); i++) {
+      switch (flags.get(i)) {
+        case "--no-mmap" -> copies = true;
+        case "--mmap" -> copies = false;
+        case "-lm", "--load-mode" ->
+            copies =
+                i + 1 < flags.size() && Set.of("none", "dio", "mlock").contains(flags.get(i + 1));
+        default -> {}
+      }
+    }
+    return copies;
   }
 
   static double gpuMib(Setup setup) {

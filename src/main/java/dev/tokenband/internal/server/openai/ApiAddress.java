@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** A server's URL as people paste it. */
 final class ApiAddress {
   private static final Pattern ROUTE =
-      Pattern.compile("(/v1(/models|/completions|/chat/completions)?)?/*$");
+      Pattern.compile("(/v1/models|(/v1)?(/chat)?/completions|/v1)?/*$");
 
   private static final Pattern UNDERSCORE_IN_HOST = Pattern.compile("://[^/]*_");
 

@@ -21,7 +21,7 @@ final class Completions {
   private static final int SLOWEST_PREFILL_TOK_S = 10;
 
   private final Http http;
-  private final String model;
+  private final ServedModel model;
   private final Dialect dialect;
   private final boolean chat;
   private final boolean naturalStop;
@@ -32,7 +32,7 @@ final class Completions {
 
   private Completions(
       Http http,
-      String model,
+      ServedModel model,
       Dialect dialect,
       WorkloadPlan workload,
       ObjectNode launchedFields,
@@ -59,12 +59,21 @@ final class Completions {
       ObjectNode launchedFields,
       Duration patience) {
     Completions extended =
-        new Completions(http, model.name(), model.dialect(), workload, launchedFields, patience);
+        new Completions(http, model, model.dialect(), workload, launchedFields, patience);
     Request request = new Request(Prompt.ofText("Hello", 1), 1, false);
     Http.Reply reply = http.post(extended.path(request), extended.body(request), patience);
     if (reply.status() == 400 || reply.status() == 422) {
-      return new Completions(
-          http, model.name(), Dialect.STRICT, workload, launchedFields, patience);
+      return new Completions(http, model, Dialect.STRICT, workload, launchedFields, patience);
+    }
+    if ((reply.status() == 404 || reply.status() == 405)
+        && model.listed()
+        && !extended.isChat(request)) {
+      throw new TokenbandException(
+          "The server lists the model, but "
+              + extended.path(request)
+              + " answered "
+              + reply.status()
+              + ". If it has only the chat route, set @Workload(chat = true).");
     }
     if (reply.status() != 200) {
       reply.json(); // Throws, naming the status.
@@ -125,13 +134,13 @@ final class Completions {
   }
 
   private String path(Request request) {
-    return isChat(request) ? "/v1/chat/completions" : "/v1/completions";
+    return model.apiPath() + (isChat(request) ? "/chat/completions" : "/completions");
   }
 
   private ObjectNode body(Request asked) {
     Request request = inFull(asked);
     Prompt prompt = request.prompt();
-    ObjectNode body = Json.object().put("model", model);
+    ObjectNode body = Json.object().put("model", model.name());
     if (!isChat(request)) {
       body.put("prompt", prompt.text());
     } else if (prompt.messages().isEmpty()) {

@@ -21,9 +21,12 @@ enum Dialect {
     this.queueGauge = queueGauge;
   }
 
-  /** By the {@code owned_by} of the server's model list. */
+  /** By the {@code owned_by} of the server's model list. vLLM's front ends add a suffix. */
   static Dialect ofOwner(String owner) {
-    return Arrays.stream(values()).filter(d -> d.owner.equals(owner)).findFirst().orElse(OTHER);
+    return Arrays.stream(values())
+        .filter(d -> d.owner.equals(owner.replaceFirst("^vllm-.*", "vllm")))
+        .findFirst()
+        .orElse(OTHER);
   }
 
   /** The Prometheus gauge of waiting requests; empty if there is none. */

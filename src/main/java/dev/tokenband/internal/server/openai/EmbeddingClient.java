@@ -42,8 +42,7 @@ public final class EmbeddingClient implements ApiClient {
     EmbeddingPlan plan = requireNonNull(workload.embeddings());
     this.model = model;
     batch = plan.batch();
-    route =
-        new EmbeddingRoute(http, model.name(), plan.rerank(), workload.requestFields(), patience);
+    route = new EmbeddingRoute(http, model, plan.rerank(), workload.requestFields(), patience);
     answersAs = route.send(List.of("Once")).report().model();
     inputs =
         new TextPrompts(

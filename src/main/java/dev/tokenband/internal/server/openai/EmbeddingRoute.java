@@ -14,13 +14,14 @@ final class EmbeddingRoute {
   private static final String QUERY = "Which passage is about the river?";
 
   private final Http http;
-  private final String model;
+  private final ServedModel model;
   private final boolean rerank;
   private final ObjectNode fields;
   private final Duration patience;
 
   /** {@code fields} are the user's own, and go with each request. */
-  EmbeddingRoute(Http http, String model, boolean rerank, ObjectNode fields, Duration patience) {
+  EmbeddingRoute(
+      Http http, ServedModel model, boolean rerank, ObjectNode fields, Duration patience) {
     this.http = http;
     this.model = model;
     this.rerank = rerank;
@@ -32,7 +33,7 @@ final class EmbeddingRoute {
    * @throws TokenbandException unless the reply has a result for each input, and a token count
    */
   Response send(List<String> inputs) {
-    ObjectNode body = fields.deepCopy().put("model", model);
+    ObjectNode body = fields.deepCopy().put("model", model.name());
     if (rerank) {
       body.put("query", QUERY);
     }
@@ -61,7 +62,7 @@ final class EmbeddingRoute {
   }
 
   private String path() {
-    return rerank ? "/v1/rerank" : "/v1/embeddings";
+    return model.apiPath() + (rerank ? "/rerank" : "/embeddings");
   }
 
   private int tokens(JsonNode usage) {

@@ -14,16 +14,29 @@ import java.util.Set;
  * The model to ask for.
  *
  * @param listed whether the server's model list confirms it
+ * @param apiPath what stands between the root and the routes: /v1, or nothing
  */
-record ServedModel(String name, Dialect dialect, boolean listed) {
+record ServedModel(String name, Dialect dialect, boolean listed, String apiPath) {
+  private static final String V1 = "/v1";
   private static final Duration LIMIT = Duration.ofSeconds(30);
   private static final int NAMES_SHOWN = 10;
 
   /** The named model, or the server's only one. llama-server would answer to any name. */
   static ServedModel find(Http http, String wanted) {
-    Http.Reply reply = http.get("/v1/models", LIMIT);
+    String apiPath = V1;
+    Http.Reply reply = http.get(V1 + "/models", LIMIT);
+    if (reply.status() == 404) {
+      // The URL may end in a base of its own, such as /v1beta/openai.
+      Http.Reply bare = http.get("/models", LIMIT);
+      if (bare.status() == 200
+          && bare.text().stripLeading().startsWith("{")
+          && bare.json().path("data").isArray()) {
+        apiPath = "";
+        reply = bare;
+      }
+    }
     if (!wanted.isEmpty() && Set.of(404, 405, 501).contains(reply.status())) {
-      return new ServedModel(wanted, Dialect.OTHER, false);
+      return new ServedModel(wanted, Dialect.OTHER, false, V1);
     }
     List<JsonNode> models = reply.json().path("data").valueStream().toList();
     List<JsonNode> matches =
@@ -37,7 +50,8 @@ record ServedModel(String name, Dialect dialect, boolean listed) {
     }
     JsonNode model =
         matches.stream().filter(m -> id(m).equals(wanted)).findFirst().orElse(matches.get(0));
-    return new ServedModel(id(model), Dialect.ofOwner(model.path("owned_by").asText()), true);
+    return new ServedModel(
+        id(model), Dialect.ofOwner(model.path("owned_by").asText()), true, apiPath);
   }
 
   private static boolean answersTo(JsonNode model, String wanted) {

@@ -3,9 +3,11 @@ package dev.tokenband.internal.server.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tokenband.DraftHead;
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.judge.SetupDifferences;
 import dev.tokenband.internal.core.judge.SetupProofs;
+import dev.tokenband.internal.core.plan.DraftExpectation;
 import dev.tokenband.internal.core.plan.Expectations;
 import dev.tokenband.internal.core.plan.FactExpectation;
 import dev.tokenband.internal.core.result.FactKeys;
@@ -248,5 +250,17 @@ class EngineLogsTest {
         .extracting("attentionBackend", "cudaGraphs", "kvCacheTokens")
         .containsExactly(attention, graphs, tokens);
     assertThat(FactKeys.valueIn(facts, "engine.kernel_fallbacks")).isEqualTo(fallbacks);
+  }
+
+  @Test
+  void anAcceptanceThatTheServerDoesNotReportIsVoid() throws IOException {
+    SetupProofs proofs =
+        SetupProofs.of(setup(edited(SGLANG, "algorithm=None", "algorithm='EAGLE'")));
+    DraftExpectation expected = new DraftExpectation(DraftHead.LOADED, "eagle", 0.5);
+
+    assertThat(proofs.draftHead(expected).outcome()).isEqualTo(Outcome.PASS);
+    assertThat(proofs.drafting(expected).orElseThrow().message())
+        .startsWith("VOID")
+        .contains("do not count drafted tokens");
   }
 }

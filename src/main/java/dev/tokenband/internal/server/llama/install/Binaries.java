@@ -69,9 +69,20 @@ public final class Binaries {
   }
 
   static ReleaseSource sourceFor(Release release, Map<String, String> environment) {
-    // conda-forge has no build for ROCm.
+    // conda-forge has no build for ROCm, and tags are GitHub's.
+    boolean onlyGitHub = release.backend() == Release.Backend.ROCM || release.isTag();
     Optional<ReleaseSource> conda =
-        release.backend() == Release.Backend.ROCM ? Optional.empty() : CondaForge.find(environment);
+        onlyGitHub || release.source().equals(Release.GITHUB)
+            ? Optional.empty()
+            : CondaForge.find(environment);
+    if (conda.isEmpty() && release.source().equals(Release.CONDA)) {
+      throw new TokenbandException(
+          "llama.cpp "
+              + release
+              + (onlyGitHub
+                  ? " is offered only by GitHub. Remove @conda."
+                  : " needs micromamba, mamba or conda on PATH. Install one, or remove @conda."));
+    }
     return conda.orElseGet(() -> GitHubReleases.official(environment));
   }
 

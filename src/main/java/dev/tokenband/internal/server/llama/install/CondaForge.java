@@ -46,7 +46,7 @@ record CondaForge(Path tool) implements ReleaseSource {
   public void install(Release release, Path folder, Progress progress) {
     // The other back ends have no package of their own: they come inside the cpu one, if at all.
     String build = release.backend() == Release.Backend.CUDA ? "cuda" : "cpu";
-    String wanted = "llama.cpp=" + release.number() + "=" + build + "*";
+    String wanted = "llama.cpp=" + release.id() + "=" + build + "*";
     List<String> command =
         List.of(
             tool.toString(),
@@ -75,7 +75,7 @@ record CondaForge(Path tool) implements ReleaseSource {
     if (libraries.stream().noneMatch(name -> name.contains("ggml-" + backend))) {
       throw new TokenbandException(
           "conda-forge's llama.cpp "
-              + release.number()
+              + release.id()
               + " has no "
               + backend
               + " back end for this system. Choose another release or back end, or set tokenband.binary.");
@@ -86,7 +86,8 @@ record CondaForge(Path tool) implements ReleaseSource {
     String advice =
         "Check the network, and that \""
             + tool.getFileName()
-            + " search -c conda-forge llama.cpp\" lists this release; or set tokenband.binary to a build of your own.";
+            + " search -c conda-forge llama.cpp\" lists this release. If it does not, add @github to the release; or set"
+            + " tokenband.binary to a build of your own.";
     if (release.backend() == Release.Backend.CUDA) {
       advice += " Without an NVIDIA driver, set CONDA_OVERRIDE_CUDA, for example to 12.9.";
     }

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -27,6 +28,7 @@ final class GitHubReleases implements ReleaseSource {
   private static final String OTHER_WAYS =
       "install micromamba to get it from conda-forge, or set tokenband.binary.";
   private static final int MAX_LISTING_BYTES = 8 << 20;
+  private static final int MAX_TAG_BYTES = 64;
 
   private final URI tags;
   private final Platform platform;
@@ -57,7 +59,8 @@ final class GitHubReleases implements ReleaseSource {
   }
 
   @Override
-  public void install(Release release, Path folder, Progress progress) {
+  public void install(Release wanted, Path folder, Progress progress) {
+    Release release = wanted.isTag() ? buildBehind(wanted) : wanted;
     Map<String, JsonNode> assets = assetsOf(release);
     List<String> names = platform.archives(release, assets.keySet());
     if (names.isEmpty()) {
@@ -77,8 +80,30 @@ final class GitHubReleases implements ReleaseSource {
     }
   }
 
+  /** A tagged release has no archives of its own, only a file that names the build which has. */
+  private Release buildBehind(Release tag) {
+    JsonNode pointer = assetsOf(tag).get("nightly-tag.txt");
+    String build = "";
+    if (pointer != null) {
+      URI address = URI.create(pointer.path("browser_download_url").asText());
+      try (InputStream in = open(address, "")) {
+        build = new String(in.readNBytes(MAX_TAG_BYTES), StandardCharsets.UTF_8).strip();
+      } catch (IOException e) {
+        throw unreachable(address, e);
+      }
+    }
+    if (!build.matches("b[1-9]\\d{0,8}")) {
+      throw new TokenbandException(
+          "GitHub's llama.cpp "
+              + tag.id()
+              + " names no build with archives. Give a build number, "
+              + OTHER_WAYS);
+    }
+    return new Release(build.substring(1), tag.backend(), tag.source());
+  }
+
   private Map<String, JsonNode> assetsOf(Release release) {
-    URI listing = tags.resolve("b" + release.number());
+    URI listing = tags.resolve(release.isTag() ? release.id() : "b" + release.id());
     Map<String, JsonNode> assets = new HashMap<>();
     try (InputStream in = open(listing, token)) {
       for (JsonNode asset : Json.MAPPER.readTree(in.readNBytes(MAX_LISTING_BYTES)).path("assets")) {

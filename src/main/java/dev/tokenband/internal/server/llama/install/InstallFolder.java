@@ -24,7 +24,11 @@ final class InstallFolder {
 
   InstallFolder(Path cache, Release release) {
     this.release = release;
-    String name = release.number() + "-" + release.backend().word();
+    String name =
+        release.id()
+            + "-"
+            + release.backend().word()
+            + (release.source().isEmpty() ? "" : "-" + release.source());
     this.folder = cache.toAbsolutePath().resolve("servers").resolve(name);
   }
 

@@ -45,7 +45,7 @@ record Platform(String system, String processor) {
           case ROCM -> "(rocm|hip)(-radeon|-[\\d.]+)?-";
           case METAL -> equals(new Platform("macos", "arm64")) ? "" : "metal-";
         };
-    String prefix = "llama-b" + release.number();
+    String prefix = "llama-b" + release.id();
     Pattern wanted =
         Pattern.compile(
             Pattern.quote(prefix + "-bin-" + system + "-")

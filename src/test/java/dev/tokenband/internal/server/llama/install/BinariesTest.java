@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +103,8 @@ class BinariesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"latest", "0", "9222:", "9222:tpu", "../9222", "99999999999", "v0.4.1"})
+  @ValueSource(
+      strings = {"latest", "0", "9222:", "9222:tpu", "../9222", "99999999999", "v0.4", "9222@pypi"})
   void refusesOtherReleases(String release) {
     assertThatThrownBy(() -> Binaries.validateRelease(release))
         .isInstanceOf(TokenbandException.class)
@@ -133,5 +135,19 @@ class BinariesTest {
 
     assertThat(Binaries.sourceFor(Release.parse("9222:rocm"), Map.of("PATH", folder.toString())))
         .isInstanceOf(GitHubReleases.class);
+  }
+
+  @Test
+  void theSourceCanBeChosen(@TempDir Path tools) throws IOException {
+    Path conda = Files.createFile(tools.resolve("conda"));
+    assertThat(conda.toFile().setExecutable(true)).isTrue();
+    Map<String, String> withConda = Map.of("CONDA_EXE", conda.toString());
+
+    assertThat(
+            Stream.of("9222", "9222@conda", "9222:cuda@github", "v0.9.0")
+                .map(release -> Binaries.sourceFor(Release.parse(release), withConda).name()))
+        .containsExactly("conda-forge", "conda-forge", "GitHub", "GitHub");
+    assertThatThrownBy(() -> Binaries.sourceFor(Release.parse("9222@conda"), Map.of()))
+        .hasMessageContaining("needs micromamba");
   }
 }

@@ -11,6 +11,7 @@ import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.testing.OtherJvm;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -221,5 +222,15 @@ class GitHubReleasesTest {
         .isInstanceOf(TokenbandException.class)
         .hasMessageContaining(message);
     assertThat(cache.resolve("servers")).isDirectoryNotContaining(Files::isDirectory);
+  }
+
+  @Test
+  void aTagInstallsTheBuildThatItNames() throws IOException {
+    site.offer(ARCHIVE, SampleArchives.of(ARCHIVE, "./llama-server"));
+    assertThatThrownBy(() -> install("v0.9.0")).hasMessageContaining("names no build");
+
+    site.offer("nightly-tag.txt", "b9222\n".getBytes(StandardCharsets.UTF_8));
+
+    assertThat(install("v0.9.0").executable()).startsWith(cache.resolve("servers/v0.9.0-cpu"));
   }
 }

@@ -72,7 +72,7 @@ final class ReleaseSite implements AutoCloseable {
     String authorization = exchange.getRequestHeaders().getFirst("Authorization");
     requests.add(authorization == null ? path : path + " " + authorization);
     try (exchange) {
-      if (path.equals("/tags/b9222")) {
+      if (path.equals("/tags/b9222") || path.equals("/tags/v0.9.0")) {
         send(exchange, listingStatus, Json.line(listing).getBytes(UTF_8));
       } else if (path.startsWith("/download/")) {
         exchange.getResponseHeaders().set("Location", path.replace("/download/", "/storage/"));
