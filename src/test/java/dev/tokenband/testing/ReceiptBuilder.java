@@ -340,6 +340,7 @@ public final class ReceiptBuilder {
             clock + prefillS,
             clock + prefillS + decodeS,
             USAGE,
+            null,
             null));
     clock += prefillS + decodeS + 0.2;
   }

@@ -63,6 +63,7 @@ final class SampleRows {
     String decode = rate == null ? "not measured" : Numbers.fixed(rate, 2) + " tok/s";
     Optional<Recount> recount = decodes ? client.recount(record.response()) : Optional.empty();
     int context = experiment.scenario().context();
+    Distribution followUps = sample.figures().get(Metric.FOLLOW_UP_TTFT_MS);
     return new Run(
         number,
         repeat,
@@ -90,7 +91,8 @@ final class SampleRows {
         metered.firstTokenS(),
         metered.endedS(),
         metered.usage(),
-        doubt != null && sample.hasClockDoubt() ? doubt.detail() : metered.disturbance());
+        doubt != null && sample.hasClockDoubt() ? doubt.detail() : metered.disturbance(),
+        doubt == null && followUps != null ? followUps.turns() : null);
   }
 
   /** A withheld window keeps its counts, and no speed. */

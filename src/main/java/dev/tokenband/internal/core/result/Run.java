@@ -1,5 +1,7 @@
 package dev.tokenband.internal.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param decode the rate as text, or "withheld (CODE): why"
  * @param recount the tokens in the output's text, by {@code recountBy}
  * @param startedS seconds since the telemetry began, like {@code firstTokenS} and {@code endedS}
+ * @param turns null unless it was made of chats
  */
 public record Run(
     int run,
@@ -39,7 +42,8 @@ public record Run(
     @Nullable Double firstTokenS,
     double endedS,
     Usage usage,
-    @Nullable String disturbance) {
+    @Nullable String disturbance,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Turn> turns) {
   public static final String OK = "ok";
   public static final String WITHHELD = "withheld";
   public static final String DISTURBED = "disturbed";

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tokenband.internal.core.result.CacheUse;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.Turn;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ public final class Distribution {
   private boolean averaged;
   private @Nullable String caveat;
   private CacheUse cacheUse = CacheUse.NONE;
+  private @Nullable List<Turn> turns;
   private @Nullable String whyEmpty;
 
   private Distribution(boolean listed) {
@@ -122,6 +124,16 @@ public final class Distribution {
   /** What the prompt cache did for the requests behind these values. */
   public CacheUse cacheUse() {
     return cacheUse;
+  }
+
+  Distribution withTurns(List<Turn> byTurn) {
+    turns = byTurn;
+    return this;
+  }
+
+  /** The turns of the chats behind one sample's values, if there were any. */
+  public @Nullable List<Turn> turns() {
+    return turns;
   }
 
   public long count() {

@@ -7,6 +7,7 @@ import java.util.Optional;
 final class FollowUpRecorder implements MetricRecorder {
   private final Distribution waits;
   private final CacheHitRecorder cache = new CacheHitRecorder();
+  private final TurnTally byTurn = new TurnTally();
   private boolean anyFollowUp;
 
   FollowUpRecorder(boolean overlapping) {
@@ -15,6 +16,7 @@ final class FollowUpRecorder implements MetricRecorder {
 
   @Override
   public void add(RequestRecord record, TimeWindow window) {
+    byTurn.add(record, window);
     anyFollowUp |= record.request().followUp();
     if (record.request().followUp() && window.holds(record.response().firstNanos())) {
       cache.add(record, window);
@@ -24,6 +26,8 @@ final class FollowUpRecorder implements MetricRecorder {
 
   @Override
   public Optional<Distribution> finish(Usage usage) {
-    return anyFollowUp ? Optional.of(waits.with(cache.use())) : Optional.empty();
+    return anyFollowUp
+        ? Optional.of(waits.with(cache.use()).withTurns(byTurn.turns()))
+        : Optional.empty();
   }
 }

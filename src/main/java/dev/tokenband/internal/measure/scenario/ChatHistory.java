@@ -14,7 +14,7 @@ public final class ChatHistory {
   private final List<JsonNode> messages = new ArrayList<>();
   private int seenTokens;
   private int sentTokens;
-  private boolean answered;
+  private int answers;
 
   /** The next turn, which adds those messages of at least about {@code newTokens}. */
   public Request ask(List<? extends JsonNode> added, int newTokens, int answerTokens) {
@@ -23,7 +23,7 @@ public final class ChatHistory {
     return Request.asDeployed(
         Prompt.ofMessages(messages, sentTokens),
         answerTokens,
-        new Request.Reuse(seenTokens, answered));
+        new Request.Reuse(seenTokens, answers + 1));
   }
 
   /**
@@ -33,6 +33,6 @@ public final class ChatHistory {
   public void hear(Response response) {
     messages.add(Prompt.message("assistant", response.reply().content().strip()));
     seenTokens = requireNonNullElse(response.report().promptTokens(), sentTokens);
-    answered = true;
+    answers++;
   }
 }

@@ -2,6 +2,7 @@ package dev.tokenband.internal.results.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.support.Numbers;
@@ -39,6 +40,10 @@ record ConfirmingCheck(String command, String note) {
           "",
           "The server's build, model, flags and variables stayed the same, so look at the machine or the test.");
     }
+    if (!sendsFreshPrompts(slower, figure.cell())) {
+      return new ConfirmingCheck(
+          "", "The check command cannot send this traffic. Add @ExpectNoSlowerThan to the test.");
+    }
     String binary = server(suspect.build());
     String against = server(reference.build());
     String note = "";
@@ -57,6 +62,13 @@ record ConfirmingCheck(String command, String note) {
       words.addAll(List.of("--detect", "0.02"));
     }
     return new ConfirmingCheck("java -jar tokenband-cli.jar check " + Words.join(words), note);
+  }
+
+  private static boolean sendsFreshPrompts(ReportedTest run, Cell cell) {
+    return cell.context() > 0
+        && cell.concurrency() > 0
+        && run.receipt().series().stream()
+            .noneMatch(series -> series.cell().metric() == Metric.CACHE_HIT_RATE);
   }
 
   private static String server(Setup.Build build) {

@@ -123,7 +123,7 @@ final class LineChart {
   void columns(List<String> names) {
     int longest = names.stream().mapToInt(String::length).max().orElse(0);
     int fitting = Math.max(1, AXIS_CHARACTERS / (longest + 2));
-    int stride = (names.size() + fitting - 1) / fitting;
+    int stride = Math.max(1, (names.size() + fitting - 1) / fitting);
     for (int i = stride / 2; i < names.size(); i += stride) {
       drawing.text("below", column(i, names.size()), 100, names.get(i));
     }

@@ -64,7 +64,10 @@ record ReceiptCard(
         smallGauge(test),
         findings(test, warnings),
         bars,
-        SpeedCharts.of(receipt.series(), receipt.verdicts()),
+        Stream.of(
+                TurnCharts.of(receipt.runs()), SpeedCharts.of(receipt.series(), receipt.verdicts()))
+            .flatMap(List::stream)
+            .toList(),
         TelemetryCharts.of(TelemetryLog.beside(test.file()), receipt.runs()),
         Stream.of(FigureTable.ofLoads(receipt.loads()), FigureTable.ofRuns(receipt.runs()))
             .filter(t -> !t.rows().isEmpty())

@@ -31,10 +31,10 @@ public record Request(
    * What a perfect cache could do for a request.
    *
    * @param seenTokens how many of its first tokens were in an earlier prompt
-   * @param followUp whether it goes on with a chat
+   * @param turn its place in a chat, from 1; 0 outside of one
    */
-  public record Reuse(int seenTokens, boolean followUp) {
-    public static final Reuse NONE = new Reuse(0, false);
+  public record Reuse(int seenTokens, int turn) {
+    public static final Reuse NONE = new Reuse(0, 0);
   }
 
   /** A greedy request for exactly that many tokens. */
@@ -80,6 +80,10 @@ public record Request(
   }
 
   public boolean followUp() {
-    return reuse != null && reuse.followUp();
+    return turn() > 1;
+  }
+
+  public int turn() {
+    return reuse == null ? 0 : reuse.turn();
   }
 }

@@ -6,9 +6,11 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.tokenband.Context;
+import dev.tokenband.Conversation;
 import dev.tokenband.ExpectBand;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.LlamaServer;
+import dev.tokenband.Metric;
 import dev.tokenband.Stage;
 import dev.tokenband.Sweep;
 import dev.tokenband.Workload;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -24,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The page of a real run, in a real browser. Its screenshots stay in target/screenshots. */
 @Tag("compat")
@@ -32,7 +36,19 @@ class BrowserTest {
   private static final int DESKTOP = 1100;
   private static final int PHONE = 360;
 
+  /** The labels of each drawing that overlap another, or leave the screen. */
+  private static final String ILLEGIBLE =
+      """
+    [...document.querySelectorAll('svg')].flatMap(svg => {
+      const labels = [...svg.querySelectorAll('text')].map(t => [t.textContent, t.getBoundingClientRect()]);
+      const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
+      return labels.filter(([, a]) => a.left < 0 || a.right > innerWidth || labels.some(([, b]) => a !== b && overlap(a, b)))
+        .map(([text]) => text);
+    }).concat([...document.querySelectorAll('td')].filter(td => td.getBoundingClientRect().right > innerWidth).map(td => td.textContent))
+    """;
+
   @TempDir static Path output;
+  @TempDir static Path servingOutput;
   private static Chromium chromium;
 
   @LlamaServer(model = TINY, args = "-t 1")
@@ -63,9 +79,27 @@ class BrowserTest {
     void sweeps() {}
   }
 
+  @LlamaServer(model = "synthetic:dense,width=64,layers=1", args = "-t 1")
+  @Context(64)
+  @Workload(tokens = 16, repeats = 1)
+  static class Serving {
+    @Test
+    @Context(256)
+    @Conversation(turns = 4, messageTokens = 16)
+    @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.5)
+    void chats() {}
+
+    @ParameterizedTest
+    @CsvSource({"1, on", "1, off", "2, on", "2, off"})
+    @LlamaServer(model = "synthetic:dense,width=64,layers=${0}", args = "-t 1 -fa ${1}")
+    @ExpectBand(min = 0.01)
+    void matrix(int layers, String flashAttention) {}
+  }
+
   @BeforeAll
   static void runTheTests() {
     new Gate(Speed.class, output).set("hostile", Pages.HOSTILE).runAll();
+    new Gate(Serving.class, servingOutput).runAll();
     chromium = new Chromium();
   }
 
@@ -88,16 +122,69 @@ class BrowserTest {
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)");
   }
 
+  private static void assertLegible(Page page, String name) {
+    int width = page.viewportSize().width;
+    Path picture = Path.of("target", "screenshots", name + "-" + width + ".png");
+    page.screenshot(new Page.ScreenshotOptions().setFullPage(true).setPath(picture));
+    assertThat(chromium.incidents()).isEmpty();
+    assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(width);
+    assertThat((List<?>) page.evaluate(ILLEGIBLE)).isEmpty();
+  }
+
+  private static Page open(ReportContent content, Path folder, int width) throws IOException {
+    Pages.html(content, folder);
+    return chromium.open(folder.resolve("page.html"), width, ColorScheme.LIGHT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {DESKTOP, PHONE})
+  void drawsTheWorkloadsOfARealRun(int width) {
+    Page page = chromium.open(servingOutput.resolve(Publisher.PAGE), width, ColorScheme.LIGHT);
+    page.evaluate(
+        "document.querySelectorAll('.test').forEach(card => card.open = !card.innerText.includes('matrix'))");
+    assertLegible(page, "workloads");
+    assertThat(dots(page, "TTFT by turn")).isEqualTo(4);
+    assertThat(dots(page, "cache hits by turn")).isEqualTo(3);
+    assertThat(page.locator(".matrix section > b").allInnerTexts()).containsExactly("1", "2");
+    assertThat(page.locator(".tile").allInnerTexts())
+        .hasSize(4)
+        .allMatch(text -> text.matches("(?s)(on|off)\\s+[\\d.]+ PASS"));
+  }
+
+  private static int dots(Page page, String chart) {
+    return page.locator(".plot[aria-label^='" + chart + "']").first().locator("circle").count();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {DESKTOP, PHONE})
+  void aStepOnOneOfTwoMachinesIsPlainWithoutHovering(int width, @TempDir Path folder)
+      throws IOException {
+    Page page = open(Pages.history(Pages.twoMachines()), folder, width);
+    assertLegible(page, "history");
+    assertThat(page.locator("nav").innerText()).contains("2026-04-10", "gpu-a", "slower", "b9040");
+    assertThat(page.locator(".trend polyline").count()).isEqualTo(2);
+    Locator dots = page.locator(".trend circle.c1");
+    assertThat(dots.nth(40).boundingBox().y - dots.nth(39).boundingBox().y).isGreaterThan(25);
+  }
+
+  @Test
+  void aPhoneReachesEveryFailureAmongTwoHundredTests(@TempDir Path folder) throws IOException {
+    Page page = open(Pages.crowd(), folder, PHONE);
+    assertLegible(page, "crowd");
+    Locator links = page.locator("nav a");
+    assertThat(links.count()).isEqualTo(21);
+    assertThat(links.last().boundingBox().y).isLessThan(1000);
+    links.last().click();
+    assertThat(page.locator(":target").boundingBox().y).isBetween(0.0, 100.0);
+    assertThat(page.locator(":target .badge").innerText()).isEqualTo("VOID");
+  }
+
   @ParameterizedTest
   @CsvSource({"1100, LIGHT", "1100, DARK", "360, LIGHT", "360, DARK"})
   void fitsTheScreenWithoutErrorsOrRequests(int width, ColorScheme scheme) {
     Page page = report(width, scheme);
     unfold(page);
-    Path picture = Path.of("target", "screenshots", "report-" + width + "-" + scheme + ".png");
-    page.screenshot(new Page.ScreenshotOptions().setFullPage(true).setPath(picture));
-
-    assertThat(chromium.incidents()).isEmpty();
-    assertThat(page.evaluate("document.documentElement.scrollWidth")).isEqualTo(width);
+    assertLegible(page, "report-" + scheme);
     int red =
         (int) page.evaluate("parseInt(getComputedStyle(document.body).backgroundColor.slice(4))");
     assertThat(red < 128).as("a dark background").isEqualTo(scheme == ColorScheme.DARK);
@@ -174,12 +261,14 @@ class BrowserTest {
   }
 
   @Test
-  void theBrowserWouldNoticeARequestAndAnError(@TempDir Path folder) throws IOException {
+  void theBrowserWouldNoticeARequestAnErrorAndACollision(@TempDir Path folder) throws IOException {
     Path file =
         Files.writeString(
-            folder.resolve("noisy.html"), "<img src=absent.png><script>absent()</script>");
+            folder.resolve("noisy.html"),
+            "<img src=absent.png><script>absent()</script><svg><text y=20>one</text><text y=20>two</text></svg>");
 
-    chromium.open(file, DESKTOP, ColorScheme.LIGHT).evaluate("0");
+    assertThat(chromium.open(file, DESKTOP, ColorScheme.LIGHT).evaluate(ILLEGIBLE))
+        .isEqualTo(List.of("one", "two"));
 
     assertThat(String.join("\n", chromium.incidents())).contains("request: ", "error: ");
   }
