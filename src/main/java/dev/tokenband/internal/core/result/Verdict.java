@@ -24,7 +24,16 @@ public record Verdict(
     @Nullable String warning,
     @Nullable BandFigures band,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Fence fence,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double missedBy) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double missedBy,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SloFigures slo) {
+
+  /** The limits of an SLO, null where left out, and the goodput or capacity that was judged. */
+  public record SloFigures(
+      Cell cell,
+      @Nullable Double ttftMs,
+      @Nullable Double tpotMs,
+      @Nullable Double latencyMs,
+      double share) {}
 
   /** A band's edges, null where left out, and the value that was held against them. */
   public record BandFigures(
@@ -39,7 +48,14 @@ public record Verdict(
   /** The message becomes "OUTCOME subject: detail". */
   public static Verdict of(Outcome outcome, String subject, String detail) {
     return new Verdict(
-        outcome, subject, outcome.label() + " " + subject + ": " + detail, null, null, null, null);
+        outcome,
+        subject,
+        outcome.label() + " " + subject + ": " + detail,
+        null,
+        null,
+        null,
+        null,
+        null);
   }
 
   public boolean passed() {
@@ -51,24 +67,28 @@ public record Verdict(
   }
 
   public Verdict warnedBy(String text) {
-    return new Verdict(outcome, subject, message, text, band, fence, missedBy);
+    return new Verdict(outcome, subject, message, text, band, fence, missedBy, slo);
   }
 
   public Verdict with(BandFigures figures) {
-    return new Verdict(outcome, subject, message, warning, figures, fence, missedBy);
+    return new Verdict(outcome, subject, message, warning, figures, fence, missedBy, slo);
+  }
+
+  public Verdict heldTo(SloFigures limits) {
+    return new Verdict(outcome, subject, message, warning, band, fence, missedBy, limits);
   }
 
   public Verdict about(Fence judged) {
-    return new Verdict(outcome, subject, message, warning, band, judged, missedBy);
+    return new Verdict(outcome, subject, message, warning, band, judged, missedBy, slo);
   }
 
   public Verdict worseBy(double logRatio) {
-    return new Verdict(outcome, subject, message, warning, band, fence, logRatio);
+    return new Verdict(outcome, subject, message, warning, band, fence, logRatio, slo);
   }
 
   /** Adds indented lines of detail below the message. */
   public Verdict followedBy(List<String> lines) {
     String detail = lines.stream().map(line -> "\n  " + line).collect(joining());
-    return new Verdict(outcome, subject, message + detail, warning, band, fence, missedBy);
+    return new Verdict(outcome, subject, message + detail, warning, band, fence, missedBy, slo);
   }
 }

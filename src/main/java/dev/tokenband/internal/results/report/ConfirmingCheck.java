@@ -20,6 +20,7 @@ import java.util.TreeMap;
  */
 record ConfirmingCheck(String command, String note) {
   private static final double USUAL_DETECT = 0.05;
+  private static final double CHECKUP_DETECT = 0.1;
 
   static ConfirmingCheck of(
       ReportedTest slower, ReportedTest faster, TrendFigure figure, double size) {
@@ -40,7 +41,8 @@ record ConfirmingCheck(String command, String note) {
           "",
           "The server's build, model, flags and variables stayed the same, so look at the machine or the test.");
     }
-    if (!sendsFreshPrompts(slower, figure.cell())) {
+    boolean checkup = slower.changes().stream().anyMatch(change -> change.part() != null);
+    if (!checkup && !sendsFreshPrompts(slower, figure.cell())) {
       return new ConfirmingCheck(
           "", "The check command cannot send this traffic. Add @ExpectNoSlowerThan to the test.");
     }
@@ -57,9 +59,10 @@ record ConfirmingCheck(String command, String note) {
     }
     List<String> words = new ArrayList<>(List.of("--binary", binary, "--against", against));
     words.addAll(sides);
-    words.addAll(work(slower, figure));
-    if (size < 1.2 * USUAL_DETECT) {
-      words.addAll(List.of("--detect", "0.02"));
+    words.addAll(checkup ? List.of("--checkup") : work(slower, figure));
+    // A comparison may pass a slowdown that is no larger than what it is to detect.
+    if (size < 1.2 * (checkup ? CHECKUP_DETECT : USUAL_DETECT)) {
+      words.addAll(List.of("--detect", Numbers.fixed(Math.max(0.01, size / 2), 2)));
     }
     return new ConfirmingCheck("java -jar tokenband-cli.jar check " + Words.join(words), note);
   }

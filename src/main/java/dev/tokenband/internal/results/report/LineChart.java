@@ -37,6 +37,7 @@ final class LineChart {
   private final List<Level> levels = new ArrayList<>();
   private final SvgDrawing drawing = new SvgDrawing();
   private boolean fitted;
+  private double most = Double.POSITIVE_INFINITY;
 
   /**
    * A point on a line.
@@ -93,6 +94,11 @@ final class LineChart {
     fitted = true;
   }
 
+  /** Keeps the axis from passing what the figure can reach, such as 100%. */
+  void stopAt(double highest) {
+    most = highest;
+  }
+
   /** A horizontal line, such as a mean or a limit. */
   void level(String style, double x1, double x2, double value, String name) {
     levels.add(new Level(style, x1, x2, value));
@@ -133,7 +139,7 @@ final class LineChart {
     drawing.label("below", x, 100, text);
   }
 
-  private void key(String style, String name) {
+  void key(String style, String name) {
     if (!name.isEmpty() && !keys.contains(new Key(style, name))) {
       keys.add(new Key(style, name));
     }
@@ -190,7 +196,8 @@ final class LineChart {
                 edges,
                 DoubleStream.of(Math.max(0, range.getMin() - margin), range.getMax() + margin)))
         : AxisScale.covering(
-            DoubleStream.concat(edges, DoubleStream.of(range.getMax())).map(v -> v * 1.04));
+            DoubleStream.concat(edges, DoubleStream.of(range.getMax()))
+                .map(v -> Math.min(most, v * 1.04)));
   }
 
   private Key draw(String name, List<Point> points, int index, AxisScale scale) {

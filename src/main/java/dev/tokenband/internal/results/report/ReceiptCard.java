@@ -65,7 +65,9 @@ record ReceiptCard(
         findings(test, warnings),
         bars,
         Stream.of(
-                TurnCharts.of(receipt.runs()), SpeedCharts.of(receipt.series(), receipt.verdicts()))
+                RateCharts.of(receipt.series(), receipt.verdicts()),
+                TurnCharts.of(receipt.runs()),
+                SpeedCharts.of(receipt.series(), receipt.verdicts()))
             .flatMap(List::stream)
             .toList(),
         TelemetryCharts.of(TelemetryLog.beside(test.file()), receipt.runs()),

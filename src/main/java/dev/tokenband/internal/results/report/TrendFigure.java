@@ -28,8 +28,13 @@ record TrendFigure(Cell cell, @Nullable Double percentile, boolean relative) {
                   run.verdicts().stream()
                       .flatMap(verdict -> Stream.ofNullable(verdict.band()))
                       .map(band -> new TrendFigure(band.cell(), band.percentile(), false)),
-                  run.changes().stream()
-                      .map(change -> new TrendFigure(change.cell(), change.percentile(), true)))
+                  Stream.concat(
+                      run.verdicts().stream()
+                          .flatMap(verdict -> Stream.ofNullable(verdict.slo()))
+                          .map(slo -> new TrendFigure(slo.cell(), 50.0, false)),
+                      run.changes().stream()
+                          .map(
+                              change -> new TrendFigure(change.cell(), change.percentile(), true))))
               .toList();
       Stream<TrendFigure> decode =
           run.soundSeries().stream()

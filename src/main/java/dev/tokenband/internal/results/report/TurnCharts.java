@@ -28,11 +28,17 @@ final class TurnCharts {
                 turn -> own.computeIfAbsent(turn.turn(), number -> new ArrayList<>()).add(turn));
       }
     }
+    LineChart hits = new LineChart("cache hits by turn", "% of the tokens seen before");
+    hits.stopAt(100);
     return Stream.of(
-            plot("TTFT by turn", "ms", byContext, turn -> Optional.of(turn.ttftMs())),
             plot(
-                "cache hits by turn",
-                "% of the tokens seen before",
+                new LineChart("TTFT by turn", "ms"),
+                "ms",
+                byContext,
+                turn -> Optional.of(turn.ttftMs())),
+            plot(
+                hits,
+                "%",
                 byContext,
                 turn -> Optional.ofNullable(turn.cacheHitRate()).map(rate -> 100 * rate)))
         .flatMap(Optional::stream)
@@ -40,7 +46,7 @@ final class TurnCharts {
   }
 
   private static Optional<LineChart.Figure> plot(
-      String title,
+      LineChart plot,
       String unit,
       Map<Integer, Map<Integer, List<Turn>>> byContext,
       Function<Turn, Optional<Double>> figure) {
@@ -50,7 +56,7 @@ final class TurnCharts {
             .distinct()
             .sorted()
             .toList();
-    LineChart plot = new LineChart(title, unit);
+
     plot.columns(columns.stream().map(String::valueOf).toList());
     byContext.forEach(
         (context, turns) ->

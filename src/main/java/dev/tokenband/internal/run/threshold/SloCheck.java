@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.threshold;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.judge.SloJudge;
+import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
@@ -11,6 +12,7 @@ import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Holds each load against the SLO, and notices overload and lost requests where there is none. */
 public final class SloCheck implements Check {
@@ -45,6 +47,17 @@ public final class SloCheck implements Check {
                 traffic.findsCapacity()
                     ? SloJudge.judgeCapacity(traffic.slo(), series)
                     : SloJudge.judge(traffic.slo(), series))
-        .orElseGet(() -> BandJudge.notMeasured(cell, measured));
+        .orElseGet(() -> BandJudge.notMeasured(cell, measured))
+        .heldTo(limits(cell));
+  }
+
+  private Verdict.SloFigures limits(Cell cell) {
+    Slo slo = traffic.slo();
+    return new Verdict.SloFigures(
+        cell, given(slo.ttftMs()), given(slo.tpotMs()), given(slo.latencyMs()), slo.share());
+  }
+
+  private static @Nullable Double given(double limit) {
+    return Double.isNaN(limit) ? null : limit;
   }
 }

@@ -5,20 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.ColorScheme;
+import dev.tokenband.Arrivals;
 import dev.tokenband.Context;
 import dev.tokenband.Conversation;
 import dev.tokenband.ExpectBand;
 import dev.tokenband.ExpectNoSlowerThan;
+import dev.tokenband.ExpectSlo;
 import dev.tokenband.LlamaServer;
 import dev.tokenband.Metric;
 import dev.tokenband.Stage;
 import dev.tokenband.Sweep;
 import dev.tokenband.Workload;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.ReceiptBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -89,6 +96,13 @@ class BrowserTest {
     @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.5)
     void chats() {}
 
+    @Test
+    @Arrivals(
+        value = {5, 10, 20},
+        windowSeconds = 2)
+    @ExpectSlo(ttftMs = 5000, share = 0.5)
+    void arrives() {}
+
     @ParameterizedTest
     @CsvSource({"1, on", "1, off", "2, on", "2, off"})
     @LlamaServer(model = "synthetic:dense,width=64,layers=${0}", args = "-t 1 -fa ${1}")
@@ -115,7 +129,7 @@ class BrowserTest {
   }
 
   private static Locator card(Page page, String method) {
-    return page.locator(".test", new Page.LocatorOptions().setHasText("Speed." + method));
+    return page.locator(".test", new Page.LocatorOptions().setHasText("." + method));
   }
 
   private static void unfold(Page page) {
@@ -143,12 +157,50 @@ class BrowserTest {
     page.evaluate(
         "document.querySelectorAll('.test').forEach(card => card.open = !card.innerText.includes('matrix'))");
     assertLegible(page, "workloads");
+    assertThat(page.locator(".plot[aria-label^='goodput by arrivals'] polyline").count())
+        .isPositive();
+    assertThat(card(page, "arrives").innerText()).contains("SLO 50%", "SLO 5000 ms");
     assertThat(dots(page, "TTFT by turn")).isEqualTo(4);
     assertThat(dots(page, "cache hits by turn")).isEqualTo(3);
     assertThat(page.locator(".matrix section > b").allInnerTexts()).containsExactly("1", "2");
     assertThat(page.locator(".tile").allInnerTexts())
         .hasSize(4)
         .allMatch(text -> text.matches("(?s)(on|off)\\s+[\\d.]+ PASS"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {DESKTOP, PHONE})
+  void drawsACapacitySearchAndManyChanges(int width, @TempDir Path folder) throws IOException {
+    List<Comparison.Change> changes = new ArrayList<>();
+    for (Metric metric :
+        List.of(Metric.DECODE, Metric.TTFT_MS, Metric.ITL_MS, Metric.PEAK_RSS_MIB)) {
+      for (int streams : new int[] {1, 4}) {
+        double slowdown =
+            metric == Metric.TTFT_MS && streams == 4 ? 0.4 : (changes.size() - 4) / 200.0;
+        changes.add(
+            new Comparison.Change(
+                new Cell(metric, 512, streams),
+                slowdown > 0.1 ? Outcome.REGRESSION : Outcome.PASS,
+                slowdown,
+                slowdown - 0.05,
+                slowdown + 0.05,
+                List.of(slowdown)));
+      }
+    }
+    Comparison comparison =
+        new Comparison("base", null, Comparison.SLICED, 0.1, 4, 40, 90, changes, null, List.of());
+    Page page =
+        open(
+            Pages.findings(
+                RateChartsTest.search(), new ReceiptBuilder("many").comparison(comparison)),
+            folder,
+            width);
+    unfold(page);
+    assertLegible(page, "search-and-changes");
+    assertThat(card(page, "capacity").innerText()).contains("capacity 4 requests/s");
+    assertThat(page.locator("circle.estimate").count()).isEqualTo(8);
+    assertThat(page.locator(".bars .row").first().innerText())
+        .contains("TTFT at 512 with 4 streams", "40.0% slower");
   }
 
   private static int dots(Page page, String chart) {
