@@ -86,6 +86,15 @@ public final class Options {
     OfCheckup skip(String... parts);
   }
 
+  /** The attributes of {@link Requests}. */
+  public interface OfRequests {
+    OfRequests file(String file);
+
+    OfRequests limit(int rows);
+
+    OfRequests scale(double scale);
+  }
+
   /** The attributes of {@link Concurrency}. */
   public interface OfConcurrency {
     OfConcurrency value(int... streams);

@@ -90,6 +90,11 @@ public final class Tokenband {
     return with(Checkup.class, Options.OfCheckup.class, options);
   }
 
+  /** As {@link Requests}. */
+  public Tokenband requests(Consumer<Options.OfRequests> options) {
+    return with(Requests.class, Options.OfRequests.class, options);
+  }
+
   /** As {@link Concurrency}. */
   public Tokenband concurrency(Consumer<Options.OfConcurrency> options) {
     return with(Concurrency.class, Options.OfConcurrency.class, options);

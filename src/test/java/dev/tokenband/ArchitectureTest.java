@@ -43,6 +43,7 @@ class ArchitectureTest {
           "server.llama.install",
           "server.llama",
           "server",
+          "measure.requestfile",
           "measure.scenario",
           "measure.metric",
           "measure.load",

@@ -1,12 +1,13 @@
 package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.RealServer;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,7 +24,7 @@ class ConversationTest {
 
   @TempDir Path output;
 
-  @LlamaServer(model = "${model}", args = "-t 1 -np ${slots} ${flag} ${value}")
+  @LlamaServer(model = "${model}", args = "-t 1 -np ${slots} ${flags...}")
   @Context(256)
   @Workload(tokens = 4, repeats = 2, warmups = 0)
   @Conversation(turns = 3, messageTokens = 16, users = 2)
@@ -56,6 +57,20 @@ class ConversationTest {
     void longChat() {}
 
     @Test
+    @ExpectBaseline(file = "${baselines}", metrics = Metric.CACHE_HIT_RATE, tolerance = 0.1)
+    void baseline() {}
+
+    @Test
+    @Sweep(value = @Stage("--cache-ram 64"), metric = Metric.CACHE_HIT_RATE)
+    @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.9)
+    void sweep() {}
+
+    @Test
+    @OpenAiServer(command = "${binary} -m ${file} -t 1 -c 2048 --port {port} ${flags...}")
+    @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.9)
+    void openAi() {}
+
+    @Test
     @Conversation(turns = 1)
     void oneTurn() {}
 
@@ -66,12 +81,10 @@ class ConversationTest {
   }
 
   private Gate gate(String model, String flags) {
-    // A placeholder is one word, so a harmless switch takes the place of those that are missing.
-    List<String> words = Words.split(flags + " --metrics --metrics");
+
     return new Gate(Suite.class, output)
         .set("model", model)
-        .set("flag", words.get(0))
-        .set("value", words.get(1))
+        .set("flags", "--seed 1 " + flags)
         .set("slots", 1);
   }
 
@@ -114,6 +127,47 @@ class ConversationTest {
     gate(model, "").set("slots", 2).run("streams").passed();
     assertThat(gate(model, "--no-cache-prompt").set("slots", 2).run("streams").failure())
         .startsWith("REGRESSION cache hit rate at 256 with 2 streams: 0.00");
+  }
+
+  @Test
+  void aBaselineRemembersTheHitRate() {
+    Path file = output.resolve("baselines.json");
+    gate(DENSE, "")
+        .set("baselines", file)
+        .set("tokenband.baseline", "record")
+        .run("baseline")
+        .passed();
+    assertThat(gate(DENSE, "--no-cache-prompt").set("baselines", file).run("baseline").failure())
+        .startsWith("REGRESSION cache hit rate at 256: 0.00");
+  }
+
+  @Test
+  void aSweepFindsTheFlagThatKeepsTheCache() {
+    gate(DENSE, "--cache-ram 0").run("sweep").passed();
+  }
+
+  @Test
+  void anOpenAiServerIsJudgedTheSame() {
+    Function<String, Gate.Result> run =
+        flags ->
+            gate(DENSE, flags)
+                .set("binary", RealServer.binary().executable())
+                .set("file", RealServer.model(DENSE))
+                .run("openAi");
+    run.apply("").passed();
+    assertThat(run.apply("--no-cache-prompt").failure()).containsPattern(EVALUATED_AGAIN);
+  }
+
+  @Test
+  void singlePromptsHaveNoHitRate() {
+    assertThatThrownBy(
+            () ->
+                Tokenband.test("filler")
+                    .set("tokenband.output", output.toString())
+                    .llamaServer(server -> server.model(DENSE))
+                    .expectBand(band -> band.metric(Metric.CACHE_HIT_RATE).min(0.9))
+                    .run())
+        .hasMessageContaining("Add @Conversation or @Requests");
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.tokenband.ExpectBand;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.LlamaServer;
 import dev.tokenband.Metric;
+import dev.tokenband.Requests;
 import dev.tokenband.Workload;
 import org.junit.jupiter.api.Test;
 
@@ -22,4 +23,9 @@ class TrafficExample {
   @Workload(request = "{\"json_schema\": {\"type\": \"array\", \"minItems\": 100}}")
   @ExpectNoSlowerThan(request = "", detect = 0.2)
   void aSchemaIsCheap() {}
+
+  @Test
+  @Requests(file = "traffic/chats.jsonl", limit = 200)
+  @ExpectBand(metric = Metric.TTFT_MS, percentile = 95, max = 500)
+  void answersOurUsers() {}
 }

@@ -21,6 +21,7 @@ import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.measure.metric.SampleClock;
 import dev.tokenband.internal.measure.metric.SloTally;
 import dev.tokenband.internal.measure.metric.TimeWindow;
+import dev.tokenband.internal.measure.scenario.Scenario;
 import dev.tokenband.internal.measure.scenario.Script;
 import dev.tokenband.internal.measure.scenario.ScriptId;
 import dev.tokenband.internal.server.client.InferenceClient;
@@ -45,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class Sampler implements LoadTarget {
   private final InferenceClient client;
   private final Experiment experiment;
+  private final Scenario scenario;
   private final int number;
   private final IntSupplier serials;
   private final Progress progress;
@@ -70,6 +72,7 @@ public final class Sampler implements LoadTarget {
       Progress progress) {
     this.client = client;
     this.experiment = experiment;
+    scenario = experiment.scenario().forSample();
     this.number = number;
     this.serials = serials;
     this.progress = progress;
@@ -130,6 +133,7 @@ public final class Sampler implements LoadTarget {
 
   /** Ends the verification, which may send untimed requests. */
   public Sample finish() {
+    scenario.endSample();
     Span.Result metered = span == null ? null : span.end();
     Sample.Checked checked = failure == null ? verifier.checkOneFully() : null;
     Occupancy occupancy = report.occupancy();
@@ -172,7 +176,7 @@ public final class Sampler implements LoadTarget {
   private Script makeScript() {
     ScriptId id =
         new ScriptId(number, scripts++, serials.getAsInt(), experiment.load().overlapping());
-    return experiment.scenario().script(client, id);
+    return scenario.script(client, id);
   }
 
   @Override

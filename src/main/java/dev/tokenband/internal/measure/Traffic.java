@@ -115,6 +115,14 @@ public record Traffic(
 
   /** Refuses a metric that this traffic can never have. */
   public void requireOffered(Collection<Metric> metrics) {
+    for (Metric metric : List.of(Metric.CACHE_HIT_RATE, Metric.FOLLOW_UP_TTFT_MS)) {
+      Require.that(
+          !metrics.contains(metric)
+              || scenarios.stream().anyMatch(each -> each.asFiller().isEmpty()),
+          "Single prompts reuse nothing, so they have no "
+              + metric
+              + ". Add @Conversation or @Requests.");
+    }
     metrics.stream()
         .sorted()
         .forEach(
@@ -175,6 +183,10 @@ public record Traffic(
         List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
         metrics.removeIf(
             metric -> ProcessRecorders.METRICS.contains(metric) && !askedFor.contains(metric));
+        if (scenario.asFiller().isEmpty()) {
+          // The first metric must always have a figure, and real answers can be too short to time.
+          metrics.sort(Comparator.comparing(metric -> metric != Metric.TTFT_MS));
+        }
         metrics.removeIf(metric -> !offers(metric));
         metrics.remove(Metric.CAPACITY);
         if (!countsGoodput()) {

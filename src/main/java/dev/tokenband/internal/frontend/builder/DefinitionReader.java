@@ -77,6 +77,9 @@ public final class DefinitionReader {
 
     // A baseline comes last, because it is recorded only if all the other checks have passed.
     List<Check> checks = new ArrayList<>();
+    traffic.scenarios().stream()
+        .flatMap(scenario -> scenario.warnings().stream())
+        .forEach(warning -> checks.add(new WarningCheck(warning)));
     declared.warnings().forEach(warning -> checks.add(new WarningCheck(warning)));
     sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server)));
     checks.add(new SetupCheck(expected));

@@ -2,24 +2,30 @@ package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.Checkup;
 import dev.tokenband.Conversation;
+import dev.tokenband.Requests;
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.measure.requestfile.RequestFile;
 import dev.tokenband.internal.measure.scenario.Chats;
 import dev.tokenband.internal.measure.scenario.EmbeddingBatches;
+import dev.tokenband.internal.measure.scenario.FileReplay;
 import dev.tokenband.internal.measure.scenario.Scenario;
 import dev.tokenband.internal.run.checkup.CheckupRoom;
+import dev.tokenband.internal.support.UserPaths;
 import java.util.List;
 import java.util.Optional;
 
 /** Reads what a test sends in place of filler prompts. */
 final class ScenarioReader {
   private final Declaration declared;
+  private final Placeholders placeholders;
   private final List<String> keyParts;
 
   /** Adds what a baseline's key must say about the scenario to {@code keyParts}. */
-  ScenarioReader(Declaration declared, List<String> keyParts) {
+  ScenarioReader(Declaration declared, Placeholders placeholders, List<String> keyParts) {
     this.declared = declared;
+    this.placeholders = placeholders;
     this.keyParts = keyParts;
   }
 
@@ -34,7 +40,10 @@ final class ScenarioReader {
       requireNoFillerOptions("@Checkup", workload);
       return Optional.of(List.of(CheckupRoom.upTo(CheckupReader.longestPrompt(declared))));
     }
-    return declared.get(Conversation.class).map(conversation -> chats(conversation, workload));
+    return declared
+        .get(Conversation.class)
+        .map(conversation -> chats(conversation, workload))
+        .or(() -> declared.get(Requests.class).map(requests -> replay(requests, workload)));
   }
 
   private List<Scenario> chats(Conversation chat, WorkloadPlan workload) {
@@ -57,6 +66,20 @@ final class ScenarioReader {
         "@Workload chat and naturalStop shape generated answers, so they cannot go with @Embeddings. Remove them.");
     keyParts.add((plan.rerank() ? "rerank " : "embeddings ") + plan.batch());
     return workload.contexts().stream().<Scenario>map(EmbeddingBatches::new).toList();
+  }
+
+  private List<Scenario> replay(Requests requests, WorkloadPlan workload) {
+    requireNoFillerOptions("@Requests", workload);
+    String name = placeholders.text(requests.file());
+    Require.that(!name.isBlank(), "@Requests file is empty. Name a file of requests or a trace.");
+    RequestFile file =
+        new RequestFile(
+            UserPaths.of("@Requests file", name),
+            requests.limit(),
+            requests.scale(),
+            workload.tokens());
+    keyParts.add("requests " + file.sha256().substring(0, 8));
+    return List.of(new FileReplay(file));
   }
 
   private static void requireNoFillerOptions(String scenario, WorkloadPlan workload) {

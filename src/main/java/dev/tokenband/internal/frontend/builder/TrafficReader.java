@@ -7,6 +7,7 @@ import dev.tokenband.Context;
 import dev.tokenband.Conversation;
 import dev.tokenband.Embeddings;
 import dev.tokenband.ExpectSlo;
+import dev.tokenband.Requests;
 import dev.tokenband.Workload;
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.Require;
@@ -44,6 +45,7 @@ final class TrafficReader {
             Context.class,
             Workload.class,
             Conversation.class,
+            Requests.class,
             Embeddings.class,
             Concurrency.class,
             Arrivals.class)
@@ -67,7 +69,7 @@ final class TrafficReader {
       keyParts.add("natural stop");
     }
     Traffic traffic =
-        new ScenarioReader(declared, keyParts)
+        new ScenarioReader(declared, placeholders, keyParts)
             .read(workload)
             .map(scenarios -> new Traffic(workload, scenarios, loads, keyParts))
             .orElseGet(() -> Traffic.ofFiller(workload, loads, keyParts));

@@ -3,6 +3,7 @@ package dev.tokenband.internal.measure.scenario;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -46,6 +47,19 @@ public interface Scenario {
   default boolean dependsOnEarlierWork() {
     return false;
   }
+
+  /** What a receipt must say about it, such as rows of a file that are left out. */
+  default List<String> warnings() {
+    return List.of();
+  }
+
+  /** The object that makes one sample's scripts, in order. One with a place in a file is new. */
+  default Scenario forSample() {
+    return this;
+  }
+
+  /** Releases what {@link #forSample} holds. */
+  default void endSample() {}
 
   /** May send untimed requests, such as for tokenizing. */
   Script script(InferenceClient client, ScriptId id);

@@ -130,7 +130,7 @@ final class Completions {
   }
 
   private boolean isChat(Request request) {
-    return chat || !request.prompt().messages().isEmpty();
+    return !request.prompt().messages().isEmpty() || (chat && request.origin() == null);
   }
 
   private String path(Request request) {

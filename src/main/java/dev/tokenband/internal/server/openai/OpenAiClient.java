@@ -109,7 +109,11 @@ public final class OpenAiClient implements ApiClient {
 
   @Override
   public Response generate(Request request, StreamObserver observer) {
-    return completions.generate(request, new StreamReader(request.tokens(), observer));
+    try {
+      return completions.generate(request, new StreamReader(request.tokens(), observer));
+    } catch (TokenbandException e) {
+      throw request.origin() == null ? e : PrivateFailures.of(request.origin(), e);
+    }
   }
 
   @Override

@@ -1,0 +1,179 @@
+package dev.tokenband.internal.measure.requestfile;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.server.client.Prompt;
+import dev.tokenband.internal.support.Json;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Turns one JSON object into a row, by the layout that its keys show. */
+final class JsonLayouts {
+  private static final Map<String, String> SHARE_GPT_ROLES =
+      Map.of(
+          "human", "user",
+          "user", "user",
+          "system", "system",
+          "gpt", "assistant",
+          "assistant", "assistant",
+          "chatgpt", "assistant",
+          "bing", "assistant",
+          "bard", "assistant");
+  private static final List<String> MEDIA =
+      List.of("image", "images", "audio", "audios", "video", "videos");
+  private static final List<String> AIPERF_TEXTS = List.of("text", "texts", "text_input");
+
+  private final ObjectNode object;
+  private final long line;
+  private final Departures departures;
+
+  JsonLayouts(ObjectNode object, long line, Departures departures) {
+    this.object = object;
+    this.line = line;
+    this.departures = departures;
+  }
+
+  /** Empty for a row that is left out. */
+  Optional<Row> read() {
+    requireNoMedia(object);
+    Duration time = JsonValues.time(object);
+    if (Stream.concat(Stream.of(object), object.path("turns").valueStream())
+        .anyMatch(turn -> turn.path("delay").asDouble() > 0)) {
+      departures.add(Departures.Kind.DELAY, line);
+    }
+    if (object.hasNonNull("session_id") && !object.has("turns")) {
+      departures.add(Departures.Kind.SESSION, line);
+    }
+    if (object.hasNonNull("input_length")) {
+      return mooncake().map(lengths -> new Row(line, time, List.of(), lengths));
+    }
+    List<Row.Turn> turns = turns();
+    if (turns.isEmpty()) {
+      departures.add(Departures.Kind.NO_QUESTION, line);
+      return Optional.empty();
+    }
+    Duration began = time == null ? JsonValues.time(object.path("turns").path(0)) : time;
+    return Optional.of(new Row(line, began, turns, null));
+  }
+
+  private List<Row.Turn> turns() {
+    if (object.has("body")) {
+      return List.of(RequestBodies.ofBatchLine(object));
+    }
+    if (object.has("conversations")) {
+      return shareGpt();
+    }
+    if (object.has("turns")) {
+      return aiperf(JsonValues.objects(object, "turns"));
+    }
+    if (object.has("messages") || (object.has("prompt") && RequestBodies.isBody(object))) {
+      return List.of(RequestBodies.of(object.without(List.of("timestamp", "session_id", "delay"))));
+    }
+    if (object.has("prompt")) {
+      List<JsonNode> question = List.of(Prompt.message("user", JsonValues.text(object, "prompt")));
+      return List.of(chat(question, JsonValues.tokens(object, "output_tokens"), Json.object()));
+    }
+    BadRow.unless(
+        AIPERF_TEXTS.stream().anyMatch(object::hasNonNull),
+        "has an unknown layout, with none of the keys messages, body, prompt, conversations, text, turns and input_length. "
+            + RowReader.LAYOUTS);
+    return aiperf(List.of(object));
+  }
+
+  private static Row.Turn chat(List<JsonNode> messages, int tokens, ObjectNode fields) {
+    return new Row.Turn(List.copyOf(messages), "", tokens, fields, false);
+  }
+
+  /** An answer in the file gives only the length: the server's own goes into the history. */
+  private List<Row.Turn> shareGpt() {
+    List<Row.Turn> turns = new ArrayList<>();
+    List<JsonNode> unsent = new ArrayList<>();
+    boolean asked = false;
+    for (JsonNode entry : JsonValues.objects(object, "conversations")) {
+      String role = SHARE_GPT_ROLES.get(entry.path("from").asText().toLowerCase(Locale.ROOT));
+      if (role == null) {
+        throw new BadRow("has a turn from an unknown speaker. Set from to human, gpt or system.");
+      }
+      String text = JsonValues.text(entry, "value");
+      if (asked && role.equals("assistant")) {
+        turns.add(chat(unsent, Math.max(1, Row.Turn.likelyTokens(text)), Json.object()));
+        unsent.clear();
+        asked = false;
+      } else if (turns.isEmpty() || !role.equals("assistant")) {
+        unsent.add(Prompt.message(role, text));
+        asked |= role.equals("user");
+      }
+    }
+    if (asked) {
+      turns.add(chat(unsent, 0, Json.object()));
+    }
+    return turns;
+  }
+
+  private static List<Row.Turn> aiperf(List<JsonNode> entries) {
+    List<Row.Turn> turns = new ArrayList<>();
+    List<JsonNode> unsent = new ArrayList<>();
+    for (JsonNode entry : entries) {
+      requireNoMedia(entry);
+      String role = entry.path("role").asText("user");
+      unsent.add(Prompt.message(role, aiperfText(entry)));
+      if (!role.equals("system")) {
+        ObjectNode fields = RequestBodies.extraFields(entry.path("extra"));
+        turns.add(chat(unsent, JsonValues.tokens(entry, "output_length"), fields));
+        unsent.clear();
+      }
+    }
+    return turns;
+  }
+
+  private static String aiperfText(JsonNode entry) {
+    if (!entry.hasNonNull("texts")) {
+      return JsonValues.text(entry, entry.hasNonNull("text_input") ? "text_input" : "text");
+    }
+    List<JsonNode> parts =
+        entry
+            .path("texts")
+            .valueStream()
+            .flatMap(
+                part -> part.isObject() ? part.path("contents").valueStream() : Stream.of(part))
+            .toList();
+    BadRow.unless(
+        !parts.isEmpty() && parts.stream().allMatch(JsonNode::isTextual),
+        "has no text under texts. Give a list of strings.");
+    return parts.stream().map(JsonNode::asText).collect(joining("\n"));
+  }
+
+  private static void requireNoMedia(JsonNode entry) {
+    BadRow.unless(
+        MEDIA.stream().noneMatch(entry::hasNonNull),
+        "names an image, audio or video file, which is not sent. Remove it, or give the request as OpenAI messages with a data: URL.");
+  }
+
+  private Optional<Row.Lengths> mooncake() {
+    if (object.path("output_length").asText().equals("0")) {
+      departures.add(Departures.Kind.FAILED, line);
+      return Optional.empty();
+    }
+    int input = JsonValues.tokens(object, "input_length");
+    int output = JsonValues.tokens(object, "output_length");
+    BadRow.unless(output > 0, "has no output_length. Give the answer's tokens.");
+    JsonNode ids = object.path("hash_ids");
+    BadRow.unless(
+        !object.hasNonNull("hash_ids")
+            || (ids.isArray() && ids.valueStream().allMatch(JsonNode::isIntegralNumber)),
+        "has bad hash_ids. Give a list of whole numbers.");
+    BadRow.unless(
+        (ids.size() - 1L) * Row.Lengths.BLOCK_TOKENS < input,
+        "has %s hash_ids for %s tokens. Give one for each block of 512 tokens."
+            .formatted(ids.size(), input));
+    return Optional.of(
+        new Row.Lengths(input, output, ids.valueStream().map(JsonNode::asLong).toList()));
+  }
+}
