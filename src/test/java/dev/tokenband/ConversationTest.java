@@ -132,11 +132,7 @@ class ConversationTest {
   @Test
   void aBaselineRemembersTheHitRate() {
     Path file = output.resolve("baselines.json");
-    gate(DENSE, "")
-        .set("baselines", file)
-        .set("tokenband.baseline", "record")
-        .run("baseline")
-        .passed();
+    gate(DENSE, "").set("baselines", file).set("tokenband.record", true).run("baseline").passed();
     assertThat(gate(DENSE, "--no-cache-prompt").set("baselines", file).run("baseline").failure())
         .startsWith("REGRESSION cache hit rate at 256: 0.00");
   }
