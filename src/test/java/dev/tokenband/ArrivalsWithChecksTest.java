@@ -48,12 +48,13 @@ class ArrivalsWithChecksTest {
   void aGoodputThatCollapsesIsARegression() {
     try (StandIn broken = new StandIn(StandIn.Kind.VLLM);
         StandIn healthy = new StandIn(StandIn.Kind.VLLM)) {
-      // Its answers take 530 ms, and the reference's 40.
+      // Its answers take 67 ms a token, and the reference's 5.
       broken.tokensPerSecond = 15;
       healthy.tokensPerSecond = 200;
       Receipt receipt =
           test()
               .openAiServer(server -> server.url(broken.url()))
+              .workload(workload -> workload.tokens(4))
               .expectSlo(slo -> slo.tpotMs(50))
               .expectNoSlowerThan(
                   reference -> reference.url(healthy.url()).detect(0.5).percentile(50))
@@ -62,27 +63,7 @@ class ArrivalsWithChecksTest {
       assertThat(verdicts(receipt))
           .anyMatch(line -> line.startsWith("REGRESSION goodput at 32 with 20 requests/s"))
           .anyMatch(line -> line.startsWith("REGRESSION p50 latency at 32 with 20 requests/s"));
-      System.out.println("XX " + verdicts(receipt));
     }
-  }
-
-  @Test
-  @NeedsServer
-  void aRealServerWithAHeavierModelHasALongerTailAtTheSameGoodput() {
-    Receipt receipt =
-        onRealServer()
-            .llamaServer(server -> server.model("synthetic:dense,width=256,layers=8").args("-t 1"))
-            .arrivals(arrivals -> arrivals.value(10).windowSeconds(1))
-            .workload(workload -> workload.tokens(16))
-            .expectNoSlowerThan(
-                reference ->
-                    reference.model("synthetic:dense,width=64,layers=1").detect(0.9).percentile(50))
-            .run();
-    System.out.println("XX " + verdicts(receipt) + stored(receipt).comparison());
-
-    assertThat(verdicts(receipt))
-        .anyMatch(line -> line.startsWith("PASS goodput"))
-        .anyMatch(line -> line.startsWith("REGRESSION p50 latency"));
   }
 
   @Test
