@@ -179,6 +179,9 @@ class SloTest {
         wrong("has no limit", test -> test.expectSlo(slo -> {})),
         wrong("positive number of milliseconds", test -> test.expectSlo(slo -> slo.ttftMs(0))),
         wrong("share is 95.0", test -> test.expectSlo(slo -> slo.ttftMs(1).share(95))),
+        wrong(
+            "never be missed",
+            test -> test.embeddings(inputs -> {}).expectSlo(slo -> slo.tpotMs(5))),
         wrong("has no rate", test -> test.arrivals(load -> {})),
         wrong("above 0", test -> test.arrivals(load -> load.value(Double.NaN))),
         wrong("up to 5000", test -> test.arrivals(load -> load.value(1e9))),

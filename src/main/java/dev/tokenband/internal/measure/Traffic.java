@@ -102,7 +102,7 @@ public record Traffic(
         .reduce(workload.prefillTokens(), Math::max);
   }
 
-  private boolean generates() {
+  public boolean generates() {
     return workload.embeddings() == null;
   }
 

@@ -73,6 +73,10 @@ final class TrafficReader {
             .read(workload)
             .map(scenarios -> new Traffic(workload, scenarios, loads, keyParts))
             .orElseGet(() -> Traffic.ofFiller(workload, loads, keyParts));
+    Require.that(
+        traffic.generates()
+            || declared.get(ExpectSlo.class).filter(slo -> !Double.isNaN(slo.tpotMs())).isEmpty(),
+        "@Embeddings generates no tokens, so tpotMs could never be missed. Give @ExpectSlo latencyMs.");
     Optional<Arrivals> arrivals = declared.get(Arrivals.class);
     if (arrivals.isPresent()) {
       traffic =
