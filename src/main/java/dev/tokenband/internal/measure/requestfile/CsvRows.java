@@ -118,11 +118,11 @@ final class CsvRows implements RowSource {
 
   private int count(CSVRecord record, int column) {
     Matcher count = COUNT.matcher(value(record, column));
-    if (!count.matches() || Integer.parseInt(count.group(1)) > JsonValues.MOST_TOKENS) {
+    if (!count.matches() || Integer.parseInt(count.group(1)) > RowValues.MOST_TOKENS) {
       throw bad(
           record,
           column,
-          "a whole number from 0 to " + JsonValues.MOST_TOKENS + ", in digits alone");
+          "a whole number from 0 to " + RowValues.MOST_TOKENS + ", in digits alone");
     }
     return Integer.parseInt(count.group(1));
   }

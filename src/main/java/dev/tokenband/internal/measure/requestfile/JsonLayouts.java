@@ -43,7 +43,7 @@ final class JsonLayouts {
   /** Empty for a row that is left out. */
   Optional<Row> read() {
     requireNoMedia(object);
-    Duration time = JsonValues.time(object);
+    Duration time = RowValues.time(object);
     if (Stream.concat(Stream.of(object), object.path("turns").valueStream())
         .anyMatch(turn -> turn.path("delay").asDouble() > 0)) {
       departures.add(Departures.Kind.DELAY, line);
@@ -59,7 +59,7 @@ final class JsonLayouts {
       departures.add(Departures.Kind.NO_QUESTION, line);
       return Optional.empty();
     }
-    Duration began = time == null ? JsonValues.time(object.path("turns").path(0)) : time;
+    Duration began = time == null ? RowValues.time(object.path("turns").path(0)) : time;
     return Optional.of(new Row(line, began, turns, null));
   }
 
@@ -71,14 +71,14 @@ final class JsonLayouts {
       return shareGpt();
     }
     if (object.has("turns")) {
-      return aiperf(JsonValues.objects(object, "turns"));
+      return aiperf(RowValues.objects(object, "turns"));
     }
     if (object.has("messages") || (object.has("prompt") && RequestBodies.isBody(object))) {
       return List.of(RequestBodies.of(object.without(List.of("timestamp", "session_id", "delay"))));
     }
     if (object.has("prompt")) {
-      List<JsonNode> question = List.of(Prompt.message("user", JsonValues.text(object, "prompt")));
-      return List.of(chat(question, JsonValues.tokens(object, "output_tokens"), Json.object()));
+      List<JsonNode> question = List.of(Prompt.message("user", RowValues.text(object, "prompt")));
+      return List.of(chat(question, RowValues.tokens(object, "output_tokens"), Json.object()));
     }
     BadRow.unless(
         AIPERF_TEXTS.stream().anyMatch(object::hasNonNull),
@@ -96,12 +96,12 @@ final class JsonLayouts {
     List<Row.Turn> turns = new ArrayList<>();
     List<JsonNode> unsent = new ArrayList<>();
     boolean asked = false;
-    for (JsonNode entry : JsonValues.objects(object, "conversations")) {
+    for (JsonNode entry : RowValues.objects(object, "conversations")) {
       String role = SHARE_GPT_ROLES.get(entry.path("from").asText().toLowerCase(Locale.ROOT));
       if (role == null) {
         throw new BadRow("has a turn from an unknown speaker. Set from to human, gpt or system.");
       }
-      String text = JsonValues.text(entry, "value");
+      String text = RowValues.text(entry, "value");
       if (asked && role.equals("assistant")) {
         turns.add(chat(unsent, Math.max(1, Row.Turn.likelyTokens(text)), Json.object()));
         unsent.clear();
@@ -126,7 +126,7 @@ final class JsonLayouts {
       unsent.add(Prompt.message(role, aiperfText(entry)));
       if (!role.equals("system")) {
         ObjectNode fields = RequestBodies.extraFields(entry.path("extra"));
-        turns.add(chat(unsent, JsonValues.tokens(entry, "output_length"), fields));
+        turns.add(chat(unsent, RowValues.tokens(entry, "output_length"), fields));
         unsent.clear();
       }
     }
@@ -135,7 +135,7 @@ final class JsonLayouts {
 
   private static String aiperfText(JsonNode entry) {
     if (!entry.hasNonNull("texts")) {
-      return JsonValues.text(entry, entry.hasNonNull("text_input") ? "text_input" : "text");
+      return RowValues.text(entry, entry.hasNonNull("text_input") ? "text_input" : "text");
     }
     List<JsonNode> parts =
         entry
@@ -161,8 +161,8 @@ final class JsonLayouts {
       departures.add(Departures.Kind.FAILED, line);
       return Optional.empty();
     }
-    int input = JsonValues.tokens(object, "input_length");
-    int output = JsonValues.tokens(object, "output_length");
+    int input = RowValues.tokens(object, "input_length");
+    int output = RowValues.tokens(object, "output_length");
     BadRow.unless(output > 0, "has no output_length. Give the answer's tokens.");
     JsonNode ids = object.path("hash_ids");
     BadRow.unless(

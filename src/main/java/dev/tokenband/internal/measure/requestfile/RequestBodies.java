@@ -43,12 +43,12 @@ final class RequestBodies {
   static Row.Turn of(JsonNode body) {
     // llama.cpp's clients send -1 for no limit.
     boolean unlimited = Stream.of(LIMITS).anyMatch(key -> body.path(key).asInt() == -1);
-    int tokens = unlimited ? 0 : JsonValues.tokens(body, LIMITS);
+    int tokens = unlimited ? 0 : RowValues.tokens(body, LIMITS);
     if (!body.has("messages")) {
       return new Row.Turn(
-          List.of(), JsonValues.text(body, "prompt"), tokens, extraFields(body), true);
+          List.of(), RowValues.text(body, "prompt"), tokens, extraFields(body), true);
     }
-    List<JsonNode> messages = new ArrayList<>(JsonValues.objects(body, "messages"));
+    List<JsonNode> messages = new ArrayList<>(RowValues.objects(body, "messages"));
     messages.forEach(RequestBodies::validate);
     // A fine-tuning file ends with the answer, which is no part of the prompt.
     int last = messages.size() - 1;

@@ -6,10 +6,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values that JSON rows share. A null counts as absent. */
-final class JsonValues {
+final class RowValues {
   static final int MOST_TOKENS = 1 << 24;
 
-  private JsonValues() {}
+  private RowValues() {}
 
   /** The first of those keys that is present, or 0. */
   static int tokens(JsonNode object, String... keys) {
