@@ -72,7 +72,7 @@ public final class ChangePoints {
   }
 
   /** Drops the weakest step until all that are left are both certain and large. */
-  private List<Step> confirm(TreeSet<Integer> edges) {
+  private List<Step> confirm(NavigableSet<Integer> edges) {
     while (true) {
       List<Step> steps =
           edges.stream()
@@ -129,7 +129,7 @@ public final class ChangePoints {
   }
 
   /** A pooled two-sided t-test. Like Otava's, it takes deviations with the divisor n. */
-  private Step stepAt(int index, TreeSet<Integer> edges) {
+  private Step stepAt(int index, NavigableSet<Integer> edges) {
     double[] x = Arrays.copyOfRange(values, requireNonNull(edges.lower(index)), index);
     double[] y = Arrays.copyOfRange(values, index, requireNonNull(edges.higher(index)));
     double before = Mean.of(x).getAsDouble();

@@ -14,7 +14,6 @@ import dev.tokenband.internal.core.plan.BaselinePlan;
 import dev.tokenband.internal.core.plan.BuildExpectation;
 import dev.tokenband.internal.core.plan.DraftExpectation;
 import dev.tokenband.internal.core.plan.Expectations;
-import dev.tokenband.internal.core.plan.FactExpectation;
 import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.core.plan.PlacementExpectation;
 import dev.tokenband.internal.core.plan.ServerPlan;
@@ -22,6 +21,7 @@ import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.FactExpectations;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.baseline.BaselineCheck;
 import dev.tokenband.internal.run.check.Check;
@@ -154,7 +154,7 @@ public final class DefinitionReader {
             .orElse(null),
         declared
             .get(ExpectSetup.class)
-            .map(a -> FactExpectation.parseAll(placeholders.texts(a.value())))
+            .map(a -> FactExpectations.parseAll(placeholders.texts(a.value())))
             .orElse(List.of()));
   }
 

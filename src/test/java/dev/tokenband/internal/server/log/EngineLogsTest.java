@@ -9,7 +9,7 @@ import dev.tokenband.internal.core.judge.SetupDifferences;
 import dev.tokenband.internal.core.judge.SetupProofs;
 import dev.tokenband.internal.core.plan.DraftExpectation;
 import dev.tokenband.internal.core.plan.Expectations;
-import dev.tokenband.internal.core.plan.FactExpectation;
+import dev.tokenband.internal.core.result.FactExpectations;
 import dev.tokenband.internal.core.result.FactKeys;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.ServerFacts;
@@ -207,7 +207,7 @@ class EngineLogsTest {
           """)
   void expectedFactsAreJudged(String fact, Outcome outcome) throws IOException {
     Expectations expected =
-        new Expectations(List.of(), null, null, null, FactExpectation.parseAll(List.of(fact)));
+        new Expectations(List.of(), null, null, null, FactExpectations.parseAll(List.of(fact)));
 
     assertThat(SetupProofs.of(setup(read(text(VLLM)))).atReady(expected))
         .extracting(Verdict::outcome)
@@ -228,7 +228,7 @@ class EngineLogsTest {
           backend>=CUDA # not a number
           """)
   void aMistypedFactIsRefusedWithItsFix(String fact, String fix) {
-    assertThatThrownBy(() -> FactExpectation.parseAll(List.of(fact)))
+    assertThatThrownBy(() -> FactExpectations.parseAll(List.of(fact)))
         .isInstanceOf(TokenbandException.class)
         .hasMessageContaining(fix);
   }
