@@ -15,6 +15,7 @@ import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.frontend.builder.UnjudgedReceipts;
 import dev.tokenband.internal.run.ReceiptView;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.List;
@@ -37,6 +38,7 @@ public final class ReceiptAssert extends AbstractAssert<ReceiptAssert, Receipt> 
    */
   @API(status = API.Status.STABLE, since = "0.2.0")
   public ReceiptAssert passed() {
+    UnjudgedReceipts.judged(actual);
     TestReceipt receipt = file().receipt();
     if (receipt == null || receipt.outcome() == null) {
       return holds(

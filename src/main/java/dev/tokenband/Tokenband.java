@@ -4,9 +4,11 @@ import dev.tokenband.internal.frontend.builder.AnnotationInstances;
 import dev.tokenband.internal.frontend.builder.Declaration;
 import dev.tokenband.internal.frontend.builder.StandaloneRun;
 import java.lang.annotation.Annotation;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apiguardian.api.API;
+import org.assertj.core.annotation.CheckReturnValue;
 
 /**
  * Declares and runs a test without annotations: for a URL that is known only at run time, a {@code
@@ -171,12 +173,31 @@ public final class Tokenband {
   }
 
   /**
-   * Runs the test, and writes its receipt and the report. A missed expectation does not throw:
-   * judge the receipt with {@link ReceiptAssert#passed}. A wrong declaration, or a server that
-   * fails, throws an unchecked exception that names the cause.
+   * Runs the test and fails as its annotations would: a miss throws an {@link AssertionError}.
+   *
+   * @return the receipt of a test that passed
    */
+  public Receipt verify() {
+    Receipt receipt = run();
+    TokenbandAssertions.assertThat(receipt).passed();
+    return receipt;
+  }
+
+  /**
+   * Runs the test, and writes its receipt and the report. A missed expectation does not throw:
+   * judge the receipt with {@link ReceiptAssert#passed}. Under JUnit, a miss that is never judged
+   * fails the build; elsewhere it is printed when the JVM ends. A wrong declaration, or a server
+   * that fails, throws an unchecked exception that names the cause.
+   */
+  @CheckReturnValue
   public Receipt run() {
     return StandaloneRun.run(declaration);
+  }
+
+  /** As {@link #run} for each test in turn, on one server as under {@link SharedServer}. */
+  @CheckReturnValue
+  public static List<Receipt> runOnSharedServer(List<Tokenband> tests) {
+    return StandaloneRun.runOnSharedServer(tests.stream().map(Tokenband::declaration).toList());
   }
 
   /** {@return what this builder was given} It is for Tokenband's own front ends, and may change. */

@@ -284,7 +284,7 @@ class BadInputTest {
   }
 
   @Test
-  void aTestFactoryIsRefused() {
+  void aTestFactoryThatMeasuresNothingIsRefused() {
     assertThat(gate().run("factory").error()).contains("@TestFactory");
   }
 

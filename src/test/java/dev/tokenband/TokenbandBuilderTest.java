@@ -86,7 +86,7 @@ class TokenbandBuilderTest {
                 .<Class<? extends Annotation>>map(
                     type -> type.reflect().asSubclass(Annotation.class))
                 .filter(Declaration::accepts)
-                .filter(type -> type != Context.class)
+                .filter(type -> type != Context.class && type != SharedServer.class)
                 .toList();
 
     assertThat(annotations).contains(LlamaServer.class, Sweep.class);

@@ -6,7 +6,6 @@ import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.TestReceipt;
-import dev.tokenband.internal.host.fence.MachineLock;
 import dev.tokenband.internal.results.report.ConsoleSummary;
 import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.results.write.RegistryRecord;
@@ -45,20 +44,26 @@ public final class Runner {
 
   /** Runs a test that has no method of its own. */
   public static TestResult run(TestDefinition test, Progress output) {
-    return run(test, output, new TestParameters(), () -> {});
+    return run(test, null, output, new TestParameters(), () -> {});
   }
 
+  /** {@code sharing} is null for a test with a server of its own. */
   public static TestResult run(
-      TestDefinition test, Progress output, TestParameters parameters, Body body) {
+      TestDefinition test,
+      @Nullable ServerSharing sharing,
+      Progress output,
+      TestParameters parameters,
+      Body body) {
     TestPlan plan = test.plan();
     ReceiptRecorder recorder = new ReceiptRecorder(plan.identity(), plan);
     Throwable thrown = null;
     Throwable fault = null;
-    try (ServerPool pool = test.openPool(output)) {
+    try (ServerPool pool =
+        sharing == null ? test.openPool(output) : new ServerPool(plan, sharing.needs(), output)) {
       pool.prepare(plan.server());
       test.checks().forEach(check -> check.prepare(pool));
-      try (MachineLock lock = MachineLock.acquire(plan.identity().name(), output);
-          ServerUnderTest server = new ServerUnderTest(plan, pool, recorder, output)) {
+      try (MachineTurn turn = MachineTurn.await(plan, sharing, output);
+          ServerUnderTest server = new ServerUnderTest(plan, pool, turn, recorder, output)) {
         TestSteps steps = new TestSteps(test, pool, server, recorder, output);
         if (steps.start() && steps.measureAll()) {
           recorder.phase("test method");
@@ -66,6 +71,10 @@ public final class Runner {
           thrown = attempt(body);
           steps.judge(thrown == null);
           recorder.phase("done");
+        }
+        // After a fault or an error of the method, the server may be hung or busy.
+        if (thrown == null || thrown instanceof AssertionError) {
+          server.leaveRunningIfShared();
         }
       }
     } catch (RuntimeException | Error e) {

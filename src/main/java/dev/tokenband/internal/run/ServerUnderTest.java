@@ -10,6 +10,7 @@ import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +19,22 @@ import org.jspecify.annotations.Nullable;
 final class ServerUnderTest implements AutoCloseable {
   private final TestPlan plan;
   private final ServerPool pool;
+  private final MachineTurn turn;
   private final ReceiptRecorder recorder;
   private final Progress progress;
   private final Telemetry telemetry;
   private ServerPlan server;
   private @Nullable ServerHandle handle;
+  private @Nullable SharedStart shared;
   private int starts;
 
-  ServerUnderTest(TestPlan plan, ServerPool pool, ReceiptRecorder recorder, Progress progress) {
+  ServerUnderTest(
+      TestPlan plan,
+      ServerPool pool,
+      MachineTurn turn,
+      ReceiptRecorder recorder,
+      Progress progress) {
+    this.turn = turn;
     this.plan = plan;
     this.pool = pool;
     this.recorder = recorder;
@@ -50,12 +59,49 @@ final class ServerUnderTest implements AutoCloseable {
 
   ServerHandle handle() {
     if (handle == null) {
-      String log = ++starts == 1 ? ReceiptRecorder.SERVER_LOG : "server-" + starts + ".log";
-      handle = pool.prepare(server).start(plan.fences(), plan.file(log), recorder::started);
+      starts++;
+      handle = turn.takeKept().map(this::rejoin).orElseGet(this::start);
       telemetry.watch(handle.server().process().orElse(null));
       recorder.ready(handle.server());
     }
     return handle;
+  }
+
+  private Path log() {
+    return plan.file(starts == 1 ? ReceiptRecorder.SERVER_LOG : "server-" + starts + ".log");
+  }
+
+  private ServerHandle start() {
+    Optional<Path> sharedLog = turn.nextSharedLog();
+    ServerHandle started =
+        pool.prepare(server)
+            .start(plan.fences(), sharedLog.orElseGet(this::log), recorder::started);
+    shared = sharedLog.map(log -> new SharedStart(started.server(), log)).orElse(null);
+    return started;
+  }
+
+  private ServerHandle rejoin(SharedStart kept) {
+    shared = kept;
+    kept.beginTest();
+    kept.server().process().ifPresent(recorder::started);
+    try {
+      requireSound(kept.server(), "after an earlier test that shared it");
+      return pool.rejoin(server, kept.server());
+    } catch (RuntimeException e) {
+      kept.server().close();
+      throw e;
+    }
+  }
+
+  /** Hands a shared server on to the next test, unless it has crashed. */
+  void leaveRunningIfShared() {
+    if (shared != null && handle != null) {
+      requireSound(handle.server(), "during the test");
+      shared.copyExcerptTo(log());
+      turn.keep(shared);
+      shared = null;
+      handle = null;
+    }
   }
 
   /** Measures something, and records its runs in the receipt. */
@@ -84,14 +130,24 @@ final class ServerUnderTest implements AutoCloseable {
       handle = null;
       telemetry.watch(null);
       if (running != null) {
-        running.server().process().ifPresent(process -> requireSound(running.server(), process));
+        requireSound(running.server(), "during the test");
+      }
+    } finally {
+      SharedStart ended = shared;
+      shared = null;
+      if (ended != null) {
+        ended.copyExcerptTo(log());
       }
     }
   }
 
-  private static void requireSound(RunningServer server, ServerProcess process) {
+  static void requireSound(RunningServer server, String when) {
+    ServerProcess process = server.process().orElse(null);
+    if (process == null) {
+      return;
+    }
     if (process.onExit().isDone() || process.pids().isEmpty()) {
-      throw server.explain(new TokenbandException("The server ended during the test."));
+      throw server.explain(new TokenbandException("The server ended " + when + "."));
     }
     Optional<String> problem = process.logProblem();
     if (problem.isPresent()) {

@@ -5,6 +5,7 @@ import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.server.launch.ServerNeeds;
@@ -59,6 +60,11 @@ public final class ServerPool implements AutoCloseable {
   /** A ready server, whose log goes to that file in the test's folder. */
   public ServerHandle start(ServerLauncher launcher, String logName) {
     return launcher.start(plan.fences(), plan.file(logName), process -> {});
+  }
+
+  /** Connects to a server that an earlier test has used, with prompts that it has not seen. */
+  public ServerHandle rejoin(ServerPlan server, RunningServer running) {
+    return prepare(server).rejoin(running, promptSeed);
   }
 
   /** Saved contexts can take gigabytes. */

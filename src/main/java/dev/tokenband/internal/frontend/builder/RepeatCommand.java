@@ -8,18 +8,21 @@ import java.util.Map;
 
 /** The command that runs a test again, in the words of the tool that runs it now. */
 public final class RepeatCommand {
-  /** A pom may leave the gates out by default, and a build that ran none must not be green. */
-  private static final List<String> MAVEN_RUNS_GATES =
-      List.of("-DexcludedGroups=", "-DfailIfNoTests");
-
   private RepeatCommand() {}
 
   public static String ofTest(
       String className, String method, Map<String, String> parameters, Secrets secrets) {
-    String selection = className.substring(className.lastIndexOf('.') + 1) + "#" + method;
-    List<String> command = new ArrayList<>(List.of("mvn", "test", "-Dtest=" + selection));
-    command.addAll(MAVEN_RUNS_GATES);
-    return of(command, parameters, secrets);
+    return of(BuildTool.commandFor(className, method), parameters, secrets);
+  }
+
+  /** For a program that uses the builder outside JUnit. Its own arguments are unknown to us. */
+  static String ofProgram(Map<String, String> parameters, Secrets secrets) {
+    String program = System.getProperty("sun.java.command", "").split(" ", 2)[0];
+    List<String> start =
+        program.endsWith(".jar")
+            ? List.of("-jar", program)
+            : List.of("-cp", System.getProperty("java.class.path"), program);
+    return of(List.of("java"), parameters, secrets) + " " + Words.join(start);
   }
 
   /** That command, with a -D option for each parameter. */

@@ -1,10 +1,11 @@
 package dev.tokenband.internal.frontend.builder;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.ExpectFasterThan;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.Receipt;
+import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.result.Outcome;
@@ -13,65 +14,108 @@ import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.run.ReceiptView;
 import dev.tokenband.internal.run.Runner;
+import dev.tokenband.internal.run.TestParameters;
 import dev.tokenband.internal.run.TestResult;
 import dev.tokenband.internal.run.check.TestDefinition;
-import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 
-/** Runs a test from the builder, outside any test framework. */
+/** Runs tests from the builder. */
 public final class StandaloneRun {
   private StandaloneRun() {}
 
   public static Receipt run(Declaration declared) {
-    Map<String, String> parameters = new TreeMap<>();
-    System.getProperties()
-        .stringPropertyNames()
-        .forEach(key -> parameters.put(key, System.getProperty(key)));
-    parameters.putAll(declared.parameters());
-    Settings settings = Settings.from(parameters);
+    CallingTest caller = caller();
+    return run(request(declared, caller), caller, caller.sharing());
+  }
+
+  /** A test that ends as an error throws only once the others have run. */
+  public static List<Receipt> runOnSharedServer(List<Declaration> tests) {
+    Require.that(!tests.isEmpty(), "There is no test to run. Give at least one.");
+    Require.that(
+        tests.stream().map(Declaration::name).distinct().count() == tests.size(),
+        "Two of these tests have the same name, and so the same folder. Rename one.");
+    CallingTest caller = caller();
+    List<TestRequest> requests = tests.stream().map(test -> request(test, caller)).toList();
+    List<Receipt> receipts = new ArrayList<>();
+    List<TokenbandException> errors = new ArrayList<>();
+    try (SharingGroup group = new SharingGroup(tests.get(0).name(), requests)) {
+      for (TestRequest request : requests) {
+        try {
+          receipts.add(run(request, caller, Optional.of(group)));
+        } catch (TokenbandException error) {
+          errors.add(error);
+        }
+      }
+    }
+    if (!errors.isEmpty()) {
+      errors.stream().skip(1).forEach(errors.get(0)::addSuppressed);
+      throw errors.get(0);
+    }
+    return receipts;
+  }
+
+  private static CallingTest caller() {
+    return requireNonNullElse(CallingTest.CURRENT.get(), new CallingTest.Program());
+  }
+
+  private static Receipt run(
+      TestRequest request, CallingTest caller, Optional<SharingGroup> group) {
     try {
-      TestResult result = Runner.run(define(declared, settings, parameters), System.out::println);
-      if (result.receipt().outcome() == Outcome.ERROR
-          || (result.failure() != null && result.receipt().outcome() == Outcome.PASS)) {
-        Throwable failure = requireNonNull(result.failure());
+      // Without a comparison, the figures are what the caller runs the test for.
+      Declaration declared = request.declared();
+      TestDefinition test =
+          request.define(
+              !declared.has(ExpectNoSlowerThan.class) && !declared.has(ExpectFasterThan.class));
+      TestResult result =
+          Runner.run(
+              test,
+              group.map(shared -> shared.sharingFor(test)).orElse(null),
+              System.out::println,
+              new TestParameters(),
+              () -> {});
+      Throwable failure = result.failure();
+      if (failure != null && result.receipt().outcome() == Outcome.ERROR) {
         throw failure instanceof RuntimeException unchecked
             ? unchecked
             : new IllegalStateException(failure);
       }
       ResultFile file = ResultFiles.of(result.file(), result.receipt());
-      return new ReceiptView(() -> file);
+      Receipt receipt = new ReceiptView(() -> file);
+      if (failure != null) {
+        UnjudgedReceipts.add(receipt, declared.name(), failure);
+      }
+      caller.ran(receipt);
+      return receipt;
     } finally {
-      Publisher.afterRunOrSay(settings, System.out::println);
+      Publisher.afterRunOrSay(request.usableSettings(), System.out::println);
     }
   }
 
-  private static TestDefinition define(
-      Declaration declared, Settings settings, Map<String, String> parameters) {
-    Placeholders placeholders = new Placeholders(key -> Optional.ofNullable(parameters.get(key)));
-    Function<Secrets, TestIdentity> identity =
-        secrets -> {
-          Map<String, String> used = new TreeMap<>(parameters);
-          used.keySet().retainAll(Settings.KEYS);
-          used.putAll(placeholders.used());
+  private static TestRequest request(Declaration declared, CallingTest caller) {
+    declared.inherit(caller.inherited());
+    Map<String, String> own = declared.parameters();
+    Map<String, String> settings = new TreeMap<>(own);
+    settings.keySet().removeIf(key -> !key.toLowerCase(Locale.ROOT).startsWith(Settings.PREFIX));
+    caller.settings().forEach(settings::putIfAbsent);
+    return new TestRequest(
+        declared,
+        settings,
+        key -> Optional.ofNullable(own.get(key)).or(() -> caller.parameter(key)),
+        (output, used, secrets) -> {
+          // What the code sets, it sets again when it is repeated.
+          Map<String, String> given = new TreeMap<>(used);
+          given.keySet().removeAll(own.keySet());
           return new TestIdentity(
               declared.name(),
               "",
-              settings.output().resolve(TestFolders.safeName(declared.name())),
-              RepeatCommand.of(List.of("mvn", "test"), used, secrets));
-        };
-    try {
-      // Without a comparison, the figures are what the caller runs the test for.
-      boolean compares =
-          declared.has(ExpectNoSlowerThan.class) || declared.has(ExpectFasterThan.class);
-      return new DefinitionReader(declared, settings, placeholders).read(identity, !compares);
-    } catch (TokenbandException wrong) {
-      Runner.reject(identity.apply(Secrets.NONE), settings, Secrets.NONE, wrong);
-      throw wrong;
-    }
+              output.resolve(TestFolders.safeName(declared.name())),
+              caller.repeatCommand(given, secrets));
+        });
   }
 }

@@ -8,6 +8,7 @@ import dev.tokenband.internal.support.TokenbandException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -29,16 +30,35 @@ final class AnnotationLookup {
   /** {@code classes} is the test's class, then its enclosing classes outward. */
   AnnotationLookup(Method method, List<Class<?>> classes) {
     Set<AnnotatedElement> elements = new LinkedHashSet<>(List.of(method));
-    for (Class<?> testClass : classes) {
-      List<Class<?>> lineage =
-          Stream.<Class<?>>iterate(testClass, Objects::nonNull, Class::getSuperclass).toList();
-      elements.addAll(lineage);
-      lineage.forEach(type -> addInterfaces(type, elements));
+    // An override that states no expectation of its own keeps those of the test that it overrides.
+    if (Arrays.stream(method.getDeclaredAnnotations())
+        .noneMatch(own -> own.annotationType().getName().startsWith("dev.tokenband.Expect"))) {
+      lineageOf(method.getDeclaringClass()).stream()
+          .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
+          .filter(other -> overrides(method, other))
+          .forEach(elements::add);
     }
+    classes.forEach(testClass -> elements.addAll(lineageOf(testClass)));
     elements.forEach(this::addLayers);
   }
 
-  private static void addInterfaces(Class<?> type, Set<AnnotatedElement> elements) {
+  /** The class, its superclasses, and then their interfaces. */
+  static Set<Class<?>> lineageOf(Class<?> type) {
+    List<Class<?>> classes =
+        Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass).toList();
+    Set<Class<?>> lineage = new LinkedHashSet<>(classes);
+    classes.forEach(each -> addInterfaces(each, lineage));
+    return lineage;
+  }
+
+  static boolean overrides(Method method, Method other) {
+    return !method.equals(other)
+        && !Modifier.isPrivate(other.getModifiers())
+        && method.getName().equals(other.getName())
+        && Arrays.equals(method.getParameterTypes(), other.getParameterTypes());
+  }
+
+  private static void addInterfaces(Class<?> type, Set<Class<?>> elements) {
     elements.addAll(List.of(type.getInterfaces()));
     for (Class<?> implemented : type.getInterfaces()) {
       addInterfaces(implemented, elements);

@@ -14,6 +14,8 @@ import org.junit.jupiter.api.parallel.Isolated;
 @Target(ElementType.ANNOTATION_TYPE)
 @Retention(RetentionPolicy.RUNTIME)
 @ExtendWith({TokenbandExtension.class, InvocationFilter.class})
-@Tag("tokenband")
+@Tag(Gated.TAG)
 @Isolated
-public @interface Gated {}
+public @interface Gated {
+  String TAG = "tokenband";
+}

@@ -8,6 +8,7 @@ import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.frontend.builder.TestRequest;
 import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.run.Runner;
+import dev.tokenband.internal.run.ServerSharing;
 import dev.tokenband.internal.run.TestParameters;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.support.TokenbandException;
@@ -15,6 +16,8 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.DynamicTestInvocationContext;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -27,7 +30,8 @@ import org.opentest4j.TestAbortedException;
  * The JUnit adapter. The whole test runs in an interceptor, because JUnit's {@code @Timeout} covers
  * nothing else.
  */
-public final class TokenbandExtension implements InvocationInterceptor, ParameterResolver {
+public final class TokenbandExtension
+    implements InvocationInterceptor, ParameterResolver, AfterEachCallback {
   private static final ExtensionContext.Namespace NAMESPACE =
       ExtensionContext.Namespace.create(TokenbandExtension.class);
 
@@ -78,21 +82,47 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
   public <T> T interceptTestFactoryMethod(
       Invocation<T> invocation,
       ReflectiveInvocationContext<Method> method,
-      ExtensionContext context) {
-    throw new TokenbandException(
-        "Tokenband cannot gate a @TestFactory. Use @ParameterizedTest or @RepeatedTest.");
+      ExtensionContext context)
+      throws Throwable {
+    GatedFactory factory = new GatedFactory(context);
+    context.getStore(NAMESPACE).put(GatedFactory.class, factory);
+    return factory.proceed(invocation);
+  }
+
+  @Override
+  public void interceptDynamicTest(
+      Invocation<Void> invocation, DynamicTestInvocationContext test, ExtensionContext context)
+      throws Throwable {
+    factoryOf(context).orElseThrow().proceedAndJudge(invocation);
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    factoryOf(context).ifPresent(GatedFactory::end);
+  }
+
+  private static Optional<GatedFactory> factoryOf(ExtensionContext context) {
+    return Optional.ofNullable(
+        context.getStore(NAMESPACE).get(GatedFactory.class, GatedFactory.class));
   }
 
   private static void gate(
       Invocation<Void> invocation, ExtensionContext context, List<String> arguments)
       throws Throwable {
     TestDefinition test = define(context, arguments);
+    ServerSharing sharing =
+        SharedServers.of(context).map(group -> group.sharingFor(test)).orElse(null);
     Throwable failure =
         Reruns.run(
                 context.getUniqueId(),
                 test.plan().identity(),
                 () ->
-                    Runner.run(test, System.out::println, parameters(context), invocation::proceed))
+                    Runner.run(
+                        test,
+                        sharing,
+                        System.out::println,
+                        parameters(context),
+                        invocation::proceed))
             .failure();
     if (failure instanceof VoidException && test.plan().settings().skipVoid()) {
       throw new TestAbortedException(failure.getMessage(), failure);
@@ -108,7 +138,7 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
     TestRequest request =
         new TestRequest(
             builder.declaration(),
-            SettingsReader.parameters(context),
+            SettingsReader.parameters(context::getConfigurationParameter),
             context::getConfigurationParameter,
             (output, used, secrets) ->
                 address
@@ -120,6 +150,7 @@ public final class TokenbandExtension implements InvocationInterceptor, Paramete
         .getStore(NAMESPACE)
         .getOrComputeIfAbsent(settings.output(), key -> new RunReport(settings));
     try {
+      address.classes().forEach(StrayAnnotations::refuseOnLifecycleMethods);
       new AnnotationLookup(address.method(), address.classes()).effective().forEach(builder::with);
     } catch (TokenbandException wrong) {
       throw request.refuse(wrong);

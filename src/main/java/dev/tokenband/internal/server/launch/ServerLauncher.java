@@ -14,4 +14,11 @@ public interface ServerLauncher {
    * @param started hears of the process as soon as it exists, also if it never gets ready
    */
   ServerHandle start(FencePlan fences, Path log, Consumer<ServerProcess> started);
+
+  /**
+   * Connects this launcher's workload to a server that an equal launcher has started.
+   *
+   * @param promptSeed shifts the prompts away from those that earlier tests have sent
+   */
+  ServerHandle rejoin(RunningServer running, int promptSeed);
 }

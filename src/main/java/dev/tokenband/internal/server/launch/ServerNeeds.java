@@ -46,9 +46,29 @@ public record ServerNeeds(
     this(longestPrompt, tokens, slots, contextFolder, false);
   }
 
+  /** Whether one server can meet both, if it is large enough. */
+  public boolean differsOnlyInSize(ServerNeeds other) {
+    return other.withSizeOf(this, slots).equals(this);
+  }
+
+  /** The longer of both requests, in the larger number of slots. */
+  public ServerNeeds covering(ServerNeeds other) {
+    return withSizeOf(
+        other.cellsPerSlot() > cellsPerSlot() ? other : this, Math.max(slots, other.slots));
+  }
+
+  private ServerNeeds withSizeOf(ServerNeeds sized, int slotCount) {
+    return new ServerNeeds(
+        sized.longestPrompt, sized.tokens, slotCount, contextFolder, keepsDefaults, sized.room);
+  }
+
+  private long cellsPerSlot() {
+    return (long) longestPrompt + tokens + SPARE_TOKENS + room.spareTokens();
+  }
+
   /** The value for -c. Without a unified cache, each slot gets an equal share of it. */
   public long contextSize(int slotsInUse) {
-    long perSlot = (long) longestPrompt + tokens + SPARE_TOKENS + room.spareTokens();
+    long perSlot = cellsPerSlot();
     return (perSlot + SERVER_PADDING - 1) / SERVER_PADDING * SERVER_PADDING * slotsInUse;
   }
 

@@ -43,12 +43,18 @@ public final class LlamaClient implements InferenceClient {
   private final ObjectNode fixedFields;
   private final Duration patience;
   private final boolean alone;
+  private final int firstSerial;
 
   private final Map<String, String> echoHashes = new ConcurrentHashMap<>();
 
   /** A server that is silent for longer than {@code patience} counts as hung. */
   public LlamaClient(
-      RunningLlama server, WorkloadPlan workload, ServerNeeds needs, Duration patience) {
+      RunningLlama server,
+      WorkloadPlan workload,
+      ServerNeeds needs,
+      Duration patience,
+      int firstSerial) {
+    this.firstSerial = firstSerial;
     this.server = server;
     this.patience = patience;
     alone = needs.slots() == 1;
@@ -89,7 +95,7 @@ public final class LlamaClient implements InferenceClient {
 
   @Override
   public Prompt prompt(int tokens, int serial) {
-    return prompts.prompt(tokens, serial);
+    return prompts.prompt(tokens, firstSerial + serial);
   }
 
   @Override

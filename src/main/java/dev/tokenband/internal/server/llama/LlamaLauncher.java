@@ -14,6 +14,7 @@ import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.server.client.Corpus;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.launch.Readiness;
+import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.SavedContexts;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerLauncher;
@@ -125,7 +126,7 @@ public final class LlamaLauncher implements ServerLauncher {
     download(log.resolveSibling("download.log"));
     RunningLlama running = launch(fences, log, false, started);
     try {
-      return connect(running);
+      return connect(running, 0);
     } catch (RuntimeException e) {
       try (running) {
         throw e instanceof TokenbandException named ? running.explain(named) : e;
@@ -133,7 +134,12 @@ public final class LlamaLauncher implements ServerLauncher {
     }
   }
 
-  private ServerHandle connect(RunningLlama running) {
+  @Override
+  public ServerHandle rejoin(RunningServer running, int promptSeed) {
+    return connect((RunningLlama) running, promptSeed);
+  }
+
+  private ServerHandle connect(RunningLlama running, int promptSeed) {
     if (workload.embeddings() != null) {
       return new ServerHandle(
           running, EmbeddingClient.connect(new Http(running.endpoint()), plan.startup(), workload));
@@ -146,12 +152,12 @@ public final class LlamaLauncher implements ServerLauncher {
                 plan.startup(),
                 workload,
                 LlamaClient.fixedFields(workload, running),
-                0);
+                promptSeed);
     if (workload.stopsNaturally()) {
       // The native client forces a length, and its route knows no tools.
       return new ServerHandle(running, publicClient.get());
     }
-    LlamaClient client = new LlamaClient(running, workload, needs, plan.startup());
+    LlamaClient client = new LlamaClient(running, workload, needs, plan.startup(), promptSeed);
     Path contexts = needs.contextFolder();
     return new ServerHandle(
         running,

@@ -12,6 +12,7 @@ import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.server.launch.ExitDiagnosis;
 import dev.tokenband.internal.server.launch.Ports;
 import dev.tokenband.internal.server.launch.Readiness;
+import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.server.log.LogReader;
@@ -111,6 +112,11 @@ public final class OpenAiLauncher implements ServerLauncher {
   @Override
   public ServerHandle start(FencePlan fences, Path log, Consumer<ServerProcess> started) {
     return plan.command().isEmpty() ? attach() : launch(fences, log, started);
+  }
+
+  @Override
+  public ServerHandle rejoin(RunningServer running, int promptSeed) {
+    return new ServerHandle(running, connect(new Http(running.endpoint()), promptSeed));
   }
 
   private ServerHandle attach() {

@@ -1,0 +1,58 @@
+package dev.tokenband.internal.frontend.builder;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.tokenband.Receipt;
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.support.Secrets;
+import java.lang.annotation.Annotation;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a test framework knows about the test that is using the builder on this thread. */
+public interface CallingTest {
+  /** A framework's adapter sets this while a test runs. */
+  ThreadLocal<@Nullable CallingTest> CURRENT = new ThreadLocal<>();
+
+  /** The tokenband.* settings. */
+  Map<String, String> settings();
+
+  Optional<String> parameter(String key);
+
+  String repeatCommand(Map<String, String> parameters, Secrets secrets);
+
+  /** The annotations of its class, which the built test takes where it has none of that kind. */
+  default List<Annotation> inherited() {
+    return List.of();
+  }
+
+  /** Its class's shared server. */
+  default Optional<SharingGroup> sharing() {
+    return Optional.empty();
+  }
+
+  default void ran(Receipt receipt) {}
+
+  /** Stands in outside JUnit, where only system properties are known. */
+  record Program() implements CallingTest {
+    @Override
+    public Map<String, String> settings() {
+      return System.getProperties().stringPropertyNames().stream()
+          .filter(key -> key.toLowerCase(Locale.ROOT).startsWith(Settings.PREFIX))
+          .collect(toMap(key -> key, System::getProperty));
+    }
+
+    @Override
+    public Optional<String> parameter(String key) {
+      return Optional.ofNullable(System.getProperty(key));
+    }
+
+    @Override
+    public String repeatCommand(Map<String, String> parameters, Secrets secrets) {
+      return RepeatCommand.ofProgram(parameters, secrets);
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package dev.tokenband;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tokenband.internal.host.fence.MachineLock;
+import dev.tokenband.internal.measure.RawRow;
+import dev.tokenband.internal.results.read.ResultFiles;
+import dev.tokenband.internal.support.Json;
+import dev.tokenband.testing.ChildJvm;
+import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@NeedsServer
+class SharedServerTest {
+  private static final String MODEL = "synthetic:dense,width=64,layers=4";
+  private static final List<Long> PIDS = new CopyOnWriteArrayList<>();
+
+  @TempDir Path output;
+
+  @BeforeEach
+  void forgetServers() {
+    PIDS.clear();
+  }
+
+  @SharedServer
+  @LlamaServer(model = MODEL, args = "-t 1")
+  @Workload(tokens = 32, repeats = 1, warmups = 0)
+  @TestMethodOrder(MethodOrderer.MethodName.class)
+  static class TenTests {
+    @RepeatedTest(8)
+    @Context(16)
+    void aSmall(Server server) {
+      PIDS.add(server.pid().orElseThrow());
+    }
+
+    @Test
+    @Context(16)
+    @ExpectBand(metric = Metric.PEAK_RSS_MIB, max = 0.001)
+    void bMisses(Server server) {
+      PIDS.add(server.pid().orElseThrow());
+    }
+
+    @Nested
+    class Inner {
+      @Test
+      @Context(700)
+      void large(Server server) {
+        PIDS.add(server.pid().orElseThrow());
+      }
+    }
+  }
+
+  @SharedServer
+  @LlamaServer(model = MODEL, args = "-t 1")
+  static class Crashing {
+    @RepeatedTest(3)
+    void secondCrashes(Server server) throws Exception {
+      PIDS.add(server.pid().orElseThrow());
+      if (PIDS.size() == 2) {
+        ProcessHandle process = ProcessHandle.of(PIDS.get(1)).orElseThrow();
+        process.destroyForcibly();
+        process.onExit().get();
+      }
+    }
+  }
+
+  @SharedServer
+  @LlamaServer(model = MODEL, args = "-t 1")
+  static class PausesAfterItsTest {
+    @Test
+    void first(Server server) {
+      PIDS.add(server.pid().orElseThrow());
+    }
+
+    @AfterEach
+    void pause() throws IOException {
+      System.err.println("idle " + PIDS.get(0));
+      System.in.read();
+    }
+
+    public static void main(String[] args) {
+      new Gate(PausesAfterItsTest.class, Path.of(args[0])).runAll();
+    }
+  }
+
+  @Test
+  void tenTestsUseOneStartThatEndsWithTheirClass() throws IOException {
+    List<Gate.Result> results =
+        new Gate(TenTests.class, output)
+            .set("junit.jupiter.execution.parallel.enabled", true)
+            .set("junit.jupiter.execution.parallel.mode.default", "concurrent")
+            .runAll();
+
+    assertThat(results)
+        .extracting(Gate.Result::kind)
+        .hasSize(10)
+        .containsOnlyOnce("failure")
+        .doesNotContain("error");
+    assertThat(PIDS).hasSize(10).containsOnly(PIDS.get(0));
+    assertThat(ProcessHandle.of(PIDS.get(0))).isEmpty();
+    Path small = output.resolve(TenTests.class.getName()).resolve("aSmall");
+    assertThat(ResultFiles.read(small.resolve("1/receipt.json")).facts().contextPerSlot())
+        .isGreaterThan(732);
+    Set<String> prompts = new HashSet<>();
+    for (int i = 1; i <= 8; i++) {
+      String log = new String(Files.readAllBytes(small.resolve(i + "/server.log")), UTF_8);
+      assertThat(log).contains("system_info");
+      assertThat(log.lines().filter(line -> line.contains("prompt eval time"))).hasSizeLessThan(3);
+      prompts.add(
+          Json.parse(Files.readString(small.resolve(i + "/" + RawRow.FILE_NAME)))
+              .findValuesAsText("prompt_sha256")
+              .get(0));
+    }
+    assertThat(prompts).hasSize(8);
+  }
+
+  @Test
+  void aCrashFailsItsTestAndTheNextGetsANewServer() {
+    List<Gate.Result> results = new Gate(Crashing.class, output).runAll();
+
+    assertThat(results).extracting(Gate.Result::kind).containsExactly("pass", "error", "pass");
+    assertThat(results.get(1).message()).contains("SIGKILL");
+    assertThat(PIDS.get(1)).isEqualTo(PIDS.get(0)).isNotEqualTo(PIDS.get(2));
+  }
+
+  @Test
+  @Timeout(900)
+  void anIdleServerHoldsTheLockAndEndsWithAKilledJvm() throws Exception {
+    Process child = new ChildJvm(output).start(PausesAfterItsTest.class, output.toString());
+    try {
+      String idle =
+          child
+              .inputReader()
+              .lines()
+              .filter(line -> line.startsWith("idle "))
+              .findFirst()
+              .orElseThrow();
+      ProcessHandle server = ProcessHandle.of(Long.parseLong(idle.substring(5))).orElseThrow();
+      CompletableFuture<String> waiting = new CompletableFuture<>();
+      CompletableFuture<Void> measured =
+          CompletableFuture.runAsync(
+              () -> MachineLock.acquire("another", waiting::complete).close());
+      assertThat(waiting.get(60, TimeUnit.SECONDS)).contains("PausesAfterItsTest");
+
+      child.destroyForcibly();
+      server.onExit().get(60, TimeUnit.SECONDS);
+      measured.get();
+    } finally {
+      child.destroyForcibly();
+    }
+  }
+}
