@@ -141,7 +141,19 @@
       <artifactId>jmustache</artifactId>
       <version>1.16</version>
     </dependency>
-    <!-- Optional: only the command-line jar carries it. -->
+    <!-- Optional: only the command-line jar carries these three. -->
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.5</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.14.0</version>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>

@@ -58,6 +58,7 @@ class ArchitectureTest {
           "run",
           "frontend.builder",
           "frontend.junit",
+          "frontend.yaml",
           "frontend.cli");
   private static final Class<?>[] BOTTOM = {
     Receipt.class, Server.class, Metric.class, Fence.class, DraftHead.class, Placement.class

@@ -279,7 +279,8 @@ final class ReceiptRecorder implements SampleLog {
   }
 
   private String rowId() {
-    String name = identity.name().substring(identity.name().lastIndexOf('.') + 1);
+    // Only a package is cut off: the name of a test from YAML or the builder may hold dots too.
+    String name = identity.name().replaceFirst("^[^#]*\\.(?=[^#]*#)", "");
     String invocation = identity.invocation().isEmpty() ? "" : "-" + identity.invocation();
     return (name + invocation).replaceAll("[^\\p{L}\\p{N}]+", "-").toLowerCase(Locale.ROOT);
   }

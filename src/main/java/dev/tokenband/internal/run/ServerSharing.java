@@ -1,10 +1,10 @@
 package dev.tokenband.internal.run;
 
-import java.util.Optional;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How a test shares its server with others.

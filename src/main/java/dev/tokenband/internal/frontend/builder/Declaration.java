@@ -130,7 +130,7 @@ public final class Declaration {
     return Optional.ofNullable(bySlot.get(slotOf(type))).filter(type::isInstance).map(type::cast);
   }
 
-  boolean has(Class<? extends Annotation> type) {
+  public boolean has(Class<? extends Annotation> type) {
     return get(type).isPresent();
   }
 

@@ -33,6 +33,7 @@ public final class Placeholders {
   private final boolean expands;
   private final Map<String, String> used = new TreeMap<>();
   private final Set<String> defaulted = new TreeSet<>();
+  private boolean readAnArgument;
 
   public Placeholders(Function<String, Optional<String>> parameters) {
     this(parameters, List.of());
@@ -59,6 +60,10 @@ public final class Placeholders {
         .matcher(template)
         .results()
         .anyMatch(match -> ARGUMENT_KEY.matcher(match.group(1)).matches());
+  }
+
+  public boolean readAnArgument() {
+    return readAnArgument;
   }
 
   /** The keys that were not set, so that their defaults stood in. */
@@ -175,6 +180,7 @@ public final class Placeholders {
 
   private Optional<String> lookUp(String key, Predicate<String> counts) {
     if (isArgument(key)) {
+      readAnArgument = true;
       return arguments.stream().skip(Integer.parseInt(key)).findFirst().filter(counts);
     }
     Optional<String> parameter = parameters.apply(key).filter(counts);

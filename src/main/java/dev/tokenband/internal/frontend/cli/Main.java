@@ -1,6 +1,7 @@
 package dev.tokenband.internal.frontend.cli;
 
 import dev.tokenband.internal.support.TokenbandException;
+import java.io.File;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -9,12 +10,15 @@ import picocli.CommandLine.ScopeType;
 /** The command-line jar. */
 @Command(
     name = "tokenband",
-    description = "The jobs of Tokenband that are not tests.",
+    description = "Speed gates for LLM servers, and the jobs around them.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     footer = {"", "Exit codes: 0 fine, 1 a finding, 2 wrong use or input."},
     subcommands = {
+      InitCommand.class,
+      RunCommand.class,
+      SchemaCommand.class,
       DoctorCommand.class,
       ModelCommand.class,
       InspectCommand.class,
@@ -34,6 +38,14 @@ public final class Main {
 
   public static void main(String[] args) {
     System.exit(commandLine(new Main()).execute(args));
+  }
+
+  /** This jar as the user named it, for commands that can be pasted. */
+  static String jar() {
+    String classPath = System.getProperty("java.class.path", "");
+    return classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator)
+        ? classPath
+        : "tokenband-cli.jar";
   }
 
   /** A command with the error handling that all commands share. */

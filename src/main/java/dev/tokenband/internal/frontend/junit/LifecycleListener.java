@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.junit;
 
-import org.junit.jupiter.api.BeforeAll;
 import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.internal.core.plan.Settings;

@@ -1,0 +1,110 @@
+package dev.tokenband.internal.frontend.cli;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.samskivert.mustache.Mustache;
+import dev.tokenband.Metric;
+import dev.tokenband.Receipt;
+import dev.tokenband.internal.run.ReceiptView;
+import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.Words;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The gate that one measurement suggests, as a YAML file or a Maven project. */
+final class ProposedGate {
+  private static final double LEAST_MARGIN = 0.15;
+
+  /** A band that is any wider could not catch a halving. */
+  private static final double MOST_MARGIN = 0.45;
+
+  private final PastedCommand command;
+  private final Receipt receipt;
+  private final int context;
+  private final DoubleSummaryStatistics rates;
+  private final double median;
+
+  ProposedGate(PastedCommand command, Receipt receipt, int context) {
+    this.command = command;
+    this.receipt = receipt;
+    this.context = context;
+    rates =
+        receipt.samples(Metric.DECODE, context).stream()
+            .mapToDouble(Double::doubleValue)
+            .summaryStatistics();
+    median = receipt.percentile(Metric.DECODE, context, 1, 50).orElseThrow();
+  }
+
+  /** Twice the spread, since another start of the server varies more than runs within one. */
+  private double wantedMargin() {
+    return Math.max(LEAST_MARGIN, 2 * (rates.getMax() - rates.getMin()) / median);
+  }
+
+  boolean isNoisy() {
+    return wantedMargin() > MOST_MARGIN;
+  }
+
+  String band() {
+    double margin = Math.min(MOST_MARGIN, wantedMargin());
+    return rounded(median * (1 - margin)) + ".." + rounded(median * (1 + margin));
+  }
+
+  private static String rounded(double rate) {
+    return new BigDecimal(rate, new MathContext(3)).toPlainString();
+  }
+
+  /** The text of one of the templates beside this class. */
+  String render(String template) {
+    Map<String, Object> values = new HashMap<>();
+    // JSON's quoting is also YAML's and Java's.
+    List<String> server = new ArrayList<>();
+    boolean java = template.contains(".java");
+    String is = java ? " = " : ": ";
+    if (!command.binary().isEmpty()) {
+      server.add("binary" + is + Json.line(command.binary()));
+    }
+    if (!command.model().isEmpty()) {
+      server.add("model" + is + Json.line(command.model()));
+    }
+    server.add("args" + is + Json.line(Words.join(command.args())));
+    if (!command.env().isEmpty()) {
+      server.add(
+          "env"
+              + is
+              + command.env().stream()
+                  .map(Json::line)
+                  .collect(joining(", ", java ? "{" : "[", java ? "}" : "]")));
+    }
+    values.put("server", String.join(java ? ",\n    " : "\n  ", server));
+    values.put("archs", receipt.buildArchs().stream().map(String::valueOf).collect(joining(",")));
+    values.put(
+        "cpu",
+        requireNonNullElse(ReceiptView.fileOf(receipt).facts().cpuFeatures(), List.<String>of())
+            .stream()
+            .filter(feature -> feature.matches("AVX\\w*|FMA|NEON|SVE"))
+            .map(Json::line)
+            .collect(joining(", ")));
+    values.put("draftHead", receipt.draftHead().map(Enum::name).orElse(""));
+    values.put("placement", receipt.placement().map(Enum::name).orElse(""));
+    values.put("context", context);
+    values.put("range", "${band:" + band() + "}");
+    values.put(
+        "seen",
+        "%d runs gave %s to %s tok/s"
+            .formatted(rates.getCount(), rounded(rates.getMin()), rounded(rates.getMax())));
+    values.put(
+        "version", requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "0.2.0"));
+    return Mustache.compiler()
+        .escapeHTML(false)
+        .emptyStringIsFalse(true)
+        .compile(Disk.resource(ProposedGate.class, template))
+        .execute(values);
+  }
+}

@@ -1,0 +1,218 @@
+package dev.tokenband.internal.frontend.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tokenband.SharedServer;
+import dev.tokenband.internal.core.judge.VoidException;
+import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.frontend.builder.RepeatCommand;
+import dev.tokenband.internal.frontend.builder.SharingGroup;
+import dev.tokenband.internal.frontend.builder.TestFolders;
+import dev.tokenband.internal.frontend.builder.TestRequest;
+import dev.tokenband.internal.frontend.yaml.YamlSuite;
+import dev.tokenband.internal.frontend.yaml.YamlTest;
+import dev.tokenband.internal.results.report.Publisher;
+import dev.tokenband.internal.run.Runner;
+import dev.tokenband.internal.run.ServerSharing;
+import dev.tokenband.internal.run.TestParameters;
+import dev.tokenband.internal.run.TestResult;
+import dev.tokenband.internal.run.check.TestDefinition;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.commons.io.FilenameUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "run",
+    description = "Run the tests of a YAML file.",
+    footer = {"", "Exit codes: 0 passed, 1 a miss, 125 no verdict, 2 wrong input."})
+final class RunCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Parameters(paramLabel = "FILE", description = "The tests; init writes such a file.")
+  private String file = "";
+
+  @Option(
+      names = "-D",
+      paramLabel = "KEY=value",
+      mapFallbackValue = "true",
+      description = "A tokenband.* setting, or a placeholder's value.")
+  private Map<String, String> parameters = new TreeMap<>();
+
+  @Option(names = "--test", paramLabel = "NAME", description = "Run only this test. Repeatable.")
+  private List<String> only = new ArrayList<>();
+
+  private final List<SurefireXml.Case> cases = new ArrayList<>();
+  private boolean missed;
+
+  @Override
+  public Integer call() {
+    Progress out = requireNonNull(spec).commandLine().getOut()::println;
+    Settings settings = Settings.from(givenSettings());
+    Path xml =
+        (parameters.containsKey(Settings.OUTPUT)
+                ? settings.output()
+                : Path.of("target", "surefire-reports"))
+            .resolve("TEST-" + TestFolders.safeName(suite()) + ".xml");
+    try {
+      runAll(YamlSuite.read(UserPaths.of("FILE", file), this::parameter), out);
+    } catch (TokenbandException wrong) {
+      // An earlier run's green file must not stand for this one.
+      cases.add(
+          new SurefireXml.Case(
+              suite(), 0, SurefireXml.Ending.ERROR, String.valueOf(wrong.getMessage()), ""));
+      throw wrong;
+    } finally {
+      SurefireXml.write(xml, suite(), cases);
+      if (Files.isDirectory(settings.output())) {
+        Publisher.afterRunOrSay(settings, out);
+      }
+    }
+    boolean unjudged = cases.stream().anyMatch(each -> each.ending() == SurefireXml.Ending.ERROR);
+    return missed ? Main.FINDING : unjudged ? CheckCommand.CANNOT_JUDGE : Main.FINE;
+  }
+
+  private void runAll(List<YamlTest> all, Progress out) {
+    // All are validated first, so that a mistake in the last does not show only after an hour.
+    Map<YamlTest, TestDefinition> defined = new LinkedHashMap<>();
+    selected(all).forEach(test -> defined.put(test, define(test)));
+    try (SharingGroup group = new SharingGroup(suite(), all.stream().map(this::request).toList())) {
+      defined.forEach(
+          (test, definition) ->
+              run(
+                  test,
+                  definition,
+                  test.declared().has(SharedServer.class) ? group.sharingFor(definition) : null,
+                  out));
+    }
+  }
+
+  private List<YamlTest> selected(List<YamlTest> all) {
+    List<String> names = all.stream().map(YamlTest::name).distinct().toList();
+    only.forEach(
+        name ->
+            Require.that(
+                names.contains(name),
+                file + " has no test " + name + ". It has " + String.join(", ", names) + "."));
+    String invocation = parameters.getOrDefault(Settings.INVOCATION, "").strip();
+    List<YamlTest> chosen =
+        all.stream()
+            .filter(test -> only.isEmpty() || only.contains(test.name()))
+            .filter(test -> invocation.isEmpty() || test.invocation().equals(invocation))
+            .toList();
+    Require.that(
+        !chosen.isEmpty(),
+        "No matrix has a cell "
+            + invocation
+            + ". Give "
+            + Settings.INVOCATION
+            + " its number, counting from 1.");
+    return chosen;
+  }
+
+  private TestDefinition define(YamlTest test) {
+    try {
+      return request(test).define(false);
+    } catch (TokenbandException wrong) {
+      throw new TokenbandException(
+          test.place() + ": In " + test.name() + ": " + wrong.getMessage(), wrong);
+    }
+  }
+
+  private void run(
+      YamlTest test, TestDefinition definition, @Nullable ServerSharing sharing, Progress out) {
+    long started = System.nanoTime();
+    List<String> printed = new CopyOnWriteArrayList<>();
+    Progress both =
+        line -> {
+          out.say(line);
+          printed.add(line);
+        };
+    TestResult result = Runner.run(definition, sharing, both, new TestParameters(), () -> {});
+    Throwable failure = result.failure();
+    String message =
+        failure == null ? "" : requireNonNullElse(failure.getMessage(), failure.toString());
+    if (failure != null) {
+      out.say(message);
+    }
+    missed |= result.missed();
+    cases.add(
+        new SurefireXml.Case(
+            definition.plan().secrets().mask(test.displayName()),
+            Numbers.secondsSince(started),
+            endingOf(failure, definition.plan().settings()),
+            message,
+            String.join("\n", printed)));
+  }
+
+  private static SurefireXml.Ending endingOf(@Nullable Throwable failure, Settings settings) {
+    if (failure instanceof VoidException && settings.skipVoid()) {
+      return SurefireXml.Ending.SKIPPED;
+    }
+    if (failure instanceof AssertionError) {
+      return SurefireXml.Ending.FAILURE;
+    }
+    return failure == null ? SurefireXml.Ending.PASS : SurefireXml.Ending.ERROR;
+  }
+
+  private TestRequest request(YamlTest test) {
+    Map<String, String> repeated = new TreeMap<>(parameters);
+    if (!test.invocation().isEmpty()) {
+      repeated.put(Settings.INVOCATION, test.invocation());
+    }
+    List<String> command = List.of("java", "-jar", Main.jar(), "run", file, "--test", test.name());
+    return new TestRequest(
+        test.declared(),
+        givenSettings(),
+        this::parameter,
+        (output, used, secrets) ->
+            new TestIdentity(
+                    suite() + "#" + test.name(),
+                    test.invocation(),
+                    output
+                        .resolve(TestFolders.safeName(suite()))
+                        .resolve(TestFolders.safeName(test.name()))
+                        .resolve(test.invocation()),
+                    RepeatCommand.of(command, repeated, secrets))
+                .shownAs(
+                    test.invocation().isEmpty() ? null : test.displayName(),
+                    test.arguments(),
+                    secrets));
+  }
+
+  /** The file's name stands where a class's would. */
+  private String suite() {
+    return FilenameUtils.getBaseName(file);
+  }
+
+  private Optional<String> parameter(String key) {
+    return Optional.ofNullable(parameters.get(key));
+  }
+
+  private Map<String, String> givenSettings() {
+    Map<String, String> settings = new TreeMap<>(parameters);
+    settings.keySet().removeIf(key -> !key.toLowerCase(Locale.ROOT).startsWith(Settings.PREFIX));
+    return settings;
+  }
+}
