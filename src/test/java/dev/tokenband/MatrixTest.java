@@ -86,6 +86,11 @@ class MatrixTest {
     assertThat(last.label()).endsWith("[2, -ub 32 -b 64]");
     assertThat(last.warnings()).noneMatch(warning -> warning.contains("same set-up"));
     assertThat(last.repeatCommand()).contains("-Dtokenband.invocation=6");
+    assertThat(output.resolve("index.html"))
+        .content()
+        .containsOnlyOnce("class=\"card matrix\"")
+        .contains("--columns:3")
+        .satisfies(page -> assertThat(page.split("<a class=\"tile ", -1)).hasSize(7));
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ChildJvm;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.Scripts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -104,8 +105,12 @@ class SharedServerTest {
 
   @Test
   void tenTestsUseOneStartThatEndsWithTheirClass() throws IOException {
+    Path starts = output.resolve("starts");
+    Path slowToLoad =
+        Scripts.wrapper(output, "echo start >>'" + starts + "'\nsleep 5\nexec \"$real\" \"$@\"");
     List<Gate.Result> results =
         new Gate(TenTests.class, output)
+            .set("tokenband.binary", slowToLoad)
             .set("junit.jupiter.execution.parallel.enabled", true)
             .set("junit.jupiter.execution.parallel.mode.default", "concurrent")
             .runAll();
@@ -115,6 +120,7 @@ class SharedServerTest {
         .hasSize(10)
         .containsOnlyOnce("failure")
         .doesNotContain("error");
+    assertThat(starts).hasContent("start");
     assertThat(PIDS).hasSize(10).containsOnly(PIDS.get(0));
     assertThat(ProcessHandle.of(PIDS.get(0))).isEmpty();
     Path small = output.resolve(TenTests.class.getName()).resolve("aSmall");

@@ -58,6 +58,10 @@ public final class CompatServers {
     return tool("actionlint/bin/actionlint");
   }
 
+  public static Path gradle() {
+    return tool("gradle/bin/gradle");
+  }
+
   public static Path chromium() {
     return Programs.find("chromium").orElseThrow(() -> missing("Chromium"));
   }

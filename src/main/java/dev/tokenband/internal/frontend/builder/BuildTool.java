@@ -24,7 +24,10 @@ public final class BuildTool {
         tasks.withType<Test>().configureEach {
           systemProperties(gradle.startParameter.systemPropertiesArgs)
           systemProperty("gradle.tokenband.task", path)
-          doNotTrackState("Tokenband measures servers that Gradle cannot see")
+          doNotTrackState("Gradle cannot see the server change")
+          notCompatibleWithConfigurationCache("It would keep an earlier build's -D options")
+          testLogging.showStandardStreams = true
+          testLogging.setExceptionFormat("full")
         }""";
 
   private static final Pattern INTEGRATION_TEST =
@@ -64,7 +67,13 @@ public final class BuildTool {
     String simpleName = className.substring(className.lastIndexOf('.') + 1);
     String selection = simpleName + "#" + method;
     return INTEGRATION_TEST.matcher(simpleName).matches() && pomUsesFailsafe()
-        ? List.of("mvn", "verify", "-Dit.test=" + selection, "-DexcludedGroups=")
+        ? List.of(
+            "mvn",
+            "verify",
+            "-Dit.test=" + selection,
+            "-DexcludedGroups=",
+            "-Dtest=none",
+            "-Dsurefire.failIfNoSpecifiedTests=false")
         : List.of("mvn", "test", "-Dtest=" + selection, "-DexcludedGroups=", "-DfailIfNoTests");
   }
 

@@ -56,10 +56,12 @@ public final class Placeholders {
   }
 
   static boolean namesAnArgument(String template) {
-    return OPENING
-        .matcher(template)
-        .results()
-        .anyMatch(match -> ARGUMENT_KEY.matcher(match.group(1)).matches());
+    return keysIn(template).stream().anyMatch(ARGUMENT_KEY.asMatchPredicate());
+  }
+
+  /** The keys of all placeholders in a text, also of those in defaults. */
+  public static List<String> keysIn(String text) {
+    return OPENING.matcher(text).results().map(match -> match.group(1)).toList();
   }
 
   public boolean readAnArgument() {

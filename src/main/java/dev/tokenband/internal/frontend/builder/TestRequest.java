@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A test as a front end hands it over. It is validated here, and refused with a red receipt.
@@ -72,9 +73,13 @@ public record TestRequest(
         && declared.get(LlamaServer.class).filter(given -> given.model().isEmpty()).isPresent()) {
       defaults.add(Settings.MODEL);
     }
+    // A value from junit-platform.properties shows nothing about the command line.
+    boolean optionsArrive =
+        Stream.concat(settings.keySet().stream(), placeholders.used().keySet().stream())
+            .anyMatch(key -> System.getProperty(key) != null);
     Require.that(
-        defaults.isEmpty() || !settings.isEmpty() || !placeholders.used().isEmpty(),
-        "No option reached this test, so it would run on the defaults of "
+        defaults.isEmpty() || optionsArrive,
+        "No -D option reached this test, so it would run on the defaults of "
             + String.join(", ", defaults)
             + ". "
             + BuildTool.GRADLE_RECIPE);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tokenband.Receipt;
 import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.plan.Require;
-import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.frontend.builder.CallingTest;
 import dev.tokenband.internal.frontend.builder.RepeatCommand;
 import dev.tokenband.internal.frontend.builder.TestRequest;
 import dev.tokenband.internal.frontend.yaml.YamlSchema;
@@ -17,7 +17,6 @@ import dev.tokenband.internal.run.TestResult;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Progress;
-import dev.tokenband.internal.support.UserPaths;
 import dev.tokenband.internal.support.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,12 +57,6 @@ final class InitCommand implements Callable<Integer> {
       description = "The prompt's length (default: ${DEFAULT-VALUE}).")
   private int context = 512;
 
-  @Option(
-      names = "--folder",
-      paramLabel = "FOLDER",
-      description = "Where to write (default: here).")
-  private String folder = "";
-
   @Parameters(
       paramLabel = "COMMAND",
       arity = "1..*",
@@ -74,16 +67,16 @@ final class InitCommand implements Callable<Integer> {
   public Integer call() {
     CommandLine line = requireNonNull(spec).commandLine();
     Progress out = line.getOut()::println;
-    Path root = UserPaths.of("--folder", folder);
     List<String> files =
         maven ? List.of("pom.xml", "src/test/java/SpeedTest.java") : List.of("tokenband.yaml");
     files.forEach(
         file ->
             Require.that(
-                !Files.exists(root.resolve(file)),
-                file + " exists already, and was left as it is. Move it away, or give --folder."));
+                !Files.exists(Path.of(file)),
+                file
+                    + " exists already, and was left as it is. Move it away, or run init in another folder."));
     PastedCommand command = PastedCommand.of(words);
-    TestResult result = Runner.run(define(command, root), out);
+    TestResult result = Runner.run(define(command), out);
     Receipt receipt = new ReceiptView(() -> ResultFiles.of(result.file(), result.receipt()));
     if (result.failure() != null) {
       line.getErr().println(result.failure().getMessage() + "\nNo gate was written.");
@@ -92,10 +85,9 @@ final class InitCommand implements Callable<Integer> {
     ProposedGate gate = new ProposedGate(command, receipt, context);
     files.forEach(
         file ->
-            Disk.replace(
-                root.resolve(file), gate.render(FilenameUtils.getName(file) + ".mustache")));
+            Disk.replace(Path.of(file), gate.render(FilenameUtils.getName(file) + ".mustache")));
     if (!maven) {
-      Disk.replace(root.resolve("tokenband.schema.json"), YamlSchema.text());
+      Disk.replace(Path.of("tokenband.schema.json"), YamlSchema.text());
     }
     out.say("Wrote " + String.join(" and ", files) + ", with the band " + gate.band() + " tok/s.");
     if (gate.isNoisy()) {
@@ -111,17 +103,11 @@ final class InitCommand implements Callable<Integer> {
         maven
             ? "Run it with: mvn test (after mvn install -DskipTests in a clone of Tokenband)"
             : "Run it with: "
-                + Words.join(
-                    List.of(
-                        "java",
-                        "-jar",
-                        Main.jar(),
-                        "run",
-                        UserPaths.shown(root.resolve(files.get(0))))));
+                + Words.join(List.of("java", "-jar", Main.jar(), "run", files.get(0))));
     return Main.FINE;
   }
 
-  private TestDefinition define(PastedCommand command, Path root) {
+  private TestDefinition define(PastedCommand command) {
     Tokenband builder =
         Tokenband.test("init")
             .llamaServer(
@@ -144,7 +130,7 @@ final class InitCommand implements Callable<Integer> {
             .toList();
     return new TestRequest(
             builder.declaration(),
-            Map.of(Settings.OUTPUT, root.resolve("target/tokenband").toString()),
+            new CallingTest.Program().settings(),
             key -> Optional.ofNullable(command.secrets().get(key)),
             (output, used, secrets) ->
                 new TestIdentity(

@@ -8,6 +8,7 @@ import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.frontend.builder.CallingTest;
 import dev.tokenband.internal.frontend.builder.RepeatCommand;
 import dev.tokenband.internal.frontend.builder.SharingGroup;
 import dev.tokenband.internal.frontend.builder.TestFolders;
@@ -22,6 +23,7 @@ import dev.tokenband.internal.run.TestResult;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
+import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
 import java.nio.file.Files;
@@ -32,7 +34,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.commons.io.FilenameUtils;
@@ -64,19 +68,22 @@ final class RunCommand implements Callable<Integer> {
   private List<String> only = new ArrayList<>();
 
   private final List<SurefireXml.Case> cases = new ArrayList<>();
+  private final Map<String, String> readParameters = new TreeMap<>();
   private boolean missed;
 
   @Override
   public Integer call() {
     Progress out = requireNonNull(spec).commandLine().getOut()::println;
-    Settings settings = Settings.from(givenSettings());
+    String output = parameter(Settings.OUTPUT).orElse("");
+    Settings settings = Settings.from(Map.of(Settings.OUTPUT, output));
     Path xml =
-        (parameters.containsKey(Settings.OUTPUT)
-                ? settings.output()
-                : Path.of("target", "surefire-reports"))
+        (!output.isBlank() ? settings.output() : Path.of("target", "surefire-reports"))
             .resolve("TEST-" + TestFolders.safeName(suite()) + ".xml");
     try {
-      runAll(YamlSuite.read(UserPaths.of("FILE", file), this::parameter), out);
+      settings = Settings.from(givenSettings());
+      Set<String> placeholderKeys = new TreeSet<>(parameters.keySet());
+      placeholderKeys.removeAll(Settings.KEYS);
+      runAll(YamlSuite.read(UserPaths.of("FILE", file), this::parameter, placeholderKeys), out);
     } catch (TokenbandException wrong) {
       // An earlier run's green file must not stand for this one.
       cases.add(
@@ -115,7 +122,7 @@ final class RunCommand implements Callable<Integer> {
             Require.that(
                 names.contains(name),
                 file + " has no test " + name + ". It has " + String.join(", ", names) + "."));
-    String invocation = parameters.getOrDefault(Settings.INVOCATION, "").strip();
+    String invocation = parameter(Settings.INVOCATION).orElse("").strip();
     List<YamlTest> chosen =
         all.stream()
             .filter(test -> only.isEmpty() || only.contains(test.name()))
@@ -177,11 +184,6 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private TestRequest request(YamlTest test) {
-    Map<String, String> repeated = new TreeMap<>(parameters);
-    if (!test.invocation().isEmpty()) {
-      repeated.put(Settings.INVOCATION, test.invocation());
-    }
-    List<String> command = List.of("java", "-jar", Main.jar(), "run", file, "--test", test.name());
     return new TestRequest(
         test.declared(),
         givenSettings(),
@@ -194,11 +196,21 @@ final class RunCommand implements Callable<Integer> {
                         .resolve(TestFolders.safeName(suite()))
                         .resolve(TestFolders.safeName(test.name()))
                         .resolve(test.invocation()),
-                    RepeatCommand.of(command, repeated, secrets))
+                    repeatCommand(test, secrets))
                 .shownAs(
                     test.invocation().isEmpty() ? null : test.displayName(),
                     test.arguments(),
                     secrets));
+  }
+
+  private String repeatCommand(YamlTest test, Secrets secrets) {
+    Map<String, String> repeated = givenSettings();
+    repeated.putAll(readParameters);
+    if (!test.invocation().isEmpty()) {
+      repeated.put(Settings.INVOCATION, test.invocation());
+    }
+    return RepeatCommand.of(
+        List.of("java", "-jar", Main.jar(), "run", file, "--test", test.name()), repeated, secrets);
   }
 
   /** The file's name stands where a class's would. */
@@ -206,12 +218,17 @@ final class RunCommand implements Callable<Integer> {
     return FilenameUtils.getBaseName(file);
   }
 
+  /** A -D option counts before -jar too, where it is a system property. */
   private Optional<String> parameter(String key) {
-    return Optional.ofNullable(parameters.get(key));
+    Optional<String> value =
+        Optional.ofNullable(parameters.getOrDefault(key, System.getProperty(key)));
+    value.ifPresent(found -> readParameters.put(key, found));
+    return value;
   }
 
   private Map<String, String> givenSettings() {
-    Map<String, String> settings = new TreeMap<>(parameters);
+    Map<String, String> settings = new TreeMap<>(new CallingTest.Program().settings());
+    settings.putAll(parameters);
     settings.keySet().removeIf(key -> !key.toLowerCase(Locale.ROOT).startsWith(Settings.PREFIX));
     return settings;
   }

@@ -3,6 +3,7 @@ package dev.tokenband.internal.frontend.yaml;
 import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.frontend.builder.Placeholders;
 import dev.tokenband.internal.support.TextDecoding;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
@@ -57,6 +58,17 @@ final class YamlDocument {
     } catch (YAMLException e) {
       throw new TokenbandException(
           name() + " cannot be read as YAML: " + e.getMessage() + ". Correct it.");
+    }
+  }
+
+  /** A mistyped option would leave its placeholder's default in place, unseen. */
+  void requirePlaceholders(Collection<String> keys) {
+    List<String> known = Placeholders.keysIn(text());
+    for (String key : keys) {
+      Require.that(
+          known.contains(key),
+          "%s has no placeholder ${%s}, so -D%2$s would change nothing. %s"
+              .formatted(name(), key, suggestion(key, known)));
     }
   }
 

@@ -32,8 +32,13 @@ public final class YamlSuite {
     this.parameters = parameters;
   }
 
-  public static List<YamlTest> read(Path file, Function<String, Optional<String>> parameters) {
-    return new YamlSuite(file, parameters).tests();
+  /** {@code givenKeys} are those that the user set for this file's placeholders. */
+  public static List<YamlTest> read(
+      Path file, Function<String, Optional<String>> parameters, Set<String> givenKeys) {
+    YamlSuite suite = new YamlSuite(file, parameters);
+    List<YamlTest> tests = suite.tests();
+    suite.document.requirePlaceholders(givenKeys);
+    return tests;
   }
 
   private List<YamlTest> tests() {
