@@ -63,6 +63,7 @@ final class SampleRows {
     String decode = rate == null ? "not measured" : Numbers.fixed(rate, 2) + " tok/s";
     Optional<Recount> recount = decodes ? client.recount(record.response()) : Optional.empty();
     int context = experiment.scenario().context();
+    boolean byTotals = report.draftTokens() == null && sample.drafted() > 0;
     Distribution followUps = sample.figures().get(Metric.FOLLOW_UP_TTFT_MS);
     return new Run(
         number,
@@ -85,8 +86,8 @@ final class SampleRows {
         recount.map(Recount::by).orElse(null),
         report.prefillMs(),
         report.decodeMs(),
-        report.draftTokens(),
-        report.draftAccepted(),
+        byTotals ? Integer.valueOf((int) sample.drafted()) : report.draftTokens(),
+        byTotals ? Integer.valueOf((int) sample.accepted()) : report.draftAccepted(),
         metered.startedS(),
         metered.firstTokenS(),
         metered.endedS(),

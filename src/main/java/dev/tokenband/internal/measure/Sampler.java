@@ -25,6 +25,7 @@ import dev.tokenband.internal.measure.scenario.Scenario;
 import dev.tokenband.internal.measure.scenario.Script;
 import dev.tokenband.internal.measure.scenario.ScriptId;
 import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.client.ServerCounters;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
@@ -58,6 +59,7 @@ public final class Sampler implements LoadTarget {
   private LoadReport report = LoadReport.NOTHING;
   private volatile @Nullable Span span;
   private @Nullable TokenbandException failure;
+  private Optional<ServerCounters> countersBefore = Optional.empty();
   private int scripts;
   private int requests;
   private long drafted;
@@ -120,6 +122,7 @@ public final class Sampler implements LoadTarget {
   /** Sends the requests. A failed one ends the sample, and is kept in it. */
   public Sampler run(SampleClock timing) {
     clock = timing;
+    countersBefore = client.counters();
     try {
       report = experiment.load().run(this);
     } catch (TokenbandException e) {
@@ -135,6 +138,8 @@ public final class Sampler implements LoadTarget {
   public Sample finish() {
     scenario.endSample();
     Span.Result metered = span == null ? null : span.end();
+    ServerCounters counted = countedByServer();
+    recorders.values().forEach(recorder -> recorder.counted(counted));
     Sample.Checked checked = failure == null ? verifier.checkOneFully() : null;
     Occupancy occupancy = report.occupancy();
     Map<Metric, Distribution> figures = new LinkedHashMap<>();
@@ -147,19 +152,31 @@ public final class Sampler implements LoadTarget {
       values
           .withCaveat(checked == null ? null : checked.verification().caveat())
           .withCaveat(occupancy == null ? null : occupancy.queueing().orElse(null))
-          .withCaveat(verifier.mistimedCaveat());
+          .withCaveat(verifier.mistimedCaveat())
+          .withCaveat(
+              counted.preemptions() > 0
+                  ? "the server ran out of KV cache and preempted requests ("
+                      + counted.preemptions()
+                      + " in all)"
+                  : null);
     }
     return new Sample(
         figures,
         doubt().orElse(null),
         requests,
-        drafted,
-        accepted,
+        drafted > 0 ? drafted : counted.drafted(),
+        drafted > 0 ? accepted : counted.accepted(),
         checked,
         report,
         tally,
         metered,
         failure);
+  }
+
+  private ServerCounters countedByServer() {
+    return countersBefore
+        .flatMap(before -> client.counters().map(now -> now.since(before)))
+        .orElse(ServerCounters.NONE);
   }
 
   /** The deepest cause first: a busy client spoils the clock, and a bad clock the occupancy. */

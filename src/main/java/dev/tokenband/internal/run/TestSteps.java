@@ -2,6 +2,7 @@ package dev.tokenband.internal.run;
 
 import dev.tokenband.Fence;
 import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
@@ -22,6 +23,7 @@ import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Progress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -74,7 +76,11 @@ final class TestSteps implements CheckContext {
     Optional<String> busy =
         attached
             ? Quiet.awaitCpus(QUIET_LIMIT, cpus, progress)
-            : Quiet.await(QUIET_LIMIT, cpus, progress);
+            : Quiet.await(
+                QUIET_LIMIT,
+                cpus,
+                plan().server() instanceof LlamaPlan llama ? llama.env() : Map.of(),
+                progress);
     recorder.quiet(busy.map(why -> "after " + QUIET_LIMIT.toSeconds() + " s of waiting, " + why));
     if (busy.isPresent()) {
       record(Findings.of(recorder.judgeFences(Set.of(Fence.QUIET))));

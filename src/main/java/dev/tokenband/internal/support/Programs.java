@@ -98,7 +98,9 @@ public final class Programs {
   }
 
   /** The arguments exactly as given: Commons Exec would otherwise trim them and add quotes. */
-  public static CommandLine commandLine(List<String> command) {
+  public static CommandLine commandLine(List<String> words) {
+    List<String> command =
+        onWindows() ? words.stream().map(Programs::quotedForWindows).toList() : words;
     return new CommandLine(command.get(0)) {
       @Override
       public String[] getArguments() {
@@ -110,6 +112,15 @@ public final class Programs {
         return command.toArray(String[]::new);
       }
     };
+  }
+
+  /** The JDK passes inner quotes on as they are, and the program's C runtime then drops them. */
+  static String quotedForWindows(String word) {
+    if (!word.contains("\"")) {
+      return word;
+    }
+    // Backslashes escape only where a quote follows, which includes the closing one.
+    return '"' + word.replaceAll("(\\\\+)(?=\"|\\z)", "$1$1").replace("\"", "\\\"") + '"';
   }
 
   /** The watchdog only asks the direct child to end, which a hung or wrapped program survives. */

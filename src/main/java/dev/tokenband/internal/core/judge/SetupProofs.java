@@ -94,14 +94,14 @@ public final class SetupProofs {
    */
   public Optional<Verdict> drafting(DraftExpectation expected) {
     if (facts.engine() != null && sum(Run::draftTokens, Load::draftTokens) == 0) {
-      // Their responses carry no draft counts, so 0 does not mean that nothing was drafted.
+      // Not all of them count drafts, so 0 does not mean that nothing was drafted.
       return Double.isNaN(expected.minAcceptance())
           ? Optional.empty()
           : Optional.of(
               Verdict.of(
                   Outcome.VOID,
                   "drafting",
-                  "this server's responses do not count drafted tokens, so there is no acceptance to judge. Remove minAcceptance."));
+                  "neither this server's responses nor its /metrics count any drafted tokens, so there is no acceptance to judge. Remove minAcceptance."));
     }
     return runs.isEmpty() && loads.isEmpty() && Double.isNaN(expected.minAcceptance())
         ? Optional.empty()

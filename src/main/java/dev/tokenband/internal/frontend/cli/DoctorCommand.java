@@ -128,7 +128,7 @@ final class DoctorCommand implements Callable<Integer> {
     for (HostFences.Offer offer : HostFences.describe(cache)) {
       table.row(mark(offer.available()), offer.name(), offer.detail());
     }
-    Optional<String> busy = Quiet.await(Duration.ZERO, "", Progress.SILENT);
+    Optional<String> busy = Quiet.await(Duration.ZERO, "", Map.of(), Progress.SILENT);
     return table.row(
         mark(busy.isEmpty()),
         "QUIET",

@@ -2,12 +2,18 @@ package dev.tokenband.internal.host.telemetry;
 
 import dev.tokenband.internal.support.Programs;
 import java.util.List;
+import java.util.Map;
 
 /** The GPUs of a machine. */
 interface Gpus {
   /** Asks the driver where NVIDIA's tool is installed, and OSHI elsewhere. */
   static Gpus detect() {
     return Programs.find("nvidia-smi").<Gpus>map(NvidiaSmi::new).orElseGet(OshiGpus::new);
+  }
+
+  /** The cards that a server with this environment can use, or all where that cannot be told. */
+  default Gpus visibleTo(Map<String, String> environment) {
+    return this;
   }
 
   /** Empty where there is no GPU. */

@@ -32,9 +32,33 @@ final class NvidiaSmi implements Gpus {
   private static final long POLL_NANOS = 5_000_000;
 
   private final String program;
+  private final List<String> selection;
 
   NvidiaSmi(Path program) {
-    this.program = program.toString();
+    this(program.toString(), List.of());
+  }
+
+  private NvidiaSmi(String program, List<String> selection) {
+    this.program = program;
+    this.selection = selection;
+  }
+
+  @Override
+  public Gpus visibleTo(Map<String, String> environment) {
+    String cards = environment.get("CUDA_VISIBLE_DEVICES");
+    if (cards == null) {
+      return this;
+    }
+    if (cards.isBlank() || cards.equals("-1")) {
+      return new OshiGpus(List.of());
+    }
+    // CUDA numbers the fastest card first, and this tool goes by the bus.
+    boolean sameNumbers =
+        cards.startsWith("GPU-")
+            || "PCI_BUS_ID".equals(environment.get("CUDA_DEVICE_ORDER"))
+            || names().stream().distinct().count() == 1;
+    NvidiaSmi some = new NvidiaSmi(program, List.of("--id=" + cards.replace(" ", "")));
+    return sameNumbers && some.read().usedMib() != null ? some : this;
   }
 
   @Override
@@ -73,7 +97,9 @@ final class NvidiaSmi implements Gpus {
   /** No rows if the tool fails, as it does where it is installed without a driver. */
   private Stream<List<String>> query(String what) {
     try {
-      Programs.Result result = Programs.run(List.of(program, what, FORMAT), LIMIT);
+      Programs.Result result =
+          Programs.run(
+              Stream.concat(Stream.of(program, what, FORMAT), selection.stream()).toList(), LIMIT);
       return result.succeeded() ? rows(result.output().lines()) : Stream.empty();
     } catch (TokenbandException unusable) {
       return Stream.empty();

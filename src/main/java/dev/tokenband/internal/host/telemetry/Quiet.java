@@ -28,9 +28,13 @@ public final class Quiet {
    * Returns why the machine did not become quiet within the limit, or empty once it is.
    *
    * @param cpus the CPUs that the server will use, such as 0-3,8; empty for those of this JVM
+   * @param serverEnv what the server gets beside this JVM's environment, which may choose its GPUs
    */
-  public static Optional<String> await(Duration limit, String cpus, Progress progress) {
-    return await(limit, cpus, progress, Machines.gpus());
+  public static Optional<String> await(
+      Duration limit, String cpus, Map<String, String> serverEnv, Progress progress) {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    environment.putAll(serverEnv);
+    return await(limit, cpus, progress, Machines.gpus().visibleTo(environment));
   }
 
   /**

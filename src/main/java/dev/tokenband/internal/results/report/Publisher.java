@@ -2,7 +2,6 @@ package dev.tokenband.internal.results.report;
 
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.result.TestReceipt;
-import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.PathLock;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
@@ -63,7 +62,7 @@ public final class Publisher {
       ReportContent content = ReportSources.ofBuild(output, buildStart, settings.history());
       Path page = output.resolve(PAGE);
       HtmlPage.write(content, page);
-      EXPORTS.forEach((name, export) -> Disk.replace(output.resolve(name), export.apply(content)));
+      EXPORTS.forEach((name, export) -> writeExport(output.resolve(name), export.apply(content)));
       // Terminals and IDEs make a link of a URI.
       console.say("Tokenband: " + content.headline() + ". Report: " + page.toUri());
       String stepSummary = environment.getOrDefault("GITHUB_STEP_SUMMARY", "");

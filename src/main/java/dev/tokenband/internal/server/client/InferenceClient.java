@@ -57,6 +57,11 @@ public interface InferenceClient {
     return OptionalInt.empty();
   }
 
+  /** The server's totals now, if it tells. */
+  default Optional<ServerCounters> counters() {
+    return Optional.empty();
+  }
+
   /** What token counts rest on, as a registry record names it. */
   default String countSource() {
     return "streamed_token_ids";

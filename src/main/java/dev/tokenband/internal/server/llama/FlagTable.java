@@ -13,8 +13,9 @@ import java.util.regex.Pattern;
 
 /** The flags that one binary accepts, read from its --help. Build numbers cannot be trusted. */
 public final class FlagTable {
+  // ik_llama.cpp indents a flag without a short form by nine spaces.
   private static final Pattern ENTRY =
-      Pattern.compile("^ {0,4}((?:-{1,2}[A-Za-z][\\w.-]*, +)*-{1,2}[A-Za-z][\\w.-]*)( \\S)?");
+      Pattern.compile("^ {0,9}((?:-{1,2}[A-Za-z][\\w.-]*, +)*-{1,2}[A-Za-z][\\w.-]*)( \\S)?");
   private static final Pattern VARIABLE = Pattern.compile("\\(env: (\\w+)\\)");
 
   private final Map<String, Flag> byAlias = new HashMap<>();
@@ -54,7 +55,7 @@ public final class FlagTable {
 
   private static List<Flag> flagsIn(String help) {
     List<Flag> flags = new ArrayList<>();
-    for (String paragraph : Pattern.compile("\\R(?= {0,4}-)").split(help, -1)) {
+    for (String paragraph : Pattern.compile("\\R(?= {0,9}-)").split(help, -1)) {
       Matcher entry = ENTRY.matcher(paragraph);
       if (entry.find() && !paragraph.contains("has been removed")) {
         Matcher variable = VARIABLE.matcher(paragraph);
@@ -92,6 +93,11 @@ public final class FlagTable {
     // The server reads --n_gpu_layers as --n-gpu-layers.
     return Optional.ofNullable(
         byAlias.get(alias.startsWith("--") ? alias.replace('_', '-') : alias));
+  }
+
+  /** Whether it is ik_llama.cpp, which has no Unix socket and streams no token ids. */
+  boolean isIkFork() {
+    return has("--run-time-repack");
   }
 
   /** Whether two spellings name the same flag. */

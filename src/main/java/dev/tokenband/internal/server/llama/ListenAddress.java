@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Where a launched server listens: a Unix socket behind the fence, or else a port with a key. */
 final class ListenAddress {
@@ -26,14 +27,17 @@ final class ListenAddress {
 
   private ListenAddress() {}
 
-  /** Why the user's flags rule out a network namespace, if they do. */
+  /** Why the build or the user's flags rule out a network namespace, if they do. */
   static Optional<String> needsNetwork(Flags flags) {
+    if (flags.table().isIkFork()) {
+      return Optional.of("ik_llama.cpp cannot listen on a Unix socket");
+    }
     if (flags.has("--rpc")) {
       return Optional.of("--rpc in args needs the host's network");
     }
     return flags
         .value("--host")
-        .filter(host -> !host.endsWith(".sock"))
+        .filter(hosts -> !hosts(hosts).allMatch(host -> host.endsWith(".sock")))
         .map(host -> "--host " + host + " in args asks for a TCP port; remove it to get the fence");
   }
 
@@ -41,9 +45,10 @@ final class ListenAddress {
   static Endpoint choose(
       Flags flags, Optional<Path> fencedSocket, LlamaCommand command, Map<String, String> env) {
     String prefix = flags.value("--api-prefix").orElse("");
-    String host =
+    String hosts =
         flags.value("--host").or(() -> fencedSocket.map(Path::toString)).orElse(Ports.LOOPBACK);
-    command.offer("--host", host);
+    command.offer("--host", hosts);
+    String host = hosts(hosts).findFirst().orElseThrow();
     Optional<String> usersKey = usersKey(flags);
     if (host.endsWith(".sock")) {
       return new Endpoint(address("localhost", -1, prefix), Path.of(host), usersKey.orElse(""));
@@ -61,6 +66,11 @@ final class ListenAddress {
       }
     }
     return new Endpoint(address(reachedAt, port, prefix), null, key);
+  }
+
+  /** Newer builds listen on each address of a list. */
+  private static Stream<String> hosts(String list) {
+    return Arrays.stream(list.split(",", -1)).map(String::strip);
   }
 
   private static URI address(String host, int port, String prefix) {

@@ -39,6 +39,9 @@ final class Chunk {
   /** Whether the latest event had a choice that goes on, as opposed to a closing or usage event. */
   boolean midStream;
 
+  /** Whether the events are those of the chat route. */
+  boolean chat;
+
   private final StringBuilder content = new StringBuilder();
   private boolean callsTool;
   private boolean isError;
@@ -78,6 +81,7 @@ final class Chunk {
       } else if (value.isNumeric()) {
         readNumber(name, json);
       } else if (value == JsonToken.START_OBJECT && isEntered(name)) {
+        chat |= name.equals("delta");
         readObject(json, true);
       } else if (value == JsonToken.START_ARRAY && name.equals("choices")) {
         readChoices(json);

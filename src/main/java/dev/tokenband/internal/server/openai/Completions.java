@@ -13,7 +13,9 @@ import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The completion route of one server and model. */
 final class Completions {
@@ -29,6 +31,7 @@ final class Completions {
   private final ObjectNode launchedFields;
   private final Duration patience;
   private final String session = UUID.randomUUID().toString();
+  private final Map<String, Integer> evaluations = new ConcurrentHashMap<>();
 
   private Completions(
       Http http,
@@ -63,7 +66,12 @@ final class Completions {
     Request request = new Request(Prompt.ofText("Hello", 1), 1, false);
     Http.Reply reply = http.post(extended.path(request), extended.body(request), patience);
     if (reply.status() == 400 || reply.status() == 422) {
-      return new Completions(http, model, Dialect.STRICT, workload, launchedFields, patience);
+      Completions strict =
+          new Completions(http, model, Dialect.STRICT, workload, launchedFields, patience);
+      Http.Reply second = http.post(strict.path(request), strict.body(request), patience);
+      return second.status() == 400 && second.text().contains("max_completion_tokens")
+          ? new Completions(http, model, Dialect.REASONING, workload, launchedFields, patience)
+          : strict;
     }
     if ((reply.status() == 404 || reply.status() == 405)
         && model.listed()
@@ -148,14 +156,16 @@ final class Completions {
     } else {
       body.putArray("messages").addAll(prompt.messages());
     }
-    body.put("max_tokens", request.tokens()).put("stream", true);
-    if (!request.serverSampling()) {
+    boolean reasoning = dialect == Dialect.REASONING;
+    body.put(reasoning ? "max_completion_tokens" : "max_tokens", request.tokens())
+        .put("stream", true);
+    if (!request.serverSampling() && !reasoning) {
       body.put("temperature", 0);
     }
     body.putObject("stream_options").put("include_usage", true);
     dialect.extend(body, request.naturalStop());
     if (request.reuse() == null) {
-      dialect.steerCache(body, request.cached(), session + prompt.sha256().substring(0, 16));
+      steerCache(body, request);
     }
     body.setAll(request.fields());
     if (launchedFields.has("seed") && !body.has("seed")) {
@@ -164,11 +174,29 @@ final class Completions {
     if (RequestFields.canEndAnswer(body)) {
       body.remove("ignore_eos");
     }
+    if (dialect == Dialect.VLLM
+        && model.harmony()
+        && isChat(request)
+        && body.path("ignore_eos").asBoolean()) {
+      // Its parser fails on what follows an end of turn, so that token must never be sampled.
+      body.put("min_tokens", request.tokens());
+    }
     if (!request.naturalStop()
         && launchedFields.has("logit_bias")
         && !asked.fields().containsKey("logit_bias")) {
       body.set("logit_bias", launchedFields.get("logit_bias"));
     }
     return body;
+  }
+
+  /** A prompt that is to be evaluated gets a new salt; one that is to be cached keeps its last. */
+  private void steerCache(ObjectNode body, Request request) {
+    if (dialect == Dialect.LLAMA_CPP) {
+      body.put("cache_prompt", request.cached());
+    } else if (dialect.saltsCache()) {
+      String prompt = request.prompt().sha256().substring(0, 16);
+      int evaluation = evaluations.merge(prompt, request.cached() ? 0 : 1, Integer::sum);
+      body.put("cache_salt", session + prompt + evaluation);
+    }
   }
 }

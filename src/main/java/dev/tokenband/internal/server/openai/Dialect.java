@@ -5,20 +5,20 @@ import java.util.Arrays;
 
 /** The request fields beyond OpenAI's own that make a measurement exact on each kind of server. */
 enum Dialect {
-  LLAMA_CPP("llamacpp", "llamacpp:requests_deferred"),
-  VLLM("vllm", "vllm:num_requests_waiting"),
-  SGLANG("sglang", "sglang:num_queue_reqs"),
+  LLAMA_CPP("llamacpp"),
+  VLLM("vllm"),
+  SGLANG("sglang"),
   /** Ollama, or a gateway that may pass on the fields that most servers share. */
-  OTHER("", ""),
+  OTHER(""),
   /** A server that refuses fields it does not know. */
-  STRICT("", "");
+  STRICT(""),
+  /** One of OpenAI's reasoning models, which refuse max_tokens and a temperature as well. */
+  REASONING("");
 
   private final String owner;
-  private final String queueGauge;
 
-  Dialect(String owner, String queueGauge) {
+  Dialect(String owner) {
     this.owner = owner;
-    this.queueGauge = queueGauge;
   }
 
   /** By the {@code owned_by} of the server's model list. vLLM's front ends add a suffix. */
@@ -29,14 +29,18 @@ enum Dialect {
         .orElse(OTHER);
   }
 
-  /** The Prometheus gauge of waiting requests; empty if there is none. */
-  String queueGauge() {
-    return queueGauge;
+  boolean hasMetrics() {
+    return !owner.isEmpty();
+  }
+
+  /** Whether only requests with the same salt share a cached prefix. */
+  boolean saltsCache() {
+    return this == VLLM || this == SGLANG;
   }
 
   /** Asks for running counts, and for a fixed length unless the answer may end by itself. */
   void extend(ObjectNode request, boolean naturalStop) {
-    if (this != STRICT) {
+    if (this != STRICT && this != REASONING) {
       if (!naturalStop) {
         request.put("ignore_eos", true);
       }
@@ -46,16 +50,7 @@ enum Dialect {
       case LLAMA_CPP -> request.put("timings_per_token", true);
       case VLLM -> request.put("return_token_ids", true);
       case SGLANG -> request.put("skip_special_tokens", false);
-      case OTHER, STRICT -> {}
-    }
-  }
-
-  /** Only requests with the same {@code salt} may share a cached prefix. */
-  void steerCache(ObjectNode request, boolean cached, String salt) {
-    switch (this) {
-      case LLAMA_CPP -> request.put("cache_prompt", cached);
-      case VLLM, SGLANG -> request.put("cache_salt", salt);
-      case OTHER, STRICT -> {}
+      case OTHER, STRICT, REASONING -> {}
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.tokenband.internal.server.client.Recount;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.ResponseChecks;
+import dev.tokenband.internal.server.client.ServerCounters;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.client.Verification;
@@ -40,6 +41,7 @@ public final class OpenAiClient implements ApiClient {
   private final Response probe;
   private final boolean continuous;
   private final boolean reportsQueue;
+  private final boolean keepsCounters;
   private volatile boolean toolsSeenInPrompt;
 
   /**
@@ -74,7 +76,9 @@ public final class OpenAiClient implements ApiClient {
     tokenizer = Tokenizer.find(http, model.name());
     prompts = new TextPrompts(completions::usageOf, tokenizer, workload, firstHead);
     exactLengths = tokenizer.isPresent() && !workload.takesChatRoute();
-    reportsQueue = readQueue().isPresent();
+    MetricsPage metrics = metrics();
+    reportsQueue = metrics.queued().isPresent();
+    keepsCounters = metrics.counters().isPresent();
   }
 
   @Override
@@ -153,6 +157,7 @@ public final class OpenAiClient implements ApiClient {
     identity = identity == null ? droppedTools(request) : identity;
     if (checked.caveat() == null
         || response.reply().callsTool()
+        || StreamChecks.lacksOnlyMarks(request, response)
         || checked.countDoubt() != null
         || tokenizer.isEmpty()) {
       return new Verification(
@@ -200,17 +205,20 @@ public final class OpenAiClient implements ApiClient {
 
   @Override
   public OptionalInt queuedRequests() {
-    return reportsQueue ? readQueue() : OptionalInt.empty();
+    return reportsQueue ? metrics().queued() : OptionalInt.empty();
   }
 
-  private OptionalInt readQueue() {
-    String gauge = completions.dialect().queueGauge();
+  @Override
+  public Optional<ServerCounters> counters() {
+    return keepsCounters ? metrics().counters() : Optional.empty();
+  }
+
+  private MetricsPage metrics() {
     try {
-      return gauge.isEmpty()
-          ? OptionalInt.empty()
-          : Gauges.sum(http.get("/metrics", METRICS_LIMIT).text(), gauge);
+      return new MetricsPage(
+          completions.dialect().hasMetrics() ? http.get("/metrics", METRICS_LIMIT).text() : "");
     } catch (TokenbandException unavailable) {
-      return OptionalInt.empty();
+      return new MetricsPage("");
     }
   }
 

@@ -8,6 +8,7 @@ import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -15,8 +16,9 @@ import java.util.Set;
  *
  * @param listed whether the server's model list confirms it
  * @param apiPath what stands between the root and the routes: /v1, or nothing
+ * @param harmony whether it is a gpt-oss, by its name or by the weights that vLLM lists for it
  */
-record ServedModel(String name, Dialect dialect, boolean listed, String apiPath) {
+record ServedModel(String name, Dialect dialect, boolean listed, String apiPath, boolean harmony) {
   private static final String V1 = "/v1";
   private static final Duration LIMIT = Duration.ofSeconds(30);
   private static final int NAMES_SHOWN = 10;
@@ -36,7 +38,7 @@ record ServedModel(String name, Dialect dialect, boolean listed, String apiPath)
       }
     }
     if (!wanted.isEmpty() && Set.of(404, 405, 501).contains(reply.status())) {
-      return new ServedModel(wanted, Dialect.OTHER, false, V1);
+      return new ServedModel(wanted, Dialect.OTHER, false, V1, false);
     }
     List<JsonNode> models = reply.json().path("data").valueStream().toList();
     List<JsonNode> matches =
@@ -51,7 +53,11 @@ record ServedModel(String name, Dialect dialect, boolean listed, String apiPath)
     JsonNode model =
         matches.stream().filter(m -> id(m).equals(wanted)).findFirst().orElse(matches.get(0));
     return new ServedModel(
-        id(model), Dialect.ofOwner(model.path("owned_by").asText()), true, apiPath);
+        id(model),
+        Dialect.ofOwner(model.path("owned_by").asText()),
+        true,
+        apiPath,
+        (id(model) + model.path("root").asText()).toLowerCase(Locale.ROOT).contains("gpt-oss"));
   }
 
   private static boolean answersTo(JsonNode model, String wanted) {

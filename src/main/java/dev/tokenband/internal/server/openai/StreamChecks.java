@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** What one streamed answer proves by itself. Each method returns its doubt, or null. */
 final class StreamChecks {
   private static final double SEEN_SHARE = 0.95;
+  // gpt-oss has the most: three before its thought, and six between that and the answer.
+  private static final int MOST_MARKS = 9;
   private static final int CHUNKS_PER_BURST = 10;
   private static final int MOST_TOKENS_PER_PIECE = 2;
   // A long word counts as several, as it does for a tokenizer.
@@ -97,6 +99,17 @@ final class StreamChecks {
   /** Whether ids or chunks confirm the count, so that it does not rest on the server's usage. */
   static boolean seenOneByOne(Request request, Response response) {
     return Math.max(response.ids().size(), response.chunks()) >= SEEN_SHARE * request.tokens();
+  }
+
+  /**
+   * Whether a reasoning parser explains the tokens that no chunk showed: it keeps back the marks
+   * around a thought, and a very short answer may hold nothing else.
+   */
+  static boolean lacksOnlyMarks(Request request, Response response) {
+    boolean thought = response.text().length() > response.reply().content().length();
+    return thought
+        ? request.tokens() - response.chunks() <= MOST_MARKS
+        : response.text().isEmpty() && request.tokens() <= StreamReader.OPENING_MARKS;
   }
 
   /** Text tokenizes to as many tokens as it came from, or more; seldom to a few less. */

@@ -10,6 +10,9 @@ import java.util.Arrays;
 
 /** Turns the events of one completion into a {@link Response}. */
 final class StreamReader implements EventListener {
+  /** How many tokens may open a thought, and show as no text. */
+  static final int OPENING_MARKS = 3;
+
   private static final byte[] DONE = "[DONE]".getBytes(UTF_8);
   private static final int LONGEST_TOKEN_CHARS = 1024;
   private static final int LONGEST_CHAR_BYTES = 3;
@@ -58,10 +61,18 @@ final class StreamReader implements EventListener {
     // A count on a closing event is the total; one in mid-stream is a running count.
     continuous |= chunk.midStream && chunk.outputTokens > 0;
     boolean counted = continuous && chunk.outputTokens > tokens;
-    if (counted || chunk.text.length() > characters) {
+    if (counted || chunk.text.length() > characters || endsUnseen()) {
       tokens = continuous ? Math.max(tokens, chunk.outputTokens) : tokens + 1;
       stamp(arrivalNanos);
     }
+  }
+
+  /** The closing event is then the first sign that the prompt has been evaluated. */
+  private boolean endsUnseen() {
+    return chunks == 0
+        && chunk.chat
+        && asked <= OPENING_MARKS
+        && "length".equals(chunk.finishReason);
   }
 
   /** Learns how many tokens the text from that index on can stand for. */
