@@ -1,5 +1,6 @@
 package dev.tokenband.internal.results.report;
 
+import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.support.PathLock;
@@ -92,6 +93,15 @@ public final class Publisher {
       afterRun(settings, output);
     } catch (TokenbandException unwritable) {
       output.say("Tokenband: no report. " + unwritable.getMessage());
+    }
+  }
+
+  /** github-action-benchmark fails on an empty list, while a step can test for a missing file. */
+  private static void writeExport(Path file, String text) {
+    if (text.replaceAll("\\s", "").equals("[]")) {
+      Disk.deleteTree(file);
+    } else {
+      Disk.replace(file, text);
     }
   }
 }
