@@ -71,8 +71,8 @@ class ObserverEffectBenchmark {
     Disk.createFolder(test.plan().identity().folder());
     PairedEvidence evidence = new PairedEvidence(Map.of(CELL, Question.whichIsFaster(0.01)));
     long began = System.nanoTime();
-    try (MachineLock lock = MachineLock.acquire("ObserverEffectBenchmark", System.out::println);
-        ServerPool pool = test.openPool(System.out::println)) {
+    try (MachineLock lock = MachineLock.acquire("ObserverEffectBenchmark", Setting::say);
+        ServerPool pool = test.openPool(Setting::say)) {
       while (!evidence.open().isEmpty() && Numbers.secondsSince(began) < BUDGET_SECONDS) {
         try (ServerHandle server = pool.start(pool.prepare(test.plan().server()), "server.log")) {
           evidence.add(

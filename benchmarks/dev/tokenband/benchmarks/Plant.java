@@ -56,7 +56,7 @@ record Plant(String name, Zoo kind, double aim, int streams) {
     Experiment work = test.traffic().asFixedWork().experimentsFor(List.of(metric())).get(0);
     int timedTokens = streams == 1 ? TOKENS - 1 : TOKENS * work.load().scriptsAhead();
     IntSupplier serials = new AtomicInteger()::incrementAndGet;
-    try (MachineLock lock = MachineLock.acquire("ComparisonBenchmark", System.out::println);
+    try (MachineLock lock = MachineLock.acquire("ComparisonBenchmark", Setting::say);
         ServerPool pool = test.openPool(Progress.SILENT);
         ServerHandle server = pool.start(pool.prepare(test.plan().server()), "server.log")) {
       double plantedS = 0;

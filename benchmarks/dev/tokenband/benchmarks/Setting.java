@@ -49,4 +49,9 @@ record Setting(int threads, String cpus) {
             secrets -> new TestIdentity("ComparisonBenchmark", "", FOLDER.resolve("trial"), ""),
             false);
   }
+
+  /** Benchmarks tell their progress on the console. */
+  static void say(String line) {
+    System.out.println(line);
+  }
 }

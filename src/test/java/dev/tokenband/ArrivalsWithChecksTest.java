@@ -79,7 +79,8 @@ class ArrivalsWithChecksTest {
                   .expectBaseline(
                       baseline ->
                           baseline.file(file.toString()).metrics(Metric.LATENCY_MS).tolerance(0.9));
-      gate.get().set("tokenband.record", "true").run();
+      assertThat(verdicts(gate.get().set("tokenband.record", "true").run()))
+          .noneMatch(line -> line.startsWith("REGRESSION"));
       assertThat(Files.readString(file)).contains("\"schema_version\": 2", "\"rate\": 5.0");
 
       server.tokensPerSecond = 15;

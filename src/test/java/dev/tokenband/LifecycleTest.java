@@ -62,6 +62,7 @@ class LifecycleTest {
 
   static class BeforeAllThrows {
     @BeforeAll
+    @SuppressWarnings("DoNotCallSuggester") // JUnit is its only caller.
     static void prepare() {
       throw new IllegalStateException("no disk for hunter22");
     }

@@ -1,7 +1,5 @@
 package dev.tokenband.internal.core.plan;
 
-
-
 /**
  * One fact that the log must show, such as {@code context_per_slot>=4096}.
  *

@@ -1,6 +1,5 @@
 package dev.tokenband.internal.core.result;
 
-
 import dev.tokenband.internal.core.plan.FactExpectation;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.support.TokenbandException;

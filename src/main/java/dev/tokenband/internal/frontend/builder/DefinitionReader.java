@@ -56,9 +56,9 @@ public final class DefinitionReader {
   }
 
   /**
- * Validates the declaration, and turns it into what the runner takes.
- *
- * @param identity is asked last, once the placeholders and secrets that the test uses are known
+   * Validates the declaration, and turns it into what the runner takes.
+   *
+   * @param identity is asked last, once the placeholders and secrets that the test uses are known
    * @param readsFigures whether the caller wants figures even if no check needs them
    */
   public TestDefinition read(Function<Secrets, TestIdentity> identity, boolean readsFigures) {

@@ -40,6 +40,8 @@ public record TestRequest(
   }
 
   /**
+   * Fills in the placeholders and validates the test.
+   *
    * @param readsFigures whether the caller wants figures even if no check needs them
    */
   public TestDefinition define(boolean readsFigures) {

@@ -45,7 +45,7 @@ final class OpenLoop implements Senders.Listener {
         Duration.ofNanos(
             Math.max(
                 Math.min(counted.nanos(), TIME_OUT_WITHOUT_LIMIT.toNanos()),
-                (long) (2e6 * Math.min(limitMs, Duration.ofDays(1).toMillis()))));
+                (long) (2e6 * Math.min(limitMs, (double) Duration.ofDays(1).toMillis()))));
   }
 
   LoadReport run(Senders.Factory factory) {

@@ -1,8 +1,8 @@
 package dev.tokenband.internal.results.report;
 
-import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.PathLock;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;

@@ -42,6 +42,4 @@ class KnownAnswersTest {
 
     assertThat(ConfidenceSequence.criticalValue(100, 92, precision, p)).isCloseTo(t, within(1e-3));
   }
-
-  /** The quartiles of the standard normal distribution, from any table of it. */
 }

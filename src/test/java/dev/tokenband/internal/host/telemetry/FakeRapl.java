@@ -19,7 +19,7 @@ public final class FakeRapl implements AutoCloseable {
   /** The machine has no sensor until one is added. */
   public FakeRapl(Path folder) {
     this.folder = folder;
-    Rapl.powercap = folder;
+    point(folder);
   }
 
   public void draw(int watts) {
@@ -50,8 +50,12 @@ public final class FakeRapl implements AutoCloseable {
 
   @Override
   public void close() throws InterruptedException {
-    Rapl.powercap = real;
+    point(real);
     counter.shutdown();
     counter.awaitTermination(1, TimeUnit.MINUTES);
+  }
+
+  private static void point(Path powercap) {
+    Rapl.powercap = powercap;
   }
 }

@@ -72,7 +72,7 @@ class SweepTest {
           .formatted(LARGE_CACHE);
 
   @TempDir Path folder;
-  private final StringBuffer printed = new StringBuffer();
+  private final StringBuilder printed = new StringBuilder();
 
   @LlamaServer(model = FAST, args = "-t 1")
   static class Annotated {

@@ -28,7 +28,8 @@ class ServedModelTest {
           new Http(
               new Endpoint(ApiAddress.root(server.url() + "/api/v4/chat/completions"), null, ""));
 
-      assertThat(ServedModel.find(http, "")).isEqualTo(new ServedModel("m", dialect, true, ""));
+      assertThat(ServedModel.find(http, ""))
+          .isEqualTo(new ServedModel("m", dialect, true, "", false));
     }
   }
 
