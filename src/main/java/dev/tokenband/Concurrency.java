@@ -14,6 +14,13 @@ import org.apiguardian.api.API;
  * Measures sustained parallel streams over one shared window, for each context. A launched
  * llama-server gets enough slots and context.
  *
+ * <pre>{@code
+ * @Test
+ * @Concurrency({1, 4})
+ * @ExpectBand(metric = Metric.AGGREGATE_DECODE, concurrency = 4, min = 100)
+ * void servesFourUsers() {}
+ * }</pre>
+ *
  * <p>A comparison or a sweep needs the same work on both sides, so there each stream sends two
  * requests in place of filling a window. The nearest one wins, as {@link LlamaServer} describes.
  */

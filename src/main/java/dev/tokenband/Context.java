@@ -13,6 +13,13 @@ import org.apiguardian.api.API;
  * Measures speed with exactly this many prompt tokens in the context. Without it, a test that
  * measures speed uses 512. The server's {@code -c} is sized to fit, unless its flags set it.
  *
+ * <pre>{@code
+ * @Test
+ * @Context({512, 32768})
+ * @ExpectBand(context = 32768, min = 20)
+ * void holdsUpAtDepth() {}
+ * }</pre>
+ *
  * <p>It needs a server annotation. The nearest one wins, as {@link LlamaServer} describes.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")

@@ -14,6 +14,13 @@ import org.apiguardian.api.API;
  * The median of a metric, or another percentile, must lie in a band, edges included. Give the band
  * in one way: {@link #value}, {@link #min} and {@link #max}, or {@link #range}.
  *
+ * <pre>{@code
+ * @Test
+ * @ExpectBand({31, 59})
+ * @ExpectBand(metric = Metric.TTFT_MS, max = 900)
+ * void decodesAndAnswersInTime() {}
+ * }</pre>
+ *
  * <p>Worse than the band is a {@code REGRESSION}, and better is {@code OUTSIDE BAND}. Better than
  * the hardware can do ({@link #ceiling}, or {@link #floor} where lower is better) is {@code VOID}.
  *

@@ -13,6 +13,12 @@ import org.apiguardian.api.API;
  * A band recorded earlier on this kind of machine, by {@code mvn test -Dtokenband.record=true}.
  * Without an entry for this test and machine, the test is {@code VOID}.
  *
+ * <pre>{@code
+ * @Test
+ * @ExpectBaseline(metrics = {Metric.DECODE, Metric.PREFILL})
+ * void asFastAsRecorded() {}
+ * }</pre>
+ *
  * <p>The nearest annotation wins, as {@link LlamaServer} describes.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")

@@ -13,6 +13,12 @@ import org.apiguardian.api.API;
  * What the server must have been compiled for, read from its log before any request is measured. A
  * CUDA build that fell back to the CPU unasked fails too.
  *
+ * <pre>{@code
+ * @Test
+ * @ExpectBuildArch(includes = "860", cpu = "AVX2")
+ * void isBuiltForThisMachine() {}
+ * }</pre>
+ *
  * <p>Give at least one attribute. The nearest annotation wins, as {@link LlamaServer} describes.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")

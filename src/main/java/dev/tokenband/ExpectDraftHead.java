@@ -12,6 +12,12 @@ import org.apiguardian.api.API;
 /**
  * Whether the server decodes speculatively, proved by its log and checked against its API.
  *
+ * <pre>{@code
+ * @Test
+ * @ExpectDraftHead(value = DraftHead.LOADED, minAcceptance = 0.6)
+ * void speculates() {}
+ * }</pre>
+ *
  * <p>{@link #type} and {@link #minAcceptance} go only with {@link DraftHead#LOADED}. The nearest
  * annotation wins, as {@link LlamaServer} describes.
  */

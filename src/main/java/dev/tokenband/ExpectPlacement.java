@@ -12,6 +12,12 @@ import org.apiguardian.api.API;
 /**
  * Where the weights really are, read from the server's log before any request is measured.
  *
+ * <pre>{@code
+ * @Test
+ * @ExpectPlacement(value = Placement.GPU, minGpuMiB = 4000)
+ * void runsOnTheCard() {}
+ * }</pre>
+ *
  * <p>{@link #minGpuMiB} cannot go with {@link Placement#CPU}. The nearest annotation wins, as
  * {@link LlamaServer} describes.
  */

@@ -13,6 +13,13 @@ import org.apiguardian.api.API;
  * Fences that must hold, or the test is {@code VOID}. {@link Fence#NETNS} and {@link Fence#CGROUP}
  * are used anyway where the host allows, and the receipt says which held.
  *
+ * <pre>{@code
+ * @Test
+ * @Fenced(value = Fence.QUIET, cpus = "0-3", memory = "24G")
+ * @ExpectBand({31, 59})
+ * void decodesOnFourQuietCores() {}
+ * }</pre>
+ *
  * <p>It needs a server annotation. The nearest one wins, whole, as {@link LlamaServer} describes.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")

@@ -13,6 +13,13 @@ import org.apiguardian.api.API;
 /**
  * Starts a fresh, fenced llama-server around each test method.
  *
+ * <pre>{@code
+ * @Test
+ * @LlamaServer(model = "${model}", args = "-ngl 99")
+ * @ExpectBand({31, 59})
+ * void decodes() {}
+ * }</pre>
+ *
  * <p>As with every Tokenband annotation, the nearest one wins, whole: the method's, then that of
  * its class, superclasses, interfaces and enclosing classes. A direct one beats a composed one.
  * This annotation and {@link OpenAiServer} share one slot, so they cannot stand side by side.

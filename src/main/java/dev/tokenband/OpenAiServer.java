@@ -14,6 +14,13 @@ import org.apiguardian.api.API;
  * Measures an OpenAI-compatible server, such as vLLM, SGLang or Ollama. It is attached to by {@link
  * #url}, and then never stopped or changed, or started around each test method by {@link #command}.
  *
+ * <pre>{@code
+ * @Test
+ * @OpenAiServer(url = "${url}", apiKeyEnv = "LLM_API_KEY")
+ * @ExpectBand(min = 40)
+ * void decodes() {}
+ * }</pre>
+ *
  * <p>It shares one slot with {@link LlamaServer}, which describes what overrides what. An
  * expectation that this server cannot prove is {@code VOID}.
  */

@@ -6,7 +6,15 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 import org.apiguardian.api.API;
 
-/** One stage of a {@link Sweep}. */
+/**
+ * One stage of a {@link Sweep}.
+ *
+ * <pre>{@code
+ * @Test
+ * @Sweep(@Stage({"-t 4", "-t 6", "-t 8"}))
+ * void findsTheBestThreadCount() {}
+ * }</pre>
+ */
 @API(status = API.Status.STABLE, since = "0.1.0")
 @Documented
 @Target({})

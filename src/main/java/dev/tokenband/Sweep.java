@@ -13,6 +13,12 @@ import org.apiguardian.api.API;
  * Searches llama-server's flags in stages, each of which carries on its winner. A challenger
  * replaces the incumbent only by winning a paired comparison. Bands apply to the winner.
  *
+ * <pre>{@code
+ * @Test
+ * @Sweep({@Stage({"-t 4", "-t 8"}), @Stage({"-ub 256", "-ub 1024"})})
+ * void tunesThreadsAndThenBatches() {}
+ * }</pre>
+ *
  * <p>It needs {@link LlamaServer}. It measures the longest context under the most streams. The
  * nearest annotation wins, as {@link LlamaServer} describes.
  */

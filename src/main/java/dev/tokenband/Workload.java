@@ -12,6 +12,13 @@ import org.apiguardian.api.API;
 /**
  * What each run asks for.
  *
+ * <pre>{@code
+ * @Test
+ * @Workload(tokens = 512, repeats = 5, chat = true)
+ * @ExpectBand(min = 30)
+ * void writesLongAnswers() {}
+ * }</pre>
+ *
  * <p>It needs a server annotation. The nearest one wins, whole, as {@link LlamaServer} describes.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")

@@ -2,6 +2,8 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.tokenband.internal.core.plan.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,31 +78,36 @@ class ManualTest {
 
   @Test
   void theReferenceNamesEveryAttributeAndSetting() throws IOException {
-    List<Class<?>> annotations =
-        List.of(
-            LlamaServer.class,
-            OpenAiServer.class,
-            Context.class,
-            Workload.class,
-            Concurrency.class,
-            Fenced.class,
-            ExpectBand.class,
-            ExpectBuildArch.class,
-            ExpectDraftHead.class,
-            ExpectPlacement.class,
-            ExpectSetup.class,
-            ExpectNoSlowerThan.class,
-            ExpectFasterThan.class,
-            Checkup.class,
-            ExpectBaseline.class,
-            Sweep.class);
-
     assertThat(Files.readString(Path.of("docs/annotations.md")))
         .contains(Settings.KEYS)
         .contains(
-            annotations.stream()
+            annotations().stream()
                 .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
                 .map(each -> "`" + each.getName() + "`")
                 .toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("annotations")
+  void everyAnnotationsJavadocShowsItInUse(Class<?> annotation) throws IOException {
+    String name = annotation.getSimpleName();
+    assertThat(Files.readString(Path.of("src/main/java/dev/tokenband", name + ".java")))
+        .containsPattern("(?s)<pre>\\{@code.*@" + name + "\\b.*}</pre>");
+  }
+
+  static List<Class<?>> annotations() {
+    return new ClassFileImporter()
+        .importPackagesOf(LlamaServer.class).stream()
+            .filter(
+                type ->
+                    type.isAnnotation()
+                        && type.isTopLevelClass()
+                        && type.getPackageName().equals("dev.tokenband"))
+            .<Class<?>>map(JavaClass::reflect)
+            .filter(
+                type ->
+                    Files.exists(
+                        Path.of("src/main/java/dev/tokenband", type.getSimpleName() + ".java")))
+            .toList();
   }
 }
