@@ -46,10 +46,12 @@ class YamlSchemaTest {
         texts.add(Files.readString(file));
       }
     }
-    Pattern.compile("(?s)```yaml\n(.*?)```")
-        .matcher(Files.readString(Path.of("docs/yaml.md")))
-        .results()
-        .forEach(block -> texts.add(block.group(1)));
+    for (String page : List.of("yaml", "guides/nightly", "guides/slo", "guides/tune-flags")) {
+      Pattern.compile("(?s)```yaml\n(.*?)```")
+          .matcher(Files.readString(Path.of("docs", page + ".md")))
+          .results()
+          .forEach(block -> texts.add(block.group(1)));
+    }
     texts.add(Files.readString(Path.of("fixtures/every-kind.yaml")));
     return texts;
   }
