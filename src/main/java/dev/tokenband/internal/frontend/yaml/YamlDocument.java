@@ -1,6 +1,7 @@
 package dev.tokenband.internal.frontend.yaml;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.frontend.builder.Placeholders;
@@ -14,8 +15,10 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,6 +29,10 @@ import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionEndEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
+import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -47,7 +54,9 @@ final class YamlDocument {
     LoaderOptions options = new LoaderOptions();
     options.setMergeOnCompose(true);
     try {
-      Node root = new Yaml(options).compose(new StringReader(text()));
+      String text = text();
+      refuseCircles(new Yaml(options).parse(new StringReader(text)));
+      Node root = new Yaml(options).compose(new StringReader(text));
       Require.that(root != null, name() + " is empty. Write a gate with the init command.");
       return requireNonNull(root);
     } catch (MarkedYAMLException e) {
@@ -58,6 +67,23 @@ final class YamlDocument {
     } catch (YAMLException e) {
       throw new TokenbandException(
           name() + " cannot be read as YAML: " + e.getMessage() + ". Correct it.");
+    }
+  }
+
+  /** SnakeYAML would merge a mapping into itself for ever. */
+  private void refuseCircles(Iterable<Event> events) {
+    Deque<String> openAnchors = new ArrayDeque<>();
+    for (Event event : events) {
+      if (event instanceof CollectionStartEvent start) {
+        openAnchors.push(requireNonNullElse(start.getAnchor(), ""));
+      } else if (event instanceof CollectionEndEvent) {
+        openAnchors.pop();
+      } else if (event instanceof AliasEvent alias) {
+        Require.that(
+            !openAnchors.contains(alias.getAnchor()),
+            "%s:%d: *%s stands inside its own anchor. Remove it."
+                .formatted(name(), alias.getStartMark().getLine() + 1, alias.getAnchor()));
+      }
     }
   }
 

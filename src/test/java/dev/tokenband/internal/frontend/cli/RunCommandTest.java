@@ -121,8 +121,8 @@ class RunCommandTest {
           llamaServer: {args: !x y}              | tags are not allowed
           {context: 1, context: 2}               | stands twice
           {conversation: true, embeddings: true} | alternatives
-          sweep: &a [*a]                         | needs a single value
-          workload: &a {<<: *a}                  | gate.yaml
+          sweep: &a [*a]                         | :5: *a stands inside its own anchor
+          workload: &a {<<: *a}                  | :5: *a stands inside its own anchor
           matrix: [a, b]                         | a list of axes
           context: [1                            | not valid YAML
           """)

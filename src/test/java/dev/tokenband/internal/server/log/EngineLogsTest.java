@@ -261,6 +261,6 @@ class EngineLogsTest {
     assertThat(proofs.draftHead(expected).outcome()).isEqualTo(Outcome.PASS);
     assertThat(proofs.drafting(expected).orElseThrow().message())
         .startsWith("VOID")
-        .contains("do not count drafted tokens");
+        .contains("count any drafted tokens");
   }
 }
