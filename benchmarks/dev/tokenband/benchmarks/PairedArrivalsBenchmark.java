@@ -7,13 +7,16 @@ import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.results.read.ResultFiles;
+import dev.tokenband.testing.ReadsVerdicts;
 import dev.tokenband.testing.RealServer;
 import java.nio.file.Path;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Comparisons under arrivals on the real server: against itself, and with twice the layers. */
+@ExtendWith(ReadsVerdicts.class)
 class PairedArrivalsBenchmark {
   @ParameterizedTest
   @ValueSource(ints = {4, 8})

@@ -16,13 +16,13 @@ import org.apiguardian.api.API;
  * stay as deployed, so a lost cache shows in {@link Metric#CACHE_HIT_RATE} and {@link
  * Metric#FOLLOW_UP_TTFT_MS}.
  *
- * <pre>
- * &#64;Test
- * &#64;Context(8192)
- * &#64;Conversation(turns = 4)
- * &#64;ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.9)
+ * <pre>{@code
+ * @Test
+ * @Context(8192)
+ * @Conversation(turns = 4)
+ * @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.9)
  * void remembersTheChat() {}
- * </pre>
+ * }</pre>
  *
  * <p>A test has one scenario. The nearest one wins, as {@link LlamaServer} describes.
  */

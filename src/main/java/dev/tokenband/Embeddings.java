@@ -15,13 +15,13 @@ import org.apiguardian.api.API;
  * is generated, so judge {@link Metric#LATENCY_MS}, or {@link Metric#PREFILL} for the input tokens
  * a second.
  *
- * <pre>
- * &#64;Test
- * &#64;Context(256)
- * &#64;Embeddings(batch = 16)
- * &#64;ExpectBand(metric = Metric.PREFILL, min = 20_000)
+ * <pre>{@code
+ * @Test
+ * @Context(256)
+ * @Embeddings(batch = 16)
+ * @ExpectBand(metric = Metric.PREFILL, min = 20_000)
  * void indexesFastEnough() {}
- * </pre>
+ * }</pre>
  *
  * <p>A test has one scenario. The nearest one wins, as {@link LlamaServer} describes.
  */

@@ -16,12 +16,12 @@ import org.apiguardian.api.API;
  * form, ShareGPT, AIPerf's turns, or a Mooncake, Azure or BurstGPT trace. Neither its prompts nor
  * the answers reach a receipt or a report. {@link Context} does not apply.
  *
- * <pre>
- * &#64;Test
- * &#64;Requests(file = "traffic/chats.jsonl", limit = 200)
- * &#64;ExpectBand(metric = Metric.TTFT_MS, percentile = 95, max = 500)
+ * <pre>{@code
+ * @Test
+ * @Requests(file = "traffic/chats.jsonl", limit = 200)
+ * @ExpectBand(metric = Metric.TTFT_MS, percentile = 95, max = 500)
  * void answersOurUsers() {}
- * </pre>
+ * }</pre>
  *
  * <p>A test has one scenario. The nearest one wins, as {@link LlamaServer} describes.
  */

@@ -6,6 +6,7 @@ import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.ReadsVerdicts;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Slow;
 import dev.tokenband.testing.StandIn;
@@ -15,10 +16,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Arrivals under comparisons, baselines and sweeps. */
 @Slow
+@ExtendWith(ReadsVerdicts.class)
 class ArrivalsWithChecksTest {
   @TempDir Path output;
 

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.ReadsVerdicts;
 import dev.tokenband.testing.RealServer;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -16,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Chats on a real server, with its prompt cache healthy and lost. */
 @NeedsServer
+@ExtendWith(ReadsVerdicts.class)
 class ConversationTest {
   private static final String DENSE = "synthetic:dense,width=64,layers=1";
   private static final String HYBRID = "synthetic:mtp,width=64";

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.ReadsVerdicts;
 import dev.tokenband.testing.RealServer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,12 +14,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Embedding and reranking on the real server, under each load and check. */
 @NeedsServer
+@ExtendWith(ReadsVerdicts.class)
 class EmbeddingsTest {
   private static final String SMALL = "synthetic:dense,width=64,layers=2";
   private static final String DEEP = "synthetic:dense,width=64,layers=24";

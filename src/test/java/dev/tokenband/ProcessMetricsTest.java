@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.tokenband.internal.host.telemetry.FakeRapl;
 import dev.tokenband.internal.measure.metric.ProcessRecorders;
 import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.ReadsVerdicts;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Scripts;
 import dev.tokenband.testing.Zoo;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Startup, memory growth, idle CPU and energy on the real server. The power sensor is a fake. */
 @NeedsServer
 @Tag("zoo")
+@ExtendWith(ReadsVerdicts.class)
 class ProcessMetricsTest {
   @TempDir Path output;
   @TempDir Path powercap;

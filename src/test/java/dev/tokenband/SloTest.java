@@ -8,6 +8,7 @@ import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.ReadsVerdicts;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Slow;
 import dev.tokenband.testing.StandIn;
@@ -17,12 +18,14 @@ import java.util.concurrent.Semaphore;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Arrivals and SLOs from the declaration to the verdict. The stand-in plays the faults. */
+@ExtendWith(ReadsVerdicts.class)
 class SloTest {
   @TempDir Path output;
 

@@ -59,4 +59,11 @@ class ProgramsTest {
     assertThatThrownBy(() -> Programs.run(List.of("./no-such-program"), LONG))
         .hasMessageStartingWith("Cannot run ./no-such-program");
   }
+
+  @Test
+  void innerQuotesSurviveTheCommandLineOfWindows() {
+    assertThat(Programs.quotedForWindows("C:\\my models\\")).isEqualTo("C:\\my models\\");
+    assertThat(Programs.quotedForWindows("{\"a\":\"b\\\"}"))
+        .isEqualTo("\"{\\\"a\\\":\\\"b\\\\\\\"}\"");
+  }
 }

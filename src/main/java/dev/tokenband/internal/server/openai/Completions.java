@@ -13,9 +13,6 @@ import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** The completion route of one server and model. */
 final class Completions {
@@ -30,8 +27,8 @@ final class Completions {
   private final ObjectNode userFields;
   private final ObjectNode launchedFields;
   private final Duration patience;
-  private final String session = UUID.randomUUID().toString();
-  private final Map<String, Integer> evaluations = new ConcurrentHashMap<>();
+
+  private final CacheSalts salts = new CacheSalts();
 
   private Completions(
       Http http,
@@ -189,14 +186,11 @@ final class Completions {
     return body;
   }
 
-  /** A prompt that is to be evaluated gets a new salt; one that is to be cached keeps its last. */
   private void steerCache(ObjectNode body, Request request) {
     if (dialect == Dialect.LLAMA_CPP) {
       body.put("cache_prompt", request.cached());
     } else if (dialect.saltsCache()) {
-      String prompt = request.prompt().sha256().substring(0, 16);
-      int evaluation = evaluations.merge(prompt, request.cached() ? 0 : 1, Integer::sum);
-      body.put("cache_salt", session + prompt + evaluation);
+      body.put("cache_salt", salts.of(request));
     }
   }
 }

@@ -18,6 +18,7 @@ final class FakeNvidiaSmi {
         --query-gpu=index,memory.used,memory.total,power.draw,clocks.sm,clocks.mem)
           echo $$ > pid
           [ ! -e delay ] || sleep "$(cat delay)"
+          case "$3" in --id=*) exec grep "^${3#--id=}," sensors ;; esac
           cat sensors || exit 9
           while [ "$3" = -lms ]; do sleep 0.05; cat sensors || exit 9; done ;;
         *) exit 2 ;;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -74,5 +75,24 @@ class NvidiaSmiTest {
 
       assertThat(feed.latest()).isEqualTo(GpuReading.NONE);
     }
+  }
+
+  @Test
+  void onlyTheCardsThatAServerCanSeeCount() {
+    Gpus gpus =
+        new FakeNvidiaSmi(folder)
+            .answers("names", "0, NVIDIA GeForce RTX 3060", "1, Tesla P40")
+            .answers("sensors", "0, 9000, 12288, 20, 210, 405", "1, 100, 24576, 20, 210, 405")
+            .gpus();
+
+    assertThat(
+            gpus.visibleTo(Map.of("CUDA_VISIBLE_DEVICES", "1", "CUDA_DEVICE_ORDER", "PCI_BUS_ID"))
+                .read()
+                .usedMib())
+        .isEqualTo(100);
+    assertThat(gpus.visibleTo(Map.of("CUDA_VISIBLE_DEVICES", "")).names()).isEmpty();
+    // CUDA may number unlike cards in another order, so then all count.
+    assertThat(gpus.visibleTo(Map.of("CUDA_VISIBLE_DEVICES", "1")).read().usedMib())
+        .isEqualTo(9100);
   }
 }

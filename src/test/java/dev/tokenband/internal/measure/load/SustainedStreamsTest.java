@@ -60,7 +60,7 @@ class SustainedStreamsTest {
     assertThat(result.load().ttftMs()).isEmpty();
     assertThat(result.series)
         .filteredOn(series -> series.cell().context() == 64)
-        .hasSize(5)
+        .hasSize(7)
         .allMatch(series -> series.median().isEmpty());
   }
 
@@ -89,7 +89,9 @@ class SustainedStreamsTest {
             "prefill at 300 with 3 streams",
             "TTFT at 64 with 3 streams",
             "TPOT at 64 with 3 streams",
-            "ITL at 64 with 3 streams");
+            "ITL at 64 with 3 streams",
+            "latency at 64 with 3 streams",
+            "request rate at 64 with 3 streams");
     assertThat(server.cacheHits()).isZero();
     assertThat(result.series(Metric.TTFT_MS).caveat()).contains("the opening ones");
   }

@@ -135,6 +135,16 @@ class OpenAiClientTest {
   }
 
   @Test
+  void aPromptThatIsSentAgainAsUncachedIsEvaluatedAgain() {
+    serve(Kind.VLLM, false);
+    Prompt prompt = client.prompt(300, 1);
+
+    assertThat(run(new Request(prompt, TOKENS, false)).identityDoubt()).isNull();
+    assertThat(run(new Request(prompt, TOKENS, false)).identityDoubt()).isNull();
+    assertThat(run(new Request(prompt, TOKENS, true)).identityDoubt()).isNull();
+  }
+
+  @Test
   void aPromptCanBeCachedOnPurpose() {
     serve(Kind.VLLM, false);
     Prompt prompt = client.prompt(300, 1);
