@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
  * run of 8192 tokens. It writes registry-sweep.json beside the receipt.
  *
  * <p>Give your model with {@code -Dtokenband.model}, and your band with {@code -Dband=100..130}.
- * For vLLM, put {@code @OpenAiServer(url = "...")} in place of {@code @LlamaServer}.
+ * For vLLM, run {@link AttachedRegistrySuite}.
  */
 @LlamaServer(label = "${recipe:my-recipe}")
 class RegistryProtocolSuite {

@@ -36,7 +36,7 @@ public final class OtherJvm {
     return command;
   }
 
-  static List<Path> classPath() {
+  public static List<Path> classPath() {
     return Pattern.compile(File.pathSeparator)
         .splitAsStream(System.getProperty("java.class.path"))
         .map(entry -> Path.of(entry).toAbsolutePath())

@@ -37,6 +37,7 @@ public final class StandIn implements AutoCloseable {
           "model", "prompt", "messages", "max_tokens", "temperature", "stream", "stream_options");
 
   public volatile double tokensPerSecond = 1000;
+  public volatile int prefillMillis;
   public volatile int tokensPerChunk = 1;
   public volatile int reasoningTokens;
   public volatile int contextSize = Integer.MAX_VALUE;

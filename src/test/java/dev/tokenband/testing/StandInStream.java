@@ -30,8 +30,9 @@ final class StandInStream {
   }
 
   void send() throws IOException, InterruptedException {
-    long started = System.nanoTime();
-    int asked = call.json().path("max_tokens").asInt(16);
+    long started = System.nanoTime() + server.prefillMillis * 1_000_000L;
+    int asked =
+        call.json().path("max_tokens").asInt(call.json().path("max_completion_tokens").asInt(16));
     boolean engine = server.kind == StandIn.Kind.VLLM || server.kind == StandIn.Kind.SGLANG;
     boolean endless = engine && call.json().path("ignore_eos").asBoolean();
     int reported = endless ? asked : Math.min(asked, server.endOfTextAt);
