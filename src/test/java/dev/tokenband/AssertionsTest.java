@@ -23,12 +23,12 @@ class AssertionsTest {
 
   @LlamaServer(model = "synthetic:tiny", args = "-t 1")
   @Context(64)
-  @Workload(tokens = 48)
+  @Workload(tokens = 256)
   static class Suite {
     @Test
     void live(Receipt receipt, Server server) {
       assertThat(receipt).refusedDraftHead().decodeAt(64).isGreaterThan(0.01);
-      assertThat(server.measure(40, 48).decodeTokS()).isPositive();
+      assertThat(server.measure(40, 256).decodeTokS()).isPositive();
       assertThat(receipt.samples(Metric.DECODE, 64)).hasSize(3);
       assertThatThrownBy(() -> server.get("/no-such-route")).hasMessageContaining("404");
       escaped = server;

@@ -22,7 +22,7 @@ class BaselineGateTest {
 
   @LlamaServer(model = "${model:synthetic:tiny}", args = "-t 1 -ctk ${keys:f16}")
   @Context(64)
-  @Workload(tokens = 32, repeats = 1)
+  @Workload(tokens = 256, repeats = 1)
   static class Suite {
     @Test
     @ExpectBaseline(file = "${file}", tolerance = 0.999)

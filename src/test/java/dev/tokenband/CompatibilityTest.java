@@ -101,7 +101,7 @@ class CompatibilityTest {
         .allMatch(run -> run.outputTokens() == 48 && run.identity().equals("ok"));
     gate.run("chatOnAPort").passed();
     assertThat(gate.set("band", "1e9..").run("gate").failure())
-        .startsWith("REGRESSION decode at 40");
+        .contains("REGRESSION decode at 40", "REGRESSION decode at 300");
   }
 
   @ParameterizedTest

@@ -1,5 +1,7 @@
 package dev.tokenband.internal.measure;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.server.client.InferenceClient;
@@ -74,9 +76,11 @@ final class ResponseVerifier {
     Verification found = checks.apply(request, response);
     boolean decodes = experiment.purpose() == Experiment.Purpose.DECODE;
     boolean overlapping = experiment.load().overlapping();
-    // Among the requests of real traffic, some have an answer of one token.
-    boolean alone = !overlapping && request.reuse() == null;
-    if (decodes && alone && found.doubt().isEmpty() && response.decodeRate().isEmpty()) {
+    // In real traffic and under a natural stop, some answers have only a token or two.
+    boolean endedEarly =
+        requireNonNullElse(response.report().outputTokens(), request.tokens()) < request.tokens();
+    boolean needsRate = !overlapping && request.reuse() == null && !endedEarly;
+    if (decodes && needsRate && found.doubt().isEmpty() && response.decodeRate().isEmpty()) {
       return found.withClockDoubt("all tokens arrived at once; ask for more with @Workload tokens");
     }
     // The few tokens after a joint prefill are not timed, and often arrive together.

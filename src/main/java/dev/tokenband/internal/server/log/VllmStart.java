@@ -35,11 +35,18 @@ final class VllmStart implements EngineStart {
   private static final Pattern ON_ROCM = Pattern.compile("\\[ROCm] |\\[aiter] ");
   private static final Map<String, Pattern> FALLBACKS =
       Map.of(
-          "no-native-fp8", Pattern.compile("Your GPU does not have native support for FP8"),
-          "no-native-fp4", Pattern.compile("Your GPU does not have native support for FP4"),
-          "marlin-fp8-moe", Pattern.compile("Using '?MARLIN'? Fp8 MoE backend"),
-          "unoptimized-awq", Pattern.compile(".{0,300}Falling back to unoptimized AWQ kernels"),
-          "default-moe-config", Pattern.compile("Using default MoE config"));
+          "no-native-fp8",
+          Pattern.compile("Your GPU does not have native support for FP8"),
+          "no-native-fp4",
+          Pattern.compile("Your GPU does not have native support for FP4"),
+          "marlin-fp8-moe",
+          Pattern.compile("Using '?MARLIN'? Fp8 MoE backend"),
+          "unoptimized-awq",
+          Pattern.compile(".{0,300}Falling back to unoptimized AWQ kernels"),
+          "no-onednn",
+          Pattern.compile("Failed to create oneDNN linear"),
+          "default-moe-config",
+          Pattern.compile("Using default MoE config"));
 
   private final FoundFacts found = new FoundFacts("vllm");
   private final PythonLifecycle life = new PythonLifecycle();

@@ -263,4 +263,19 @@ class EngineLogsTest {
         .startsWith("VOID")
         .contains("count any drafted tokens");
   }
+
+  @Test
+  void aRealVllmShowsItsEagerModeAndItsFallback() throws IOException {
+    ServerFacts facts = read(text("vllm-0.32.0-cpu.log"));
+
+    assertThat(
+            Stream.of(
+                    "version",
+                    "cuda_graphs",
+                    "prefix_caching",
+                    "kv_cache_tokens",
+                    "kernel_fallbacks")
+                .map(key -> FactKeys.valueIn(facts, "engine." + key)))
+        .containsExactly("0.32.0", "none", "true", "46592", "no-onednn");
+  }
 }
