@@ -24,13 +24,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The main gates on an OpenAI-compatible server that CI cannot install, such as vLLM or a gateway.
- * Each test runs if its settings are given: {@code server.url} for a running server, {@code
- * slower.url} for one at under half its speed, and {@code server.command} to start a vLLM on the
- * CPU, with {port} in it and n-gram speculation on.
+ * Each test runs if its settings are given: {@code server.url} for a running server (with {@code
+ * server.apiKeyEnv} if it wants a key), {@code slower.url} for one at under half its speed, and
+ * {@code server.command} to start a vLLM on the CPU, with {port} in it and n-gram speculation on.
  */
 class AnyEndpointSuite {
 
-  @OpenAiServer(url = "${url}")
+  @OpenAiServer(url = "${url}", apiKeyEnv = "${key:}")
   @Context(128)
   @Workload(tokens = 32)
   static class Suite {
@@ -72,6 +72,7 @@ class AnyEndpointSuite {
 
   private static Gate gate(String name) {
     return new Gate(Suite.class, Path.of("target", "benchmarks", "any-endpoint", name))
+        .set("key", System.getProperty("server.apiKeyEnv", ""))
         .set("url", System.getProperty("server.url", "unused"));
   }
 

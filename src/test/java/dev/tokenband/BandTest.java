@@ -158,8 +158,9 @@ class BandTest {
   @Test
   void everyMissIsReportedTogether() {
     assertThat(gate().run("everyMetricFails").failure())
-        .startsWith("REGRESSION prefill at 64")
+        .startsWith("REGRESSION ")
         .contains(
+            "REGRESSION prefill at 64",
             "REGRESSION aggregate decode",
             "REGRESSION TTFT",
             "REGRESSION TPOT",

@@ -120,7 +120,7 @@ class CheckupTest {
           only("short", "structured", "idle").set("url", server.url()).run("attached").passed();
       assertThat(alone.receipt().warnings())
           .contains(
-              "Not covered: structured output, since the answer does not follow the schema",
+              "Not covered: structured output, since the request demands JSON, but the answer is none, so the server ignores that field",
               "Not covered: an idle server, since the server's process is out of reach");
       assertThat(alone.receipt().series()).hasSize(1);
 

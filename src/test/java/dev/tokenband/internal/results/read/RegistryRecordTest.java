@@ -99,4 +99,14 @@ class RegistryRecordTest {
     assertThat(record.at("/facts/metrics.inference_engine_version/state").asText())
         .isEqualTo("known");
   }
+
+  @Test
+  void theRecordOfARealVllmIsValid() throws IOException {
+    assertThat(
+            schema()
+                .validate(
+                    Files.readString(Path.of("fixtures/vllm/registry-sweep.json")),
+                    InputFormat.JSON))
+        .isEmpty();
+  }
 }
