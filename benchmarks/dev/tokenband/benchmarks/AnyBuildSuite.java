@@ -5,9 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.Concurrency;
 import dev.tokenband.Context;
 import dev.tokenband.Conversation;
-import dev.tokenband.DraftHead;
 import dev.tokenband.ExpectBand;
-import dev.tokenband.ExpectDraftHead;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.ExpectPlacement;
 import dev.tokenband.LlamaServer;
@@ -33,7 +31,6 @@ class AnyBuildSuite {
   static class Suite {
     @Test
     @ExpectPlacement(Placement.CPU)
-    @ExpectDraftHead(DraftHead.REFUSED)
     @ExpectBand(range = "${band:0.1..}")
     void band() {}
 

@@ -85,7 +85,7 @@ class JarAloneTest {
     folder.export("flags", "-t 1");
     folder.export("streams", "1,2");
     folder.export("window", 1);
-    folder.export("tokens", 64);
+    folder.export("tokens", 1024);
     folder.export("prefill", 128);
     folder.export("metrics", "peak_rss_mib");
     folder.export("tolerance", 0.4);

@@ -64,7 +64,8 @@ class MavenProjectTest {
 
     assertThat(project.exits(1, plain))
         .contains("Tests run: 1, Failures: 1", "REGRESSION decode at 32");
-    assertThat(project.exits(1, row)).contains("Tests run: 1, Failures: 1", "REGRESSION");
+    assertThat(project.exits(1, row))
+        .contains("Tests run: 2, Failures: 1, Errors: 0, Skipped: 1", "REGRESSION");
     assertThat(project.exits(1, rejected))
         .contains("Tests run: 1, Failures: 0, Errors: 1", "is reversed");
   }

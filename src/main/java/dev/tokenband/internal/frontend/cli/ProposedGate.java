@@ -88,7 +88,7 @@ final class ProposedGate {
         "cpu",
         requireNonNullElse(ReceiptView.fileOf(receipt).facts().cpuFeatures(), List.<String>of())
             .stream()
-            .filter(feature -> feature.matches("AVX\\w*|FMA|NEON|SVE"))
+            .filter(feature -> feature.matches("SSE3|AVX\\w*|FMA|NEON|SVE"))
             .map(Json::line)
             .collect(joining(", ")));
     values.put("draftHead", receipt.draftHead().map(Enum::name).orElse(""));

@@ -153,8 +153,7 @@ public final class LlamaLauncher implements ServerLauncher {
                 workload,
                 LlamaClient.fixedFields(workload, running),
                 promptSeed);
-    if (workload.stopsNaturally()) {
-      // The native client forces a length, and its route knows no tools.
+    if (needsOpenAiRoutes()) {
       return new ServerHandle(running, publicClient.get());
     }
     LlamaClient client = new LlamaClient(running, workload, needs, plan.startup(), promptSeed);
@@ -166,6 +165,23 @@ public final class LlamaLauncher implements ServerLauncher {
         contexts == null
             ? SavedContexts.NONE
             : new SavedSlots(running, client, workload.chat(), contexts, plan.startup()));
+  }
+
+  /**
+   * The native client forces a length, and its route knows no tools. In ik_llama.cpp that route
+   * returns no token ids, and saving a slot just after a request can hang.
+   */
+  private boolean needsOpenAiRoutes() {
+    return workload.stopsNaturally() || flags.table().isIkFork();
+  }
+
+  private List<String> checks() {
+    if (workload.embeddings() != null) {
+      return EmbeddingClient.CHECKS;
+    }
+    return needsOpenAiRoutes()
+        ? List.of("model list", "tokenizer", "cached tokens", "server clock")
+        : RunningLlama.CHECKS;
   }
 
   private RunningLlama launch(
@@ -219,7 +235,7 @@ public final class LlamaLauncher implements ServerLauncher {
               recordedEnv,
               state.facts(),
               state.slotsSpeculate(),
-              workload.embeddings() == null ? RunningLlama.CHECKS : EmbeddingClient.CHECKS);
+              checks());
       return new RunningLlama(
           endpoint,
           setup,
