@@ -60,8 +60,8 @@ final class PairedExperiment {
     double began = budget.elapsed();
     requests.notice(candidate);
     requests.notice(reference);
-    requests.warmUp(candidate, start);
-    requests.warmUp(reference, start);
+    requests.warmUp(candidate, start, notes);
+    requests.warmUp(reference, start, notes);
     // Only the first start evaluates a long context, so its warm-up says nothing about the others.
     double setUpSeconds = startSeconds + (start == 0 ? 0 : budget.elapsed() - began);
     if (sliced == null) {
@@ -104,7 +104,7 @@ final class PairedExperiment {
   /** With only that side up. */
   List<Sample> alone(ComparedServer side, int start) {
     requests.notice(side);
-    requests.warmUp(side, start);
+    requests.warmUp(side, start, notes);
     List<Sample> samples = new ArrayList<>();
     retakesLeft = SPARE_RETAKES;
     while (samples.size() < requests.experiment().samples() || lacksValues(samples)) {

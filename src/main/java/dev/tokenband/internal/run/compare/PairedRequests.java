@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.measure.Sampler;
 import dev.tokenband.internal.measure.Serials;
 import dev.tokenband.internal.measure.load.LoadPattern;
@@ -27,6 +28,7 @@ import java.util.Map;
 final class PairedRequests {
   private static final int WARM_UP_PROMPT = 512;
   private static final int WARM_UP_ANSWER = 8;
+  private static final int LONG_PREFILL = 1024;
 
   /** How long one prompt serves. Later constants cost more prefills. */
   private enum PromptLife {
@@ -99,7 +101,7 @@ final class PairedRequests {
   }
 
   /** Fills a freshly started server's context, and gets its slow first request out of the way. */
-  void warmUp(ComparedServer side, int start) {
+  void warmUp(ComparedServer side, int start, ComparisonNotes notes) {
     Scenario scenario = experiment.scenario();
     int answer = Math.min(scenario.longestAnswer(), WARM_UP_ANSWER);
     Scenario opening = new FreshPrompts(Math.min(scenario.context(), WARM_UP_PROMPT), answer);
@@ -111,7 +113,20 @@ final class PairedRequests {
             ? new ParallelRounds(experiment.load().streams(), 1)
             : experiment.load();
     Experiment warmUp = new Experiment(Experiment.Purpose.WARMUP, opening, load, List.of(), 1);
-    side.finish(side.awake(() -> sampler(side, warmUp).run(SampleClock.REAL)));
+    Sample sample = side.finish(side.awake(() -> sampler(side, warmUp).run(SampleClock.REAL)));
+    if (life == PromptLife.COMPARISON && start > 0 && evaluatedTokens(sample) > LONG_PREFILL) {
+      notes.warn(
+          "Each start of "
+              + side.name()
+              + " evaluates the context anew, since it makes no use of a saved one, as with a sliding window. That costs time, which the default budget allows for.");
+    }
+  }
+
+  private static int evaluatedTokens(Sample sample) {
+    Sample.Checked checked = sample.checked();
+    return checked == null
+        ? 0
+        : requireNonNullElse(checked.record().response().report().evaluatedTokens(), 0);
   }
 
   private Prompt fill(ComparedServer side, int start) {

@@ -372,4 +372,18 @@ class PairedComparisonTest {
 
     assertThatThrownBy(this::compare).hasMessage("old crashed");
   }
+
+  @Test
+  void aRestoredContextThatIsEvaluatedAgainIsNamedAndStillJudged() {
+    contexts = List.of(32_768);
+    candidate.restores = false;
+    candidate.prefillMsPerToken = 5;
+
+    ComparisonResult result = compare();
+
+    assertThat(only(result).message()).startsWith("PASS");
+    assertThat(result.warnings())
+        .filteredOn(warning -> warning.contains("evaluates the context anew"))
+        .hasSize(1);
+  }
 }

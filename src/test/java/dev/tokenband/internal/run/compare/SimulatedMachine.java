@@ -92,6 +92,7 @@ final class SimulatedMachine implements HostResources {
     boolean attached;
 
     boolean caches = true;
+    boolean restores = true;
     boolean reportsTimes = true;
 
     String draftType;
@@ -203,7 +204,7 @@ final class SimulatedMachine implements HostResources {
 
     private void fill(Prompt prompt, StreamObserver observer) {
       tokensPrefilled += saved.add(prompt) ? prompt.tokens() : 0;
-      cache = prompt.ids();
+      cache = restores ? prompt.ids() : List.of();
     }
 
     @Override
