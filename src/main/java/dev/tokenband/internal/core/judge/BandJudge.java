@@ -124,9 +124,10 @@ public final class BandJudge {
     List<String> notes = new ArrayList<>();
     Outcome outcome = Outcome.PASS;
     if (!band.contains(value)) {
-      boolean below = value < band.min();
+      boolean below = value < band.lowest();
       boolean extreme = below ? value < band.floor() : value > band.ceiling();
-      notes.add(distance(value, below ? band.min() : band.max()) + (below ? "below" : "above"));
+      notes.add(
+          distance(value, below ? band.lowest() : band.highest()) + (below ? "below" : "above"));
       if (extreme) {
         notes.add(
             below

@@ -85,7 +85,17 @@ public record Band(
 
   /** Whether a value lies in the band, edges included. */
   public boolean contains(double value) {
-    return !(value < min) && !(value > max);
+    return !(value < lowest()) && !(value > highest());
+  }
+
+  /** An open side ends at the floor, if there is one. */
+  public double lowest() {
+    return Double.isNaN(min) ? floor : min;
+  }
+
+  /** An open side ends at the ceiling, if there is one. */
+  public double highest() {
+    return Double.isNaN(max) ? ceiling : max;
   }
 
   /** Such as "31-59" or "at least 31". */

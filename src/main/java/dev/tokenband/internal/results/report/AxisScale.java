@@ -12,27 +12,33 @@ import java.util.stream.LongStream;
 /** A linear axis between round numbers, {@code step} apart. */
 record AxisScale(double low, double high, double step) {
   private static final double[] ROUND = {1, 2, 5, 10};
-  private static final int MOST_STEPS = 5;
+  private static final int STEPS_FROM_ZERO = 5;
+  // Finer steps waste less of the height, which a small change needs.
+  private static final int STEPS_FITTED = 7;
   private static final double LARGEST = 1e15;
 
   /** The axis that holds zero and every finite one of the values. */
   static AxisScale covering(DoubleStream values) {
-    return fitting(DoubleStream.concat(DoubleStream.of(0), values));
+    return fitting(DoubleStream.concat(DoubleStream.of(0), values), STEPS_FROM_ZERO);
   }
 
   /** The axis that holds just the finite ones of the values. */
   static AxisScale fitting(DoubleStream values) {
+    return fitting(values, STEPS_FITTED);
+  }
+
+  private static AxisScale fitting(DoubleStream values, int mostSteps) {
     DoubleSummaryStatistics range =
         values.filter(value -> Math.abs(value) < LARGEST).summaryStatistics();
     double span = range.getMax() - range.getMin();
     if (span < 1 / LARGEST) {
       return new AxisScale(0, 1, 0.5);
     }
-    double magnitude = Math.pow(10, Math.floor(Math.log10(span / MOST_STEPS)));
+    double magnitude = Math.pow(10, Math.floor(Math.log10(span / mostSteps)));
     double step =
         Arrays.stream(ROUND)
             .map(factor -> factor * magnitude)
-            .filter(candidate -> candidate * MOST_STEPS >= span)
+            .filter(candidate -> candidate * mostSteps >= span)
             .findFirst()
             .orElse(10 * magnitude);
     return new AxisScale(

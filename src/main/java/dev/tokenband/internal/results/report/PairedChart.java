@@ -133,7 +133,7 @@ final class PairedChart {
     return new BarChart.Row(
         "",
         0,
-        change.subject(),
+        change.part() == null ? change.subject() : change.part() + ": " + change.subject(),
         tone,
         drawing,
         words(change, change.slowdown()),

@@ -88,4 +88,16 @@ class BandJudgeTest {
         .isEqualTo(Outcome.REGRESSION);
     assertThat(Misses.worst(ToleranceJudge.noSlower(now, List.of(), 0.1))).isEqualTo(Outcome.VOID);
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "DECODE, 31, NaN, 127.8, PASS", "DECODE, 31, NaN, 128, VOID", "DECODE, NaN, 59, 14, REGRESSION",
+    "TTFT_MS, NaN, 59, 15, PASS", "TTFT_MS, NaN, 59, 14, VOID", "TTFT_MS, 31, NaN, 128, REGRESSION"
+  })
+  void floorAndCeilingHoldOnTheOpenSideOfABand(
+      Metric metric, double min, double max, double value, Outcome outcome) {
+    Band open = new Band(metric, 50, 0, 0, 15, min, max, 127.8, true);
+
+    assertThat(BandJudge.judge(open, series(metric, value)).outcome()).isEqualTo(outcome);
+  }
 }

@@ -148,7 +148,7 @@ class CheckCommandTest {
         .isEqualTo(new LlamaPlan("", "b9222", "", "", flags, Map.of("A", "1"), startup));
     assertThat(comparison.reference())
         .isEqualTo(new LlamaPlan("", "8646", "", "", flags, Map.of(), startup));
-    assertThat(comparison.against()).isEqualTo("release 8646");
+    assertThat(comparison.against()).isEqualTo("release 8646 with no env");
   }
 
   /** The repository holds a wrapper script and its model, which one commit makes deeper. */

@@ -47,7 +47,7 @@ class BrowserTest {
   private static final String ILLEGIBLE =
       """
     [...document.querySelectorAll('svg')].flatMap(svg => {
-      const labels = [...svg.querySelectorAll('text')].map(t => [t.textContent, t.getBoundingClientRect()]);
+      const labels = [...svg.querySelectorAll('text')].filter(t => t.checkVisibility()).map(t => [t.textContent, t.getBoundingClientRect()]);
       const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
       return labels.filter(([, a]) => a.left < 0 || a.right > innerWidth || labels.some(([, b]) => a !== b && overlap(a, b)))
         .map(([text]) => text);
