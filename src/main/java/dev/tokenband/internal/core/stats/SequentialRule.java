@@ -72,7 +72,8 @@ final class SequentialRule {
     double unseenShare = 1 - Math.pow(UNSEEN_SLOW_STARTS, 1.0 / starts.count());
     // For a small detect, slow starts of 20% would take hundreds of starts to rule out.
     double slowStart = Math.min(WORST_START, 4 * Math.abs(limit));
-    return starts.mean() + unseenShare * slowStart >= limit;
+    // A few stalls understate their own share, so the doubt about the starts seen adds to that.
+    return starts.mean() + Math.hypot(unseenShare * slowStart, clearing.radius(starts)) >= limit;
   }
 
   Estimate estimate(RunningMean starts) {

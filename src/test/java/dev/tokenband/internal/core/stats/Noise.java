@@ -25,6 +25,8 @@ enum Noise {
   START_BIAS(0.01, 0.05, 0),
   RECORDED_ONE_THREAD("one-thread"),
   RECORDED_NEIGHBOUR("neighbour"),
+  RECORDED_ALL_CORES_BOUND("all-cores-bound"),
+  /** So noisy that a default budget often ends undecided. */
   RECORDED_ALL_CORES("all-cores");
 
   private static final int STARTS = 20_000;

@@ -96,7 +96,7 @@ class PairedEvidenceTest {
 
   @Test
   void aGateStopsOnceASlowdownIsRuledOutButAContestWantsTheWinner() {
-    double[] probablyFaster = {-0.10, -0.06, -0.14, -0.08};
+    double[] probablyFaster = {-0.10, -0.04, -0.16, -0.08, -0.12};
 
     assertThat(after(GATE, probablyFaster).finding()).isEqualTo(Finding.LEVEL);
     assertThat(after(Question.whichIsFaster(0.05), probablyFaster).finding())

@@ -43,8 +43,12 @@ class PromiseTest {
     return () -> () -> 1 / (1 - slowdown);
   }
 
+  static Stream<Noise> decidable() {
+    return Arrays.stream(Noise.values()).filter(noise -> noise != Noise.RECORDED_ALL_CORES);
+  }
+
   static Stream<Arguments> conditions() {
-    return Arrays.stream(Noise.values())
+    return decidable()
         .flatMap(noise -> Stream.of(0.05, 0.03).map(detect -> Arguments.of(noise, detect)));
   }
 
@@ -56,9 +60,17 @@ class PromiseTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("decidable")
   void sixCellsKeepItTogether(Noise noise) {
     assertPromise(noise, 0.05, SIX_CELLS);
+  }
+
+  @Test
+  void noiseThatOutlastsTheBudgetGivesNoWrongVerdict() {
+    Noise noise = Noise.RECORDED_ALL_CORES;
+    assertThat(share(noise, GATE, ONE_CELL, uniform(0), Finding.SLOWER)).isLessThanOrEqualTo(0.01);
+    assertThat(share(noise, GATE, ONE_CELL, uniform(0.05), Finding.LEVEL, Finding.FASTER))
+        .isLessThanOrEqualTo(0.05);
   }
 
   private void assertPromise(Noise noise, double detect, List<Cell> cells) {
@@ -90,7 +102,7 @@ class PromiseTest {
   }
 
   @ParameterizedTest
-  @EnumSource
+  @MethodSource("decidable")
   void aGainIsNeitherClaimedNorDeniedWrongly(Noise noise) {
     Question fifth = Question.fasterBy(0.2);
 
