@@ -29,8 +29,9 @@
     <verify.tags>server | tokenband | slow | compat | zoo</verify.tags>
     <!-- These need what ci/install-servers provides: more servers, and for zoo a C compiler. -->
     <excluded.tags>compat | zoo</excluded.tags>
-    <!-- Profiles that choose their own tests run them in one tier, and change these three. -->
+    <!-- Profiles that choose their own tests run them in one tier, and change these four. -->
     <quick.excluded.tags>${verify.tags}</quick.excluded.tags>
+    <quick.forks>2</quick.forks>
     <tiered>true</tiered>
     <server.tier.phase>integration-test</server.tier.phase>
   </properties>
@@ -293,6 +294,7 @@
             <id>default-test</id>
             <configuration>
               <excludedGroups>${quick.excluded.tags}</excludedGroups>
+              <forkCount>${quick.forks}</forkCount>
               <systemPropertyVariables>
                 <quick.tier>${tiered}</quick.tier>
               </systemPropertyVariables>
@@ -592,6 +594,7 @@
       <id>benchmarks</id>
       <properties>
         <quick.excluded.tags>${excluded.tags}</quick.excluded.tags>
+        <quick.forks>1</quick.forks>
         <tiered>false</tiered>
         <server.tier.phase>none</server.tier.phase>
         <lint.main>-proc:none</lint.main>
@@ -632,6 +635,7 @@
       </activation>
       <properties>
         <quick.excluded.tags>${excluded.tags}</quick.excluded.tags>
+        <quick.forks>1</quick.forks>
         <tiered>false</tiered>
         <server.tier.phase>none</server.tier.phase>
       </properties>

@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Arrivals and SLOs from the declaration to the verdict. The stand-in plays the faults. */
 @ExtendWith(ReadsVerdicts.class)
+@Slow
 class SloTest {
   @TempDir Path output;
 

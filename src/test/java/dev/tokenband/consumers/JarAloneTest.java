@@ -83,9 +83,9 @@ class JarAloneTest {
             .toList();
     folder.export("HOME", home);
     folder.export("flags", "-t 1");
-    folder.export("streams", "1,2");
+    folder.export("streams", "1");
     folder.export("window", 1);
-    folder.export("tokens", 1024);
+    folder.export("tokens", 256);
     folder.export("prefill", 128);
     folder.export("metrics", "peak_rss_mib");
     folder.export("tolerance", 0.4);

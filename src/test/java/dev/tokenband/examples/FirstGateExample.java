@@ -2,11 +2,10 @@ package dev.tokenband.examples;
 
 import static dev.tokenband.TokenbandAssertions.assertThat;
 
+import dev.tokenband.Checkup;
 import dev.tokenband.Context;
-import dev.tokenband.DraftHead;
 import dev.tokenband.ExpectBand;
-import dev.tokenband.ExpectBuildArch;
-import dev.tokenband.ExpectDraftHead;
+import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.LlamaServer;
 import dev.tokenband.Receipt;
 import org.junit.jupiter.api.Test;
@@ -18,15 +17,18 @@ final class FirstGateExample {
   static final class Readme {
     private Readme() {}
 
-    @LlamaServer(model = "${model}", args = "-ngl 99 --n-cpu-moe 34")
-    @ExpectBuildArch("860")
-    @ExpectDraftHead(DraftHead.REFUSED)
-    static class DecodeSpeedTest {
+    @LlamaServer(model = "${model}", args = "-ngl 99")
+    static class ServerSpeedTest {
 
       @Test
       @Context(4096)
       @ExpectBand({31, 59})
-      void decodeAt4K() {}
+      void decodesAt31To59TokensASecond() {}
+
+      @Test
+      @Checkup
+      @ExpectNoSlowerThan(binary = "${base.binary}")
+      void nothingGotWorseThanTheBaseBuild() {}
     }
   }
 

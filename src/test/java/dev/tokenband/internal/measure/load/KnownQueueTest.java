@@ -15,6 +15,7 @@ import dev.tokenband.internal.measure.CapacitySearch;
 import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.measure.SloSamples;
 import dev.tokenband.internal.support.Samples;
+import dev.tokenband.testing.Slow;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** In an M/M/1 queue, the share of requests that end within t is 1 - exp(-(served - rate) t). */
+@Slow
 class KnownQueueTest {
   private static final double SERVED = 20;
   private static final int WINDOW = 30;

@@ -12,6 +12,7 @@ import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.openai.ServerHandles;
 import dev.tokenband.testing.ForwardingClient;
 import dev.tokenband.testing.MeasuredWindow;
+import dev.tokenband.testing.Slow;
 import dev.tokenband.testing.StandIn;
 import dev.tokenband.testing.StandIn.Kind;
 import java.nio.file.Path;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The stand-in sleeps between tokens, so its pace holds on a busy machine too. */
 @Timeout(60)
+@Slow
 class SustainedStreamsTest {
   private static final Duration SECOND = Duration.ofSeconds(1);
 
