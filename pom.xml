@@ -29,9 +29,10 @@
     <verify.tags>server | tokenband | slow | compat | zoo</verify.tags>
     <!-- These need what ci/install-servers provides: more servers, and for zoo a C compiler. -->
     <excluded.tags>compat | zoo</excluded.tags>
-    <!-- Profiles that choose their own tests run them in one tier, and change these four. -->
+    <!-- Profiles that choose their own tests run them in one tier, and change these five. -->
     <quick.excluded.tags>${verify.tags}</quick.excluded.tags>
     <quick.forks>2</quick.forks>
+    <quick.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick.jvm>
     <tiered>true</tiered>
     <server.tier.phase>integration-test</server.tier.phase>
   </properties>
@@ -295,6 +296,7 @@
             <configuration>
               <excludedGroups>${quick.excluded.tags}</excludedGroups>
               <forkCount>${quick.forks}</forkCount>
+              <argLine>${quick.jvm}</argLine>
               <systemPropertyVariables>
                 <quick.tier>${tiered}</quick.tier>
               </systemPropertyVariables>
@@ -595,6 +597,7 @@
       <properties>
         <quick.excluded.tags>${excluded.tags}</quick.excluded.tags>
         <quick.forks>1</quick.forks>
+        <quick.jvm/>
         <tiered>false</tiered>
         <server.tier.phase>none</server.tier.phase>
         <lint.main>-proc:none</lint.main>
@@ -636,6 +639,7 @@
       <properties>
         <quick.excluded.tags>${excluded.tags}</quick.excluded.tags>
         <quick.forks>1</quick.forks>
+        <quick.jvm/>
         <tiered>false</tiered>
         <server.tier.phase>none</server.tier.phase>
       </properties>

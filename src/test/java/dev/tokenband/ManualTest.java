@@ -2,8 +2,6 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.tokenband.internal.core.plan.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,15 +12,19 @@ import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** The manual's Java is compiled code, and its links lead somewhere. */
 class ManualTest {
   private static final Pattern JAVA_BLOCK = Pattern.compile("(?s)```java\n(.*?)```");
   private static final Pattern LOCAL_LINK =
       Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
+
+  private static final StringBuilder COMPILED = new StringBuilder();
 
   static List<Path> pages() throws IOException {
     return Stream.concat(Stream.of(Path.of("README.md")), files("docs", ".md").stream()).toList();
@@ -41,18 +43,21 @@ class ManualTest {
         .replaceAll("\\s+", "");
   }
 
+  @BeforeAll
+  static void readTheCompiledFiles() throws IOException {
+    for (String folder : List.of("src/test/java/dev/tokenband/examples", "benchmarks")) {
+      for (Path source : files(folder, ".java")) {
+        COMPILED.append(dense(Files.readString(source)));
+      }
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("pages")
   void everyJavaBlockStandsInACompiledFile(Path page) throws IOException {
-    StringBuilder compiled = new StringBuilder();
-    for (String folder : List.of("src/test/java/dev/tokenband/examples", "benchmarks")) {
-      for (Path source : files(folder, ".java")) {
-        compiled.append(dense(Files.readString(source)));
-      }
-    }
 
     assertThat(JAVA_BLOCK.matcher(Files.readString(page)).results().map(block -> block.group(1)))
-        .filteredOn(block -> compiled.indexOf(dense(block)) < 0)
+        .filteredOn(block -> COMPILED.indexOf(dense(block)) < 0)
         .isEmpty();
   }
 
@@ -95,19 +100,13 @@ class ManualTest {
         .containsPattern("(?s)<pre>\\{@code.*@" + name + "\\b.*}</pre>");
   }
 
-  static List<Class<?>> annotations() {
-    return new ClassFileImporter()
-        .importPackagesOf(LlamaServer.class).stream()
-            .filter(
-                type ->
-                    type.isAnnotation()
-                        && type.isTopLevelClass()
-                        && type.getPackageName().equals("dev.tokenband"))
-            .<Class<?>>map(JavaClass::reflect)
-            .filter(
-                type ->
-                    Files.exists(
-                        Path.of("src/main/java/dev/tokenband", type.getSimpleName() + ".java")))
-            .toList();
+  static List<Class<?>> annotations() throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("src/main/java/dev/tokenband"))) {
+      return files
+          .map(file -> "dev.tokenband." + file.getFileName().toString().replace(".java", ""))
+          .<Class<?>>flatMap(name -> ReflectionSupport.tryToLoadClass(name).toOptional().stream())
+          .filter(Class::isAnnotation)
+          .toList();
+    }
   }
 }
