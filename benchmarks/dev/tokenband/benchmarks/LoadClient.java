@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 
 /** A load generator's command for the same work: parallel streams of chat requests, for a time. */
 enum LoadClient {
-  TOKENBAND("out/streams/receipt.json"),
+  TOKENBAND("out/gate/streams/receipt.json"),
   GUIDELLM("guidellm.json"),
   AIPERF("out/profile_export_aiperf.json");
 

@@ -83,7 +83,10 @@ class PeersBenchmark {
                 .split(" ")));
     try (ServerHandle server =
         ServerHandles.launch(command, Disk.createFolder(FOLDER).resolve("server.log"))) {
-      compare(server.server().endpoint().base().toString(), "m", 3);
+      compare(
+          server.server().endpoint().base().toString(),
+          "m",
+          Integer.getInteger("benchmark.trials", 3));
     }
   }
 
@@ -113,7 +116,8 @@ class PeersBenchmark {
     SoftAssertions targets = new SoftAssertions();
     taken.forEach(
         (peer, theirs) -> {
-          for (Metric metric : METRICS) {
+          // Throughput is only printed: the peers count the time to fill and drain, and we do not.
+          for (Metric metric : List.of(Metric.TTFT_MS, Metric.TPOT_MS)) {
             targets
                 .assertThat(median(ours, round -> round.figures.get(metric)))
                 .as("%s against %s", metric, peer)
