@@ -124,7 +124,10 @@ class ArrivalsBenchmark {
         Programs.run(
             Stream.concat(Stream.of("taskset"), Stream.of(arguments)).toList(),
             Duration.ofSeconds(10));
-    assertThat(result.succeeded()).as("taskset: %s", result.output()).isTrue();
+    // A pool's thread may end between being listed and being moved.
+    assertThat(result.succeeded() || result.output().contains("No such process"))
+        .as("taskset: %s", result.output())
+        .isTrue();
     return result.output();
   }
 }

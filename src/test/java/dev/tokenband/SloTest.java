@@ -7,6 +7,7 @@ import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.results.read.ResultFiles;
+import dev.tokenband.internal.results.report.ConsoleSummary;
 import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.ReadsVerdicts;
 import dev.tokenband.testing.RealServer;
@@ -75,6 +76,10 @@ class SloTest {
             line -> assertThat(line).startsWith("REGRESSION latency at 32 with 20 requests/s"),
             line -> assertThat(line).startsWith("PASS SLO at 32 with 10 requests/s: 100.0% of"),
             line -> assertThat(line).startsWith("PASS SLO at 32 with 20 requests/s: 100.0% of"));
+    assertThat(ConsoleSummary.of(stored(receipt), receipt.path()))
+        .containsPattern("context +requests/s +runs")
+        .containsPattern("TTFT +32 +20 ")
+        .containsPattern("objective +PASS SLO at 32 with 20 requests/s");
     assertThat(stored(receipt).schemaVersion()).isEqualTo(2);
     assertThat(receipt.percentileAtRate(Metric.GOODPUT, 32, 20, 50)).hasValue(20);
   }

@@ -53,8 +53,17 @@ public final class ConsoleSummary {
     if (receipt.series().isEmpty()) {
       return "";
     }
+    boolean arrivals = receipt.series().stream().anyMatch(series -> series.cell().rate() != null);
     TextTable table =
-        new TextTable().row("metric", "context", "streams", "runs", "median", "band", "verdict");
+        new TextTable()
+            .row(
+                "metric",
+                "context",
+                arrivals ? "requests/s" : "streams",
+                "runs",
+                "median",
+                "band",
+                "verdict");
     for (Series series : receipt.series()) {
       Cell cell = series.cell();
       List<Verdict> verdicts =
@@ -89,7 +98,7 @@ public final class ConsoleSummary {
     table.row(
         cell.metric().label(),
         String.valueOf(cell.context()),
-        String.valueOf(cell.concurrency()),
+        cell.rate() == null ? String.valueOf(cell.concurrency()) : Numbers.plain(cell.rate()),
         String.valueOf(series.count()),
         figure,
         band,
@@ -122,6 +131,9 @@ public final class ConsoleSummary {
     if (!receipt.runs().isEmpty()) {
       table.row("identity", receipt.identity());
     }
+    receipt.verdicts().stream()
+        .filter(verdict -> verdict.subject().startsWith("SLO"))
+        .forEach(verdict -> table.row("objective", verdict.firstLine()));
     if (receipt.comparison() != null) {
       Set<String> compared =
           receipt.comparison().changes().stream().map(Comparison.Change::subject).collect(toSet());
