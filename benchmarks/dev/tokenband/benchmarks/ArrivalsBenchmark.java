@@ -20,6 +20,7 @@ import dev.tokenband.testing.ChildJvm;
 import dev.tokenband.testing.StandIn;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -113,7 +114,11 @@ class ArrivalsBenchmark {
         CompletableFuture.supplyAsync(
             () -> {
               System.gc();
-              return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+              // The usage of this moment would include the garbage made since.
+              return ManagementFactory.getMemoryPoolMXBeans().stream()
+                  .filter(pool -> pool.getType() == MemoryType.HEAP)
+                  .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+                  .sum();
             },
             CompletableFuture.delayedExecutor(length.toMillis(), TimeUnit.MILLISECONDS));
     return new Window(sampler.run(SampleClock.REAL).finish(), live.join());
