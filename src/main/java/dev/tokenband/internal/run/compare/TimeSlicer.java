@@ -1,5 +1,7 @@
 package dev.tokenband.internal.run.compare;
 
+import dev.tokenband.internal.host.fence.OwnThreads;
+import dev.tokenband.internal.host.fence.CrowdedThreads;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.host.telemetry.MainThread;
 import dev.tokenband.internal.measure.Sampler;
@@ -27,6 +29,7 @@ final class TimeSlicer {
   static final class Lane {
     private final ServerProcess process;
     private final MainThread mainThread;
+    private final CrowdedThreads crowded;
     private final SlicedClock clock = new SlicedClock();
     private final FutureTask<Sampler> work;
     private final Thread thread;
@@ -34,6 +37,7 @@ final class TimeSlicer {
     Lane(ServerProcess process, MainThread mainThread, Sampler sampler) {
       this.process = process;
       this.mainThread = mainThread;
+      crowded = CrowdedThreads.of(mainThread.pid());
       work = new FutureTask<>(() -> sampler.run(clock));
       thread = new Thread(work, "tokenband-sample");
       thread.setDaemon(true);
@@ -46,8 +50,10 @@ final class TimeSlicer {
   }
 
   /** Returns when both samples have ended, with both servers frozen again. */
+  @SuppressWarnings("try") // The threads are kept away, not used.
   static void run(List<Lane> lanes, SplittableRandom random) {
-    try {
+    try (OwnThreads away =
+        OwnThreads.awayFrom(lanes.stream().map(lane -> lane.mainThread.pid()).toList())) {
       lanes.forEach(lane -> lane.thread.start());
       while (!lanes.stream().allMatch(lane -> lane.work.isDone())) {
         for (Lane lane : lanes) {
@@ -74,7 +80,7 @@ final class TimeSlicer {
     long began = System.nanoTime();
     lane.clock.start(
         () -> {
-          lane.process.thaw();
+          lane.crowded.spreadDuring(lane.process::thaw);
           return lane.process.switchedAt();
         });
     LockSupport.parkNanos(began + nanos - System.nanoTime());
