@@ -47,10 +47,16 @@ final class SavedSlots implements SavedContexts {
     }
     Prompt stem = Prompt.ofIds(ids.subList(0, ids.size() - UNSAVED_TAIL));
     String file = fileName(stem);
-    if (!Files.exists(folder.resolve(file)) || !slotAction("restore", 0, file)) {
-      client.fillSlot(0, stem, observer);
-      slotAction("save", 0, file);
+    if (Files.exists(folder.resolve(file))) {
+      // The server clears idle slots when a task begins, but not for a restore. The context would
+      // lie behind theirs in the shared KV cache, and decode as slowly as a deeper one.
+      client.fillSlot(0, Prompt.ofIds(ids.subList(0, UNSAVED_TAIL)), StreamObserver.NONE);
+      if (slotAction("restore", 0, file)) {
+        return;
+      }
     }
+    client.fillSlot(0, stem, observer);
+    slotAction("save", 0, file);
   }
 
   private boolean slotAction(String action, int slot, String file) {
