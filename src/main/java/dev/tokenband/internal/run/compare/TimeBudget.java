@@ -68,7 +68,7 @@ final class TimeBudget {
     double spread = Math.max(LEAST_PAIR_SPREAD, Math.min(MOST_PAIR_SPREAD, scatter.spread()));
     double best = Math.sqrt(setUpSeconds / pairSeconds) * spread / START_SPREAD;
     // Noise that is small beside the change to catch needs no averaging.
-    best = Math.min(best, Math.pow(4 * spread / scatter.change(), 2));
+    best = Math.min(best, Math.pow(3 * spread / scatter.change(), 2));
     if (setup.budgetSeconds() > 0) {
       best =
           Math.min(
