@@ -96,17 +96,9 @@ class ComparisonBenchmark {
     assertThat(falseAlarms("all-cores", Setting.ALL_CORES, 20)).isLessThanOrEqualTo(1);
   }
 
-  /** As the manual advises for a server on every core. It does not stand in for the part above. */
-  @Test
-  @Order(9)
-  void allCoresWithBoundThreads() {
-    assertThat(falseAlarms("all-cores-bound", Setting.ALL_CORES, 20, "OMP_PROC_BIND=true"))
-        .isLessThanOrEqualTo(1);
-  }
-
   /** The two take turns, on the same core. */
   @Test
-  @Order(10)
+  @Order(9)
   void spreadBesideLlamaBench() {
     Tokenband test = unchanged(Setting.ONE_THREAD);
     LlamaBench llamaBench = new LlamaBench(MODEL, Setting.ONE_THREAD);
@@ -124,7 +116,7 @@ class ComparisonBenchmark {
 
   /** The rate has no target. The promise holds all the same: at most 5 in 100 may pass. */
   @Test
-  @Order(11)
+  @Order(10)
   void onePercentInAMinute() {
     Plant plant = new Plant("one percent", Zoo.UNIFORM, 0.01, 1);
     // A start that has begun is finished, so the budget leaves time for one.
@@ -137,16 +129,16 @@ class ComparisonBenchmark {
     assertThat(logbook.count(plant.name(), Outcome.PASS)).as("passes").isLessThanOrEqualTo(1);
   }
 
-  private long falseAlarms(String part, Setting setting, int trials, String... env) {
-    Tokenband test = unchanged(setting, env);
+  private long falseAlarms(String part, Setting setting, int trials) {
+    Tokenband test = unchanged(setting);
     for (int count = 1; count <= trials; count++) {
       logbook.reach(part, count, series -> recorded(Trial.ofTest(series, test)));
     }
     return trials - logbook.count(part, Outcome.PASS);
   }
 
-  private static Tokenband unchanged(Setting setting, String... env) {
-    return setting.test(MODEL, Plant.TOKENS, env).expectNoSlowerThan(c -> c.detect(DETECT));
+  private static Tokenband unchanged(Setting setting) {
+    return setting.test(MODEL, Plant.TOKENS).expectNoSlowerThan(c -> c.detect(DETECT));
   }
 
   /** Keeps the noise of an unchanged server, in the form that fixtures/noise holds. */

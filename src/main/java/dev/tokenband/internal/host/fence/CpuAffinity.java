@@ -3,8 +3,8 @@ package dev.tokenband.internal.host.fence;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLong;
-import java.util.BitSet;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** The CPUs that a thread may run on. Java has no call for that. */

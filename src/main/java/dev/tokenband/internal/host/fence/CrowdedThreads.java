@@ -1,6 +1,5 @@
 package dev.tokenband.internal.host.fence;
 
-import dev.tokenband.internal.support.KernelFiles;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -12,8 +11,6 @@ import java.util.Map;
  * up a CPU at that moment, so Linux wakes two of them on another, where they hold each other up.
  */
 public final class CrowdedThreads {
-  private static final double BUSY_SHARE = 0.25;
-
   private final List<Seat> seats;
 
   private record Seat(long thread, BitSet cpu, BitSet allowed) {}
@@ -23,13 +20,11 @@ public final class CrowdedThreads {
   }
 
   /** Holds none where a CPU is to spare, or the threads are bound already. */
-  public static CrowdedThreads of(long pid) {
-    List<Long> busy = busyThreads(pid);
+  public static CrowdedThreads of(List<Long> busy) {
     Map<BitSet, List<Long>> byCpus = new LinkedHashMap<>();
-    if (busy.size() > 1) {
-      busy.forEach(
-          thread -> byCpus.computeIfAbsent(CpuAffinity.of(thread), cpus -> new ArrayList<>()).add(thread));
-    }
+    busy.forEach(
+        thread ->
+            byCpus.computeIfAbsent(CpuAffinity.of(thread), cpus -> new ArrayList<>()).add(thread));
     List<Seat> seats = new ArrayList<>();
     byCpus.forEach(
         (allowed, threads) -> {
@@ -43,19 +38,6 @@ public final class CrowdedThreads {
           }
         });
     return new CrowdedThreads(seats);
-  }
-
-  private static List<Long> busyThreads(long pid) {
-    Map<Long, Long> ran = new LinkedHashMap<>();
-    for (long thread : KernelFiles.idsIn(KernelFiles.proc(pid, "task"))) {
-      KernelFiles.words(KernelFiles.read(KernelFiles.proc(pid, "task/" + thread + "/schedstat")))
-          .stream()
-          .findFirst()
-          .ifPresent(nanos -> ran.put(thread, Long.valueOf(nanos)));
-    }
-    long most = ran.values().stream().mapToLong(nanos -> nanos).max().orElse(0);
-    ran.values().removeIf(nanos -> nanos <= BUSY_SHARE * most);
-    return List.copyOf(ran.keySet());
   }
 
   /** Has each wake on a CPU of its own. From then on they move as freely as before. */

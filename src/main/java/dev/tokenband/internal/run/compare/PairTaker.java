@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.Placement;
+import dev.tokenband.internal.host.telemetry.BusyThreads;
 import dev.tokenband.internal.host.telemetry.MainThread;
 import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.measure.Sampler;
@@ -25,6 +26,7 @@ final class PairTaker {
   private final ComparedServer reference;
   private final SplittableRandom random;
   private final Map<ComparedServer, MainThread> mainThreads = new HashMap<>();
+  private final Map<ComparedServer, BusyThreads> busyThreads = new HashMap<>();
   private boolean candidateFirst;
   private int pairs;
 
@@ -40,6 +42,7 @@ final class PairTaker {
           .flatMap(process -> MainThread.busiestOf(process.pids()))
           .ifPresent(thread -> mainThreads.put(side, thread));
     }
+    mainThreads.forEach((side, thread) -> busyThreads.put(side, new BusyThreads(thread.pid())));
   }
 
   /** Both must be frozen and on the CPU: a GPU goes on working while its process is frozen. */
@@ -116,6 +119,7 @@ final class PairTaker {
           new TimeSlicer.Lane(
               side.server().process().orElseThrow(),
               requireNonNull(mainThreads.get(side)),
+              requireNonNull(busyThreads.get(side)).ids(),
               samplers.get(lanes.size())));
     }
     TimeSlicer.run(lanes, random);

@@ -1,7 +1,7 @@
 package dev.tokenband.internal.run.compare;
 
-import dev.tokenband.internal.host.fence.OwnThreads;
 import dev.tokenband.internal.host.fence.CrowdedThreads;
+import dev.tokenband.internal.host.fence.OwnThreads;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.host.telemetry.MainThread;
 import dev.tokenband.internal.measure.Sampler;
@@ -34,10 +34,10 @@ final class TimeSlicer {
     private final FutureTask<Sampler> work;
     private final Thread thread;
 
-    Lane(ServerProcess process, MainThread mainThread, Sampler sampler) {
+    Lane(ServerProcess process, MainThread mainThread, List<Long> busyThreads, Sampler sampler) {
       this.process = process;
       this.mainThread = mainThread;
-      crowded = CrowdedThreads.of(mainThread.pid());
+      crowded = CrowdedThreads.of(busyThreads);
       work = new FutureTask<>(() -> sampler.run(clock));
       thread = new Thread(work, "tokenband-sample");
       thread.setDaemon(true);
