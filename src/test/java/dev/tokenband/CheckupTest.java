@@ -75,7 +75,7 @@ class CheckupTest {
     Gate.Result result = only("short", "switching").set("model", DEEP).run("compared");
 
     assertThat(result.failure())
-        .startsWith("REGRESSION check-up: all decoding, as in short answers (decode at 32): ")
+        .startsWith("REGRESSION check-up: short answers (decode at 32): ")
         .containsSubsequence(
             "switching between chats",
             "What differed",

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.run.checkup;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.judge.ChangeText;
@@ -13,6 +14,7 @@ import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.support.TextTable;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -21,8 +23,6 @@ import java.util.stream.Stream;
  */
 final class CheckupDiagnosis {
   static final String SUBJECT = "check-up";
-  // A part counts as worse than decoding in general once it has lost this much more.
-  private static final double STANDS_OUT = 1.6;
 
   private final CheckupPlan plan;
   private final ComparisonResult result;
@@ -44,11 +44,12 @@ final class CheckupDiagnosis {
     if (!slower.isEmpty()) {
       ComparedCell worst = likeliestCause(slower);
       CheckupPart part = partOf(worst);
-      boolean general = part == CheckupPart.SHORT;
+      String cause =
+          WiderCause.of(part, worst.logRatio(), losses())
+              .map(wider -> wider + ", as in ")
+              .orElse("");
       return Verdict.of(
-              Outcome.REGRESSION,
-              SUBJECT,
-              (general ? "all decoding, as in " : "") + name(worst) + ": " + judge.change(worst))
+              Outcome.REGRESSION, SUBJECT, cause + name(worst) + ": " + judge.change(worst))
           .followedBy(table())
           .followedBy(judge.differences())
           .followedBy(List.of("To gate just this:"))
@@ -98,12 +99,14 @@ final class CheckupDiagnosis {
         };
     return result.cells().stream()
         .filter(cell -> partOf(cell) == plainer && plainer != partOf(worst))
-        .filter(
-            cell ->
-                cell.logRatio() * STANDS_OUT >= worst.logRatio() && cell.outcome() != Outcome.PASS)
+        .filter(cell -> WiderCause.explains(cell.logRatio(), worst.logRatio()))
         .max(Comparator.comparingDouble(ComparedCell::logRatio))
         .filter(slower::contains)
         .orElse(worst);
+  }
+
+  private Map<CheckupPart, Double> losses() {
+    return result.cells().stream().collect(toMap(this::partOf, ComparedCell::logRatio, Math::max));
   }
 
   private CheckupPart partOf(ComparedCell cell) {
