@@ -60,6 +60,7 @@ static struct account *account = &unread_account;
 static _Atomic int64_t usual_step_nanos;
 static _Atomic int64_t prompt_token_nanos;
 static _Atomic int64_t last_decode_ended;
+static _Atomic bool decoding;
 
 static void refuse(const char *problem, const char *value) {
   fprintf(stderr, "zoo: %s: '%s'. See zoo/README.md.\n", problem, value);
@@ -124,16 +125,26 @@ static void leak(void) {
 static void *spin_while_idle(void *unused) {
   for (;;) {
     int64_t began = now(CLOCK_MONOTONIC);
-    if (began - last_decode_ended > 5 * IDLE_PERIOD_NANOS) burn(size * IDLE_PERIOD_NANOS);
+    bool idle = !decoding && began - last_decode_ended > 5 * IDLE_PERIOD_NANOS;
+    if (idle) burn(size * IDLE_PERIOD_NANOS);
     doze(began + IDLE_PERIOD_NANOS - now(CLOCK_MONOTONIC));
   }
   return unused;
 }
 
+// llama-bench gives its batches no positions. It clears the KV cache before each answer.
+static int steps_since_clear;
+
+void llama_memory_clear(void *memory, bool data) {
+  __typeof__(llama_memory_clear) *real = dlsym(RTLD_NEXT, "llama_memory_clear");
+  real(memory, data);
+  steps_since_clear = 0;
+}
+
 // How many steps the batch's longest answer has now taken, or 0 if the batch holds prompt tokens.
 static int follow_answers(struct batch batch) {
   static struct { int32_t next_position; int steps; } answers[SEQUENCES];
-  if (!batch.positions || !batch.sequences) return 0;
+  if (!batch.positions || !batch.sequences) return batch.count == 1 ? ++steps_since_clear : 0;
   bool generating = true;
   int longest = 0;
   for (int i = 0; i < batch.count; i++) {
@@ -185,6 +196,7 @@ int32_t llama_decode(void *context, struct batch batch) {
   int step = follow_answers(batch);
   // A step also holds the sampling of the token before it, as the time between two tokens does.
   int64_t began_on_cpu = step ? last_ended_on_cpu : cpu_now();
+  decoding = true;
   int32_t status = real(context, batch);
   int64_t own_nanos = cpu_now() - began_on_cpu;
   int64_t returned = now(CLOCK_MONOTONIC);
@@ -196,6 +208,7 @@ int32_t llama_decode(void *context, struct batch batch) {
     after_prompt(own_nanos, batch.count);
   }
   last_decode_ended = now(CLOCK_MONOTONIC);
+  decoding = false;
   last_ended_on_cpu = cpu_now();
   return status;
 }

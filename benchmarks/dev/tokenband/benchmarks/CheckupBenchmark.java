@@ -12,6 +12,8 @@ import dev.tokenband.internal.server.llama.install.Binaries;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.testing.Zoo;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,31 +32,43 @@ import org.junit.jupiter.api.TestMethodOrder;
 class CheckupBenchmark {
   private static final String MODEL = "synthetic:dense";
   private static final double SIZE = 0.15;
+  private static final double LOSS_SHOWN = 0.2;
   private static final int ROUNDS = 3;
   private static final int UNCHANGED_RUNS = 20;
 
   private final Logbook logbook = new Logbook();
 
-  /** {@code named} is what the first line must hold. */
-  private record Regression(String name, String named, Tokenband test) {}
+  /**
+   * @param named what the first line must hold
+   * @param kind null where flags make the difference
+   */
+  private record Regression(
+      String named, String model, String flags, String referenceFlags, Zoo kind, double size) {
+    String name() {
+      return kind == null ? flags : kind.name();
+    }
+
+    String[] env(double times) {
+      return kind == null ? new String[0] : kind.env(times * size);
+    }
+
+    Tokenband test() {
+      return Tokenband.test("CheckupBenchmark")
+          .llamaServer(
+              server ->
+                  server.release(Binaries.DEFAULT_RELEASE).model(model).args(flags).env(env(1)))
+          .checkup(parts -> {})
+          .expectNoSlowerThan(reference -> reference.args(referenceFlags).env(env(0)));
+    }
+  }
 
   private static Regression planted(Zoo kind, double size, String named) {
-    return new Regression(kind.name(), named, test(MODEL, "", "", kind.env(size), kind.env(0)));
+    return new Regression(named, MODEL, "", "", kind, size);
   }
 
   private static Regression flagged(
       String model, String flags, String referenceFlags, String named) {
-    return new Regression(
-        flags, named, test(model, flags, referenceFlags, new String[0], new String[0]));
-  }
-
-  private static Tokenband test(
-      String model, String flags, String referenceFlags, String[] env, String[] referenceEnv) {
-    return Tokenband.test("CheckupBenchmark")
-        .llamaServer(
-            server -> server.release(Binaries.DEFAULT_RELEASE).model(model).args(flags).env(env))
-        .checkup(parts -> {})
-        .expectNoSlowerThan(reference -> reference.args(referenceFlags).env(referenceEnv));
+    return new Regression(named, model, flags, referenceFlags, null, 0);
   }
 
   private static List<Regression> regressions() {
@@ -63,15 +77,15 @@ class CheckupBenchmark {
         flagged(MODEL, "--cache-ram 0", "", "switching between chats"),
         flagged("synthetic:mtp", "--ctx-checkpoints 0", "", "cache hit rate"),
         flagged(MODEL + ",width=64", "-fa on", "-fa off", "long answers|decoding at depth"),
-        planted(Zoo.UNIFORM, SIZE, "all decoding"),
-        planted(Zoo.BUSY_STALL, SIZE, "all decoding|ITL"),
-        planted(Zoo.SLEEPING_STALL, SIZE, "all decoding|ITL"),
+        planted(Zoo.UNIFORM, SIZE, "decoding in general"),
+        planted(Zoo.BUSY_STALL, SIZE, "decoding in general|ITL"),
+        planted(Zoo.SLEEPING_STALL, SIZE, "decoding in general|ITL"),
         // Its size is that of a 32-token answer, and the long answers have about eight times as
         // many.
         planted(Zoo.GROWTH, SIZE / 8, "long answers"),
         planted(Zoo.PREFILL, SIZE, "a long prompt"),
         planted(Zoo.TOKENIZER, SIZE, "a long prompt|follow-up TTFT"),
-        planted(Zoo.SLEEPING_SENDING, SIZE, "all decoding"),
+        planted(Zoo.SLEEPING_SENDING, SIZE, "decoding in general"),
         planted(Zoo.BATCH, SIZE, "parallel streams"),
         // Its size is that after ten answers, and the late ones come after about fifty.
         planted(Zoo.WEAR, SIZE / 5, "late in the server's life"),
@@ -115,6 +129,47 @@ class CheckupBenchmark {
                 Stream.of(series).mapToLong(name -> logbook.count(name, Outcome.REGRESSION)).sum())
         .isGreaterThanOrEqualTo(0.95 * ROUNDS * series.length);
     assertQuick(series);
+  }
+
+  /**
+   * What llama-bench's default tests can see at all. Plants are six times their size here, so that
+   * noise cannot hide them.
+   */
+  @Test
+  @Order(3)
+  void besideLlamaBench() {
+    List<String> shown = new ArrayList<>();
+    for (Regression regression : regressions()) {
+      double loss = llamaBenchLoss(regression);
+      System.out.println(
+          "llama-bench, %s: %s"
+              .formatted(
+                  regression.name(),
+                  Double.isNaN(loss) ? "no such setting" : Numbers.percent(loss, 0) + " slower"));
+      if (loss >= LOSS_SHOWN) {
+        shown.add(regression.name());
+      }
+    }
+
+    System.out.println("llama-bench shows " + shown);
+    assertThat(shown).as("the plants reach llama-bench").contains(Zoo.UNIFORM.name());
+  }
+
+  /** The larger loss of its two rates, each the best of three runs. NaN if it refuses the flags. */
+  private static double llamaBenchLoss(Regression regression) {
+    double[] planted = new double[2];
+    double[] reference = new double[2];
+    LlamaBench bench = new LlamaBench(regression.model(), Setting.ALL_CORES);
+    for (int run = 0; run < 3; run++) {
+      List<Double> rates = bench.defaultRates(regression.flags(), regression.env(6));
+      if (rates.isEmpty()) {
+        return Double.NaN;
+      }
+      List<Double> usual = bench.defaultRates(regression.referenceFlags(), regression.env(0));
+      Arrays.setAll(planted, i -> Math.max(planted[i], rates.get(i)));
+      Arrays.setAll(reference, i -> Math.max(reference[i], usual.get(i)));
+    }
+    return 1 - Math.min(planted[0] / reference[0], planted[1] / reference[1]);
   }
 
   private void assertQuick(String... series) {

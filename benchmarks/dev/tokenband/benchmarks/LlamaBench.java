@@ -4,19 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
+import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.testing.RealServer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The usual way to compare two builds: llama-bench on one, then on the other. */
 final class LlamaBench {
   private static final int TOKENS = 32;
+  private static final Pattern RATE = Pattern.compile("\"avg_ts\": ([\\d.]+)");
   private static final double ALARM = 0.025;
 
   private final String model;
@@ -42,39 +45,36 @@ final class LlamaBench {
         Trial.SCHEMA_VERSION, series, outcome, slowdown, Numbers.secondsSince(began), 1);
   }
 
+  /** The prompt and decode rates of its default tests. Empty if it refuses the server's flags. */
+  List<Double> defaultRates(String serverFlags, String... env) {
+    String output = run(serverFlags.replace("-fa on", "-fa 1").replace("-fa off", "-fa 0"), env);
+    return output.contains("invalid parameter") ? List.of() : rates(output);
+  }
+
   private double rate(int repetitions) {
+    String flags = "-fa 1 -p 0 -n %s -d %s -r %s".formatted(TOKENS, Setting.CONTEXT, repetitions);
+    return rates(run(flags)).get(0);
+  }
+
+  private static List<Double> rates(String output) {
+    List<Double> rates =
+        RATE.matcher(output).results().map(rate -> Double.valueOf(rate.group(1))).toList();
+    assertThat(rates).as(output).isNotEmpty();
+    return rates;
+  }
+
+  private String run(String flags, String... variables) {
     ServerBinary binary = RealServer.binary();
     Map<String, String> env = new HashMap<>(System.getenv());
     env.putAll(binary.env());
-    Programs.Result result =
-        Programs.run(
-            Stream.of(
-                    "taskset",
-                    "-c",
-                    setting.cpus(),
-                    binary.sibling("llama-bench").orElseThrow(),
-                    "-m",
-                    RealServer.model(model),
-                    "-t",
-                    setting.threads(),
-                    "-fa",
-                    1,
-                    "-p",
-                    0,
-                    "-n",
-                    TOKENS,
-                    "-d",
-                    Setting.CONTEXT,
-                    "-r",
-                    repetitions,
-                    "-o",
-                    "jsonl")
-                .map(String::valueOf)
-                .toList(),
-            env,
-            Duration.ofMinutes(5));
-    Matcher rate = Pattern.compile("\"avg_ts\": ([\\d.]+)").matcher(result.output());
-    assertThat(rate.find()).as(result.output()).isTrue();
-    return Double.parseDouble(rate.group(1));
+    Stream.of(variables).map(each -> each.split("=", 2)).forEach(each -> env.put(each[0], each[1]));
+    List<String> command = new ArrayList<>();
+    if (!setting.cpus().isEmpty()) {
+      command.addAll(List.of("taskset", "-c", setting.cpus()));
+    }
+    command.add(binary.sibling("llama-bench").orElseThrow().toString());
+    command.addAll(List.of("-m", RealServer.model(model).toString()));
+    command.addAll(KernelFiles.words("-o jsonl -t " + setting.threads() + " " + flags));
+    return Programs.run(command, env, Duration.ofMinutes(5)).output();
   }
 }
