@@ -60,8 +60,9 @@ final class PairedExperiment {
     double began = budget.elapsed();
     requests.notice(candidate);
     requests.notice(reference);
-    requests.warmUp(candidate, start, notes);
-    requests.warmUp(reference, start, notes);
+    // The side that ran last still has the CPU's caches, so the sides take turns at that.
+    requests.warmUp(start % 2 == 0 ? candidate : reference, start, notes);
+    requests.warmUp(start % 2 == 0 ? reference : candidate, start, notes);
     // Only the first start evaluates a long context, so its warm-up says nothing about the others.
     double setUpSeconds = startSeconds + (start == 0 ? 0 : budget.elapsed() - began);
     if (sliced == null) {

@@ -67,8 +67,9 @@ final class TimeBudget {
   int pairs(double setUpSeconds, double pairSeconds, Scorecard.Scatter scatter) {
     double spread = Math.max(LEAST_PAIR_SPREAD, Math.min(MOST_PAIR_SPREAD, scatter.spread()));
     double best = Math.sqrt(setUpSeconds / pairSeconds) * spread / START_SPREAD;
-    // Noise that is small beside the change to catch needs no averaging.
-    best = Math.min(best, Math.pow(3 * spread / scatter.change(), 2));
+    // Noise that is small beside the change to catch is averaged only for as long as a start takes.
+    double needed = Math.pow(3 * spread / scatter.change(), 2);
+    best = Math.min(best, Math.max(needed, setUpSeconds / pairSeconds));
     if (setup.budgetSeconds() > 0) {
       best =
           Math.min(

@@ -131,6 +131,14 @@ class PairedComparisonTest {
   }
 
   @Test
+  void theSidesTakeTurnsAtWarmingUpLast() {
+    compare();
+
+    assertThat(machine.requests.stream().filter(request -> request.endsWith(" 8")))
+        .startsWith("new 8", "old 8", "old 8", "new 8", "new 8", "old 8", "old 8", "new 8");
+  }
+
+  @Test
   void eachLongContextIsFilledOnce() {
     contexts = List.of(4096, 32768);
 

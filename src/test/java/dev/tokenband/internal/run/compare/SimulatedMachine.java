@@ -53,6 +53,9 @@ final class SimulatedMachine implements HostResources {
   /** Requests that ran while the other server was up and not frozen. */
   int requestsBesideARunningRival;
 
+  /** Each request's server and length, such as "new 128". */
+  final List<String> requests = new ArrayList<>();
+
   @Override
   public double seconds() {
     return nowMs / 1000;
@@ -142,6 +145,7 @@ final class SimulatedMachine implements HostResources {
         requestsBesideARunningRival++;
       }
       asked.add(ask);
+      requests.add(name + " " + ask.tokens());
       List<Integer> prompt = ask.prompt().ids();
       boolean hit = caches && ask.cached() && Collections.indexOfSubList(prompt, cache) == 0;
       int evaluated = Math.max(1, prompt.size() - (hit ? cache.size() : 0));
