@@ -4,6 +4,7 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.measure.Sample;
+import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.metric.SampleClock;
 import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
@@ -75,10 +76,11 @@ final class PairedExperiment {
               && (metrics.equals(List.of(Metric.IDLE_CPU)) || !hidesWaiting(taker));
     }
     boolean slices = sliced && taker.canSlice();
+    LoadPattern load = requests.experiment().load();
     List<SamplePair> pairs = new ArrayList<>();
     retakesLeft = SPARE_RETAKES;
     while (pairs.isEmpty()
-        || pairs.size() < budget.pairs(setUpSeconds, Samples.median(pairSeconds), scatter)
+        || pairs.size() < budget.pairs(load, setUpSeconds, Samples.median(pairSeconds), scatter)
         || (!slices && pairs.size() % 2 == 1)
         || lacksValues(pairs.stream().map(SamplePair::candidate).toList())
         || lacksValues(pairs.stream().map(SamplePair::reference).toList())) {

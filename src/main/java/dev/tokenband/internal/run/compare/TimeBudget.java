@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.compare;
 
+import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,8 @@ final class TimeBudget {
   // The spread of a few pairs is itself uncertain, so it counts only within these bounds.
   private static final double LEAST_PAIR_SPREAD = 0.02;
   private static final double MOST_PAIR_SPREAD = 0.1;
+  // With fewer a start, a stall in one request of ten passes more than 5 times in 100.
+  private static final int FEWEST_SINGLE_REQUESTS = 3;
   private static final int MOST_PAIRS = 64;
 
   private final ComparisonSetup setup;
@@ -64,12 +67,14 @@ final class TimeBudget {
    * The number of pairs a start that narrows the interval fastest, after Kalibera and Jones: the
    * dearer a start and the noisier a pair, the more pairs a start should serve.
    */
-  int pairs(double setUpSeconds, double pairSeconds, Scorecard.Scatter scatter) {
+  int pairs(LoadPattern load, double setUpSeconds, double pairSeconds, Scorecard.Scatter scatter) {
     double spread = Math.max(LEAST_PAIR_SPREAD, Math.min(MOST_PAIR_SPREAD, scatter.spread()));
     double best = Math.sqrt(setUpSeconds / pairSeconds) * spread / START_SPREAD;
-    // Noise that is small beside the change to catch is averaged only for as long as a start takes.
-    double needed = Math.pow(3 * spread / scatter.change(), 2);
-    best = Math.min(best, Math.max(needed, setUpSeconds / pairSeconds));
+    // Noise that is small beside the change to catch needs no averaging.
+    best = Math.min(best, Math.pow(3 * spread / scatter.change(), 2));
+    if (!load.overlapping() && setup.finestChange() <= USUAL_DETECT) {
+      best = Math.max(best, FEWEST_SINGLE_REQUESTS);
+    }
     if (setup.budgetSeconds() > 0) {
       best =
           Math.min(

@@ -131,6 +131,15 @@ class PairedComparisonTest {
   }
 
   @Test
+  void evenDearAndQuietRequestsAreSentOftenEnoughToMeetAStall() {
+    candidate.msPerToken = reference.msPerToken = 100;
+
+    Comparison comparison = compare().comparison();
+
+    assertThat(comparison.pairs()).isGreaterThanOrEqualTo(3 * comparison.starts());
+  }
+
+  @Test
   void theSidesTakeTurnsAtWarmingUpLast() {
     compare();
 
