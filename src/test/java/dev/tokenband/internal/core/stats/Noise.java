@@ -25,9 +25,9 @@ enum Noise {
   START_BIAS(0.01, 0.05, 0),
   RECORDED_ONE_THREAD("one-thread"),
   RECORDED_NEIGHBOUR("neighbour"),
-  RECORDED_ALL_CORES_BOUND("all-cores-bound"),
+  RECORDED_ALL_CORES("all-cores"),
   /** So noisy that a default budget often ends undecided. */
-  RECORDED_ALL_CORES("all-cores");
+  RECORDED_STACKED_THREADS("stacked-threads");
 
   private static final int STARTS = 20_000;
   private static final int PAIRS = 6;

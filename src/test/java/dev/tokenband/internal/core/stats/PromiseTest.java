@@ -44,7 +44,7 @@ class PromiseTest {
   }
 
   static Stream<Noise> decidable() {
-    return Arrays.stream(Noise.values()).filter(noise -> noise != Noise.RECORDED_ALL_CORES);
+    return Arrays.stream(Noise.values()).filter(noise -> noise != Noise.RECORDED_STACKED_THREADS);
   }
 
   static Stream<Arguments> conditions() {
@@ -67,7 +67,7 @@ class PromiseTest {
 
   @Test
   void noiseThatOutlastsTheBudgetGivesNoWrongVerdict() {
-    Noise noise = Noise.RECORDED_ALL_CORES;
+    Noise noise = Noise.RECORDED_STACKED_THREADS;
     assertThat(share(noise, GATE, ONE_CELL, uniform(0), Finding.SLOWER)).isLessThanOrEqualTo(0.01);
     assertThat(share(noise, GATE, ONE_CELL, uniform(0.05), Finding.LEVEL, Finding.FASTER))
         .isLessThanOrEqualTo(0.05);
