@@ -221,13 +221,22 @@ int32_t llama_tokenize(const void *vocabulary, const char *text, int32_t length,
   return count;
 }
 
+// Sending overlaps with decoding, so only a pace below the decoder's delays the answer. Sleeping up
+// to a deadline keeps the cost of waking out of the size.
+static void pace_chunks(void) {
+  static _Thread_local int64_t last_due;
+  int64_t due = last_due + (1 + size) * usual_step_nanos;
+  int64_t arrived = now(CLOCK_MONOTONIC);
+  doze(due - arrived);
+  last_due = due > arrived ? due : arrived;
+}
+
 ssize_t send(int socket, const void *bytes, size_t length, int flags) {
   static __typeof__(send) *_Atomic real;
   if (!real) real = dlsym(RTLD_NEXT, "send");
   if ((kind == BUSY_SENDING || kind == SLEEPING_SENDING) && memmem(bytes, length, "data: {", 7)) {
     if (kind == BUSY_SENDING) burn(size * usual_step_nanos);
-    // Sending overlaps with decoding, so only what exceeds a step delays the answer.
-    else doze((1 + size) * usual_step_nanos);
+    else if (size > 0) pace_chunks();
   }
   return real(socket, bytes, length, flags);
 }

@@ -85,7 +85,8 @@ class CheckupBenchmark {
         planted(Zoo.GROWTH, SIZE / 8, "long answers"),
         planted(Zoo.PREFILL, SIZE, "a long prompt"),
         planted(Zoo.TOKENIZER, SIZE, "a long prompt|follow-up TTFT"),
-        planted(Zoo.SLEEPING_SENDING, SIZE, "decoding in general"),
+        // The sender misses the decoder's slowest steps, so clients see three quarters of its size.
+        planted(Zoo.SLEEPING_SENDING, SIZE / 0.75, "decoding in general"),
         planted(Zoo.BATCH, SIZE, "parallel streams"),
         // Its size is that after ten answers, and the late ones come after about fifty.
         planted(Zoo.WEAR, SIZE / 5, "late in the server's life"),
