@@ -14,14 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Takes one sample on each side while both are up: time-sliced, or one after the other. */
 final class PairTaker {
-  private static final int SLICING_PROBES = 4;
-  private static final double MOST_WAITING_SHARE = 0.5;
-  private static final long WAITING_SLACK_NANOS = 1_500_000;
-
   private final ComparedServer candidate;
   private final ComparedServer reference;
   private final SplittableRandom random;
@@ -50,12 +45,11 @@ final class PairTaker {
     return mainThreads.size() == 2;
   }
 
-  /** One side's sample, how long it had, and how much of that its main thread spent waiting. */
-  private record Timed(Sample sample, long nanos, long waitingNanos) {}
+  private record Timed(Sample sample, WaitingProbe.Waiting waiting) {}
 
   private record TimedPair(Timed candidate, Timed reference) {
-    long extraWaiting() {
-      return candidate.waitingNanos - reference.waitingNanos;
+    WaitingProbe.Pair waiting() {
+      return new WaitingProbe.Pair(candidate.waiting, reference.waiting);
     }
   }
 
@@ -64,25 +58,9 @@ final class PairTaker {
     return new SamplePair(pair.candidate.sample, pair.reference.sample);
   }
 
-  /**
-   * Whether slicing would hide a difference between the sides. Timers and disks go on while a
-   * process is frozen, so the time that one side waits longer than the other must be the same with
-   * and without slicing. A busy machine can spoil a probe, so there are a few.
-   */
   boolean slicingHidesWaiting(PairedRequests requests, double change) {
-    for (int probe = 0; probe < SLICING_PROBES; probe++) {
-      TimedPair plain = timed(requests, false);
-      double slack = Math.max(WAITING_SLACK_NANOS, change / 4 * plain.reference.nanos);
-      boolean works =
-          Stream.of(plain.candidate, plain.reference)
-              .allMatch(side -> side.waitingNanos < MOST_WAITING_SHARE * side.nanos);
-      if (works
-          && (Math.abs(plain.extraWaiting()) <= slack
-              || Math.abs(plain.extraWaiting() - timed(requests, true).extraWaiting()) <= slack)) {
-        return false;
-      }
-    }
-    return true;
+    return WaitingProbe.slicingHides(
+        () -> timed(requests, false).waiting(), () -> timed(requests, true).waiting(), change);
   }
 
   private TimedPair timed(PairedRequests requests, boolean sliced) {
@@ -130,7 +108,7 @@ final class PairTaker {
 
   private Timed finish(ComparedServer side, Sampler sampler, long nanos, long busyBefore) {
     long waiting = nanos - (busyNanos(side) - busyBefore);
-    return new Timed(side.finish(sampler), nanos, waiting);
+    return new Timed(side.finish(sampler), new WaitingProbe.Waiting(nanos, waiting));
   }
 
   private long busyNanos(ComparedServer side) {
