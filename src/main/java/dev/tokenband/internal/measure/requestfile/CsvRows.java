@@ -45,10 +45,15 @@ final class CsvRows implements RowSource {
   private final int images;
   private long line = 1;
 
-  CsvRows(Reader text, String firstLine, Departures departures) throws IOException {
+  /** The header must be in the {@code opening}. What stands above it is a title. */
+  CsvRows(Reader text, String opening, Departures departures) throws IOException {
     this.departures = departures;
     // Spreadsheets separate with a semicolon where the comma is the decimal mark.
-    String delimiter = Stream.of("\t", ";").filter(firstLine::contains).findFirst().orElse(",");
+    String delimiter =
+        Stream.of("\t", ";", ",")
+            .filter(each -> opening.lines().anyMatch(row -> isHeader(List.of(row.split(each, -1)))))
+            .findFirst()
+            .orElseThrow(CsvRows::unknownLayout);
     parser =
         CSVFormat.DEFAULT
             .builder()
@@ -59,20 +64,30 @@ final class CsvRows implements RowSource {
             .get()
             .parse(text);
     records = parser.iterator();
-    header = nextRecord().map(CSVRecord::toList).orElse(List.of());
-    input = column(INPUT);
-    output = column(OUTPUT);
-    time = column(List.of("timestamp"));
-    images = column(List.of("numimages"));
-    BadRow.unless(
-        input >= 0 && output >= 0,
+    List<String> names;
+    do {
+      names = nextRecord().orElseThrow(CsvRows::unknownLayout).toList();
+    } while (!isHeader(names));
+    header = names;
+    input = column(header, INPUT);
+    output = column(header, OUTPUT);
+    time = column(header, List.of("timestamp"));
+    images = column(header, List.of("numimages"));
+  }
+
+  private static BadRow unknownLayout() {
+    return new BadRow(
         "has an unknown layout: it is neither JSON nor a header with ContextTokens and GeneratedTokens, or Request tokens and Response tokens. "
             + RowReader.LAYOUTS);
   }
 
-  private int column(List<String> names) {
-    return IntStream.range(0, header.size())
-        .filter(i -> names.contains(header.get(i).toLowerCase(Locale.ROOT).replaceAll("[ _]", "")))
+  private static boolean isHeader(List<String> cells) {
+    return column(cells, INPUT) >= 0 && column(cells, OUTPUT) >= 0;
+  }
+
+  private static int column(List<String> cells, List<String> names) {
+    return IntStream.range(0, cells.size())
+        .filter(i -> names.contains(cells.get(i).toLowerCase(Locale.ROOT).replaceAll("[ _\"]", "")))
         .findFirst()
         .orElse(-1);
   }

@@ -74,7 +74,7 @@ public final class RowReader implements AutoCloseable {
     text.reset();
     return opening.isEmpty() || opening.startsWith("{") || opening.startsWith("[")
         ? new JsonRows(text, departures)
-        : new CsvRows(text, opening.lines().findFirst().orElseThrow(), departures);
+        : new CsvRows(text, opening, departures);
   }
 
   /** A quote that is never closed would otherwise take the whole file into memory. */

@@ -177,6 +177,21 @@ class RequestFileTest {
     assertThatThrownBy(() -> read(folder)).hasMessageContaining("is no plain file");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "Trace of March; all regions | ,",
+        "sep=; | ;",
+        "ContextTokens and GeneratedTokens, by day | ;"
+      })
+  void aTitleAboveATracesHeaderChangesNothing(String title, String delimiter) throws IOException {
+    Path clean = FIXTURES.resolve("azure.csv");
+    Path titled = saved(title + "\n\n" + Files.readString(clean).replace(",", delimiter));
+
+    assertThat(read(titled).sha256()).isEqualTo(read(clean).sha256());
+  }
+
   @Test
   void limitAndScaleShrinkATrace() {
     Path trace = FIXTURES.resolve("mooncake.jsonl");
