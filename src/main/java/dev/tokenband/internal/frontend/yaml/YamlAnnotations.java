@@ -35,7 +35,7 @@ final class YamlAnnotations {
   /** A list of mappings repeats an annotation, and {@code false} leaves it out. */
   List<Annotation> read(String key, Class<? extends Annotation> type, Node node) {
     if (node instanceof ScalarNode flag
-        && flag.getValue().equals("false")
+        && flag.getValue().equalsIgnoreCase("false")
         && type.getDeclaredMethods().length == 0) {
       return List.of();
     }
@@ -51,7 +51,7 @@ final class YamlAnnotations {
     Map<String, Method> attributes = YamlVocabulary.attributesOf(type);
     Map<String, Node> given;
     if (YamlDocument.isEmpty(node)
-        || (node instanceof ScalarNode flag && flag.getValue().equals("true"))) {
+        || (node instanceof ScalarNode flag && flag.getValue().equalsIgnoreCase("true"))) {
       given = Map.of();
     } else if (!(node instanceof MappingNode) && attributes.containsKey(YamlVocabulary.VALUE)) {
       given = Map.of(YamlVocabulary.VALUE, node);

@@ -53,6 +53,7 @@ class YamlSchemaTest {
           .forEach(block -> texts.add(block.group(1)));
     }
     texts.add(Files.readString(Path.of("fixtures/every-kind.yaml")));
+    texts.add("{llamaServer: {model: 'synthetic:tiny'}, tests: {all: {checkup: True}}}");
     return texts;
   }
 
