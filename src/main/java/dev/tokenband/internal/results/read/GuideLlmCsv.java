@@ -11,26 +11,26 @@ import java.util.regex.Pattern;
 
 /** GuideLLM's CSV, whose header has three rows, in the shape of its JSON. */
 final class GuideLlmCsv {
-  private static final Pattern HEADER = Pattern.compile("(?m)^\"?Run Info\"?([,;\\t])");
+  private static final Pattern HEADER = Pattern.compile("(?im)^ *+\"?Run Info\"? *+([,;\\t])");
   private static final int HEADER_ROWS = 3;
   private static final Pattern STRATEGY = Pattern.compile("(\\w{1,40})(?:@([\\d.]{1,20}))?.*");
 
   /** Each column that is read, and its place in a benchmark. */
   private static final Map<String, String> PLACES =
       Map.of(
-          "Timings/Duration/Sec", "/duration",
-          "Request Counts/Successful/", "/request_totals/successful",
-          "Request Counts/Errored/", "/request_totals/errored",
-          "Request Counts/Incomplete/", "/request_totals/incomplete",
-          "Time to First Token/Successful ms/Median",
+          "timings/duration/sec", "/duration",
+          "request counts/successful/", "/request_totals/successful",
+          "request counts/errored/", "/request_totals/errored",
+          "request counts/incomplete/", "/request_totals/incomplete",
+          "time to first token/successful ms/median",
               "/metrics/time_to_first_token_ms/successful/median",
-          "Inter Token Latency/Successful ms/Median",
+          "inter token latency/successful ms/median",
               "/metrics/inter_token_latency_ms/successful/median",
-          "Token Metrics/Successful Input Tokens/Mean",
+          "token metrics/successful input tokens/mean",
               "/metrics/prompt_token_count/successful/mean",
-          "Token Metrics/Successful Output Tokens/Mean",
+          "token metrics/successful output tokens/mean",
               "/metrics/output_token_count/successful/mean",
-          "Token Throughput/Successful Output Tokens/Sec/Mean",
+          "token throughput/successful output tokens/sec/mean",
               "/metrics/output_tokens_per_second/successful/mean");
 
   private GuideLlmCsv() {}
@@ -38,7 +38,7 @@ final class GuideLlmCsv {
   /** Empty where the text is no such file. */
   static List<SourceRecord> in(String text) {
     Matcher start = HEADER.matcher(text);
-    if (!text.contains("Run Info") || !start.find()) {
+    if (!start.find()) {
       return List.of();
     }
     String separator = start.group(1);
@@ -59,7 +59,7 @@ final class GuideLlmCsv {
         throw new BadFile(BadFile.raggedRow(number, cells.size(), header.get(0).size()));
       }
       if (header.size() < HEADER_ROWS) {
-        header.add(cells);
+        header.add(TableCells.inLowerCase(cells));
       } else {
         reports.add(
             new SourceRecord(report(header, cells), "line " + number, separator.equals(";")));
@@ -81,7 +81,7 @@ final class GuideLlmCsv {
       if (place != null) {
         JsonPointer pointer = JsonPointer.compile(place);
         run.withObject(pointer.head()).put(pointer.last().getMatchingProperty(), cells.get(i));
-      } else if (column.equals("Benchmark/Strategy/") && strategy.matches()) {
+      } else if (column.equals("benchmark/strategy/") && strategy.matches()) {
         String type = strategy.group(1);
         ObjectNode load = run.withObject("/config/strategy").put("type_", type);
         if (!type.equals("throughput")) {

@@ -14,6 +14,7 @@ import dev.tokenband.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -70,6 +71,15 @@ class OtherToolsTest {
 
     assertThat(file.kind()).isEqualTo(kind);
     assertThat(Records.figures(file)).hasSize(rows).element(row).isEqualTo(figures);
+  }
+
+  @Test
+  void guideLlmsHeaderMayHaveCapitalsAndSpaces() {
+    String text = Records.text("tools/guidellm.csv");
+    String top = text.lines().findFirst().orElseThrow();
+    String retyped = text.replace(top, top.toUpperCase(Locale.ROOT).replace(",", " ,"));
+
+    assertThat(Records.figures(read(retyped))).containsExactly("82 2 2262.81 3370.49 - 9.98");
   }
 
   @ParameterizedTest
