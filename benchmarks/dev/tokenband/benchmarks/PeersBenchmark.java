@@ -1,5 +1,6 @@
 package dev.tokenband.benchmarks;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
@@ -26,6 +27,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.regex.Pattern;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 
@@ -38,8 +40,13 @@ class PeersBenchmark {
   private static final Path FOLDER = Path.of("target", "benchmarks", "peers").toAbsolutePath();
   private static final List<Metric> METRICS =
       List.of(Metric.TTFT_MS, Metric.TPOT_MS, Metric.AGGREGATE_DECODE);
+  private static final Path SERVER_LOG = FOLDER.resolve("server.log");
+  private static final Pattern DECODING =
+      Pattern.compile("(?<!prompt) eval time = +([\\d.]+) ms / +" + LoadClient.TOKENS + " tokens");
 
-  private record Round(Map<Metric, Double> figures, double cpuSeconds, double seconds) {}
+  /** {@code loggedTpots} are the same requests' by the server's clock. A stand-in logs none. */
+  private record Round(
+      Map<Metric, Double> figures, List<Double> loggedTpots, double cpuSeconds, double seconds) {}
 
   /** Prints its address, and serves until its input closes. */
   public static final class KnownPace {
@@ -81,8 +88,8 @@ class PeersBenchmark {
         List.of(
             "-a m -t 1 -np 4 -c 2048 --cache-ram 0 --no-cache-prompt --temp 0 --port {port}"
                 .split(" ")));
-    try (ServerHandle server =
-        ServerHandles.launch(command, Disk.createFolder(FOLDER).resolve("server.log"))) {
+    Disk.createFolder(FOLDER);
+    try (ServerHandle server = ServerHandles.launch(command, SERVER_LOG)) {
       compare(
           server.server().endpoint().base().toString(),
           "m",
@@ -98,7 +105,8 @@ class PeersBenchmark {
       }
     }
     TextTable table =
-        new TextTable().row("client", "TTFT ms", "TPOT ms", "tok/s", "CPU s", "time s");
+        new TextTable()
+            .row("client", "TTFT ms", "TPOT ms", "in the log", "tok/s", "CPU s", "time s");
     taken.forEach(
         (client, all) ->
             all.forEach(
@@ -107,6 +115,9 @@ class PeersBenchmark {
                         client.name(),
                         Numbers.fixed(round.figures.get(Metric.TTFT_MS), 1),
                         Numbers.fixed(round.figures.get(Metric.TPOT_MS), 2),
+                        round.loggedTpots.isEmpty()
+                            ? ""
+                            : Numbers.fixed(Samples.median(round.loggedTpots), 2),
                         Numbers.fixed(round.figures.get(Metric.AGGREGATE_DECODE), 1),
                         Numbers.fixed(round.cpuSeconds, 1),
                         Numbers.fixed(round.seconds, 1))));
@@ -135,6 +146,7 @@ class PeersBenchmark {
     Path folder = FOLDER.resolve(client.name());
     Disk.deleteTree(folder);
     String command = client.command(Disk.createFolder(folder), url, model);
+    int loggedBefore = loggedTpots().size();
     double busyBefore = busySeconds();
     long began = System.nanoTime();
     Programs.Result result =
@@ -149,7 +161,16 @@ class PeersBenchmark {
             .filter(each -> each.figures().keySet().containsAll(METRICS))
             .findFirst()
             .orElseThrow(() -> new AssertionError(result.output()));
-    return new Round(row.figures(), cpuSeconds, seconds);
+    return new Round(
+        row.figures(), loggedTpots().stream().skip(loggedBefore).toList(), cpuSeconds, seconds);
+  }
+
+  private static List<Double> loggedTpots() throws IOException {
+    return DECODING
+        .matcher(Files.exists(SERVER_LOG) ? Files.readString(SERVER_LOG, ISO_8859_1) : "")
+        .results()
+        .map(match -> Double.parseDouble(match.group(1)) / (LoadClient.TOKENS - 1))
+        .toList();
   }
 
   /** The peers fork workers that nobody waits for, so their own CPU times would fall short. */
