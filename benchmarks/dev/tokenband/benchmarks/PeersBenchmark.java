@@ -44,9 +44,13 @@ class PeersBenchmark {
   private static final Pattern DECODING =
       Pattern.compile("(?<!prompt) eval time = +([\\d.]+) ms / +" + LoadClient.TOKENS + " tokens");
 
-  /** {@code loggedTpots} are the same requests' by the server's clock. A stand-in logs none. */
+  /** The lists hold the same requests by other clocks. A stand-in logs none. */
   private record Round(
-      Map<Metric, Double> figures, List<Double> loggedTpots, double cpuSeconds, double seconds) {}
+      Map<Metric, Double> figures,
+      List<Double> relayedTtfts,
+      List<Double> loggedTpots,
+      double cpuSeconds,
+      double seconds) {}
 
   /** Prints its address, and serves until its input closes. */
   public static final class KnownPace {
@@ -99,14 +103,24 @@ class PeersBenchmark {
 
   private static void compare(String url, String model, int rounds) throws IOException {
     Map<LoadClient, List<Round>> taken = new EnumMap<>(LoadClient.class);
-    for (int round = 0; round < rounds; round++) {
-      for (LoadClient client : LoadClient.values()) {
-        taken.computeIfAbsent(client, first -> new ArrayList<>()).add(run(client, url, model));
+    try (TimingRelay relay = new TimingRelay(url)) {
+      for (int round = 0; round < rounds; round++) {
+        for (LoadClient client : LoadClient.values()) {
+          taken.computeIfAbsent(client, first -> new ArrayList<>()).add(run(client, relay, model));
+        }
       }
     }
     TextTable table =
         new TextTable()
-            .row("client", "TTFT ms", "TPOT ms", "in the log", "tok/s", "CPU s", "time s");
+            .row(
+                "client",
+                "TTFT ms",
+                "on the wire",
+                "TPOT ms",
+                "in the log",
+                "tok/s",
+                "CPU s",
+                "time s");
     taken.forEach(
         (client, all) ->
             all.forEach(
@@ -114,6 +128,7 @@ class PeersBenchmark {
                     table.row(
                         client.name(),
                         Numbers.fixed(round.figures.get(Metric.TTFT_MS), 1),
+                        Numbers.fixed(Samples.median(round.relayedTtfts), 1),
                         Numbers.fixed(round.figures.get(Metric.TPOT_MS), 2),
                         round.loggedTpots.isEmpty()
                             ? ""
@@ -142,10 +157,10 @@ class PeersBenchmark {
     targets.assertAll();
   }
 
-  private static Round run(LoadClient client, String url, String model) throws IOException {
+  private static Round run(LoadClient client, TimingRelay relay, String model) throws IOException {
     Path folder = FOLDER.resolve(client.name());
     Disk.deleteTree(folder);
-    String command = client.command(Disk.createFolder(folder), url, model);
+    String command = client.command(Disk.createFolder(folder), relay.url(), model);
     int loggedBefore = loggedTpots().size();
     double busyBefore = busySeconds();
     long began = System.nanoTime();
@@ -162,7 +177,11 @@ class PeersBenchmark {
             .findFirst()
             .orElseThrow(() -> new AssertionError(result.output()));
     return new Round(
-        row.figures(), loggedTpots().stream().skip(loggedBefore).toList(), cpuSeconds, seconds);
+        row.figures(),
+        relay.takeTtfts(),
+        loggedTpots().stream().skip(loggedBefore).toList(),
+        cpuSeconds,
+        seconds);
   }
 
   private static List<Double> loggedTpots() throws IOException {
