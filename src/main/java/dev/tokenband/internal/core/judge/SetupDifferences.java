@@ -76,7 +76,11 @@ public final class SetupDifferences {
     Setup now = after.setup();
     ServerFacts wasFacts = was == null ? ServerFacts.UNKNOWN : was.facts();
     ServerFacts nowFacts = now == null ? ServerFacts.UNKNOWN : now.facts();
-    found.cache(before.cache(), after.cache());
+    // A cache that works better explains no slowdown, so it comes last.
+    boolean cacheWorse = after.cache().hitRate() < before.cache().hitRate();
+    if (cacheWorse) {
+      found.cache(before.cache(), after.cache());
+    }
     found.hardwareUse(
         wasFacts,
         nowFacts,
@@ -93,6 +97,9 @@ public final class SetupDifferences {
     }
     if (before.machine() != null && after.machine() != null) {
       found.machine(before.machine(), after.machine());
+    }
+    if (!cacheWorse) {
+      found.cache(before.cache(), after.cache());
     }
     return found.lines.stream().map(TextTable::oneLine).toList();
   }

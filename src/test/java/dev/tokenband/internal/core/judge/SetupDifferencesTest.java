@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.judge.SetupDifferences.Side;
+import dev.tokenband.internal.core.result.CacheUse;
 import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
@@ -82,6 +83,21 @@ class SetupDifferencesTest {
                 + BEFORE.build().sha256().substring(0, 8)
                 + " -> PATH, SHA-256 01234567",
             "machine load: 0.1 -> 3.0");
+  }
+
+  @Test
+  void aLostCacheComesFirstAndAMendedOneLast() {
+    Side cached = new Side(null, null, 0.8, new CacheUse(6000, 0));
+    Side uncached = new Side(null, null, 0.4, new CacheUse(6000, 3500));
+
+    assertThat(SetupDifferences.between(cached, uncached))
+        .containsExactly(
+            "tokens seen before and evaluated again: 0 of 6000 -> 3500 of 6000",
+            "draft acceptance: 80% -> 40%");
+    assertThat(SetupDifferences.between(uncached, cached))
+        .containsExactly(
+            "draft acceptance: 40% -> 80%",
+            "tokens seen before and evaluated again: 3500 of 6000 -> 0 of 6000");
   }
 
   @Test
