@@ -60,7 +60,7 @@ final class LiveServer implements Server {
 
   private String body(Function<Http, Http.Reply> request) {
     Http http = new Http(endpoint());
-    Http.Reply reply = server.get().use(rig -> request.apply(http));
+    Http.Reply reply = server.get().use(running -> request.apply(http));
     // Asking a failed reply for its JSON throws the error that names the status.
     return reply.status() / 100 == 2 ? reply.text() : reply.json().toString();
   }

@@ -91,10 +91,6 @@ public final class RequestFields {
   }
 
   static void validate(String request) {
-
-    if (request.equals("{}")) {
-      return; // The usual case need not wait for the JSON library to load.
-    }
     ObjectNode fields = parse(request);
     Require.that(
         !(canEndAnswer(fields) && fields.path("ignore_eos").asBoolean()),
