@@ -57,6 +57,16 @@ public interface Receipt {
   /** {@return by what fraction the server was slower than its reference; negative is faster} */
   OptionalDouble slowdown(Metric metric, int context);
 
+  /** {@return the {@link #slowdown(Metric, int) slowdown} with that many streams} */
+  default OptionalDouble slowdown(Metric metric, int context, int concurrency) {
+    return concurrency == 1 ? slowdown(metric, context) : OptionalDouble.empty();
+  }
+
+  /** {@return the {@link #slowdown(Metric, int) slowdown} under arrivals at that rate} */
+  default OptionalDouble slowdownAtRate(Metric metric, int context, double rate) {
+    return OptionalDouble.empty();
+  }
+
   /** {@return the rows of a sweep, in the order in which they were measured} */
   List<SweepRow> sweepRows();
 

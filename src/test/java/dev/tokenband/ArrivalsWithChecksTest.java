@@ -66,6 +66,8 @@ class ArrivalsWithChecksTest {
       assertThat(verdicts(receipt))
           .anyMatch(line -> line.startsWith("REGRESSION goodput at 32 with 20 requests/s"))
           .anyMatch(line -> line.startsWith("REGRESSION p50 latency at 32 with 20 requests/s"));
+      assertThat(receipt.slowdownAtRate(Metric.GOODPUT, 32, 20).orElseThrow()).isGreaterThan(0.9);
+      assertThat(receipt.slowdownAtRate(Metric.GOODPUT, 32, 10)).isEmpty();
     }
   }
 

@@ -24,7 +24,10 @@ class ComparedMetricsTest {
     @Test
     @Concurrency(3)
     @ExpectNoSlowerThan(model = "${reference}", metrics = Metric.AGGREGATE_DECODE, detect = 0.3)
-    void streams() {}
+    void streams(Receipt receipt) {
+      assertThat(receipt.slowdown(Metric.AGGREGATE_DECODE, 32, 3)).isPresent();
+      assertThat(receipt.slowdown(Metric.AGGREGATE_DECODE, 32)).isEmpty();
+    }
 
     @Test
     @Workload(tokens = 101)

@@ -28,7 +28,7 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** A result file, or a running test's ledger, behind the public interface. */
+/** A result file, or what a running test has found so far, behind the public interface. */
 public final class ReceiptView implements Receipt {
   private final Supplier<ResultFile> file;
 
@@ -135,12 +135,23 @@ public final class ReceiptView implements Receipt {
 
   @Override
   public OptionalDouble slowdown(Metric metric, int context) {
+    return slowdown(metric, context, 1);
+  }
+
+  @Override
+  public OptionalDouble slowdown(Metric metric, int context, int concurrency) {
+    return slowdown(new Cell(metric, context, concurrency));
+  }
+
+  @Override
+  public OptionalDouble slowdownAtRate(Metric metric, int context, double rate) {
+    return slowdown(new Cell(metric, context, 0, rate));
+  }
+
+  private OptionalDouble slowdown(Cell cell) {
     return Optional.ofNullable(file.get().receipt()).map(TestReceipt::comparison).stream()
         .flatMap(comparison -> comparison.changes().stream())
-        .filter(
-            change ->
-                change.cell().equals(new Cell(metric, context, 1))
-                    && change.outcome() != Outcome.VOID)
+        .filter(change -> change.cell().equals(cell) && change.outcome() != Outcome.VOID)
         .mapToDouble(Comparison.Change::slowdown)
         .findFirst();
   }
