@@ -62,7 +62,10 @@ public @interface ExpectNoSlowerThan {
   /** {@return the reference's request fields, in place of {@link Workload#request}} */
   String request() default SAME;
 
-  /** {@return the percentile to compare} Without it, means are compared, so every stall counts. */
+  /**
+   * {@return the percentile to compare} Without it, means are compared, so every stall counts. 95
+   * always means the slowest 5%, so for a rate such as {@link Metric#DECODE} it compares p5.
+   */
   double percentile() default Double.NaN;
 
   /** {@return what to compare} */

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.support;
 
+import java.math.BigDecimal;
 import java.util.List;
 import org.apache.commons.statistics.descriptive.Quantile;
 
@@ -17,6 +18,11 @@ public final class Samples {
   public static double percentile(List<Double> samples, double percentile) {
     return QUANTILE.evaluate(
         samples.stream().mapToDouble(Double::doubleValue).toArray(), percentile / 100);
+  }
+
+  /** The same share at the other end: 5 for 95. In decimals, so that 99.9 gives exactly 0.1. */
+  public static double mirrored(double percentile) {
+    return BigDecimal.valueOf(100).subtract(BigDecimal.valueOf(percentile)).doubleValue();
   }
 
   /** The fewest samples that support a percentile: five beyond it, and one for the median. */

@@ -1,22 +1,16 @@
 package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.Arrivals;
-import dev.tokenband.ExpectBaseline;
-import dev.tokenband.Metric;
-import dev.tokenband.Sweep;
 import dev.tokenband.internal.core.plan.Require;
-import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.load.ScheduledArrivals;
 import dev.tokenband.internal.measure.scenario.Scenario;
 import dev.tokenband.internal.support.Numbers;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 
-/** Reads {@link Arrivals}, and refuses what has no meaning with or without it. */
+/** Reads {@link Arrivals} into one load for each rate. */
 final class ArrivalsReader {
   private static final double LEAST_BURSTINESS = 0.01;
   private static final int FEWEST_ARRIVALS = 5;
@@ -89,39 +83,5 @@ final class ArrivalsReader {
     ScheduledArrivals load = ScheduledArrivals.replayed(scenario.scriptsPerSample(), span, speed);
     requireSendable(load.perSecond());
     return load;
-  }
-
-  /** Refuses a check on a metric that this traffic cannot give. */
-  static void requireMeasurable(Declaration declared, Traffic traffic, Set<Metric> compared) {
-    Set<Metric> asked = new LinkedHashSet<>(compared);
-    declared.bands().forEach(band -> asked.add(band.metric()));
-    declared
-        .get(ExpectBaseline.class)
-        .ifPresent(baseline -> asked.addAll(List.of(baseline.metrics())));
-    declared.get(Sweep.class).ifPresent(sweep -> asked.add(sweep.metric()));
-    if (traffic.findsCapacity()) {
-      Require.that(
-          traffic.slo().hasLimits(),
-          "@Arrivals findCapacity searches for the rate that meets an SLO. Add @ExpectSlo.");
-      Require.that(
-          compared.isEmpty() && !declared.has(Sweep.class),
-          "A comparison or a sweep needs the same schedule on both sides, which findCapacity does not give. Give one rate near the capacity, and judge GOODPUT.");
-      Require.that(
-          Set.of(Metric.CAPACITY).containsAll(asked),
-          "With findCapacity the rates are not known beforehand, so a band or a baseline can judge only CAPACITY. Name that metric, or give fixed rates.");
-      return;
-    }
-    Require.that(
-        !asked.contains(Metric.CAPACITY),
-        "CAPACITY needs @Arrivals(findCapacity = true) and @ExpectSlo. Add them.");
-    Require.that(
-        !asked.contains(Metric.GOODPUT) || traffic.countsGoodput(),
-        "GOODPUT needs @ExpectSlo or @Arrivals. Add one of them.");
-    Require.that(
-        !asked.contains(Metric.REQUEST_RATE) || traffic.countsGoodput() || traffic.overlapping(),
-        "REQUEST_RATE needs @Arrivals, @Concurrency or @ExpectSlo. Add one of them.");
-    Require.that(
-        !asked.contains(Metric.PREFILL) || !declared.has(Arrivals.class),
-        "Under @Arrivals, prefill cannot be told from waiting in the queue. Judge TTFT_MS in place of PREFILL.");
   }
 }

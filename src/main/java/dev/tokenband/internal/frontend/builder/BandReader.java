@@ -2,7 +2,10 @@ package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.ExpectBand;
 import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.TokenbandException;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,6 +31,18 @@ final class BandReader {
         band.ceiling(),
         band.failIfBetter(),
         band.rate());
+  }
+
+  /** A warning for a lower edge on a high percentile of a rate, which looks like a tail limit. */
+  static Optional<String> blindToStalls(Band band) {
+    return band.metric().higherIsBetter() && band.percentile() > 50 && !Double.isNaN(band.min())
+        ? Optional.of(
+            "p%s of %s is among its best values, so slow requests cannot fail that band. For the slow tail, give percentile = %s."
+                .formatted(
+                    Numbers.plain(band.percentile()),
+                    band.metric(),
+                    Numbers.plain(Samples.mirrored(band.percentile()))))
+        : Optional.empty();
   }
 
   private static double[] edges(ExpectBand band, Placeholders placeholders) {

@@ -15,6 +15,7 @@ import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.run.checkup.CheckupCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.Words;
 import java.util.ArrayList;
@@ -139,13 +140,17 @@ final class ComparisonReader {
     }
     for (Metric metric : metrics) {
       questions.put(
-          metric,
-          new Question(
-              Question.Goal.NO_SLOWER,
-              detect,
-              PairedCosts.countsRequests(metric) ? Double.NaN : percentile));
+          metric, new Question(Question.Goal.NO_SLOWER, detect, percentileOf(metric, percentile)));
     }
     return questions;
+  }
+
+  /** The p95 of a rate is among its fastest values and hides every stall, so its p5 is taken. */
+  private static double percentileOf(Metric metric, double percentile) {
+    if (PairedCosts.countsRequests(metric)) {
+      return Double.NaN;
+    }
+    return metric.higherIsBetter() && percentile > 50 ? Samples.mirrored(percentile) : percentile;
   }
 
   private static void validate(

@@ -7,7 +7,6 @@ import dev.tokenband.ExpectDraftHead;
 import dev.tokenband.ExpectPlacement;
 import dev.tokenband.ExpectSetup;
 import dev.tokenband.Fenced;
-import dev.tokenband.Metric;
 import dev.tokenband.Stage;
 import dev.tokenband.Sweep;
 import dev.tokenband.internal.core.plan.BaselinePlan;
@@ -66,15 +65,13 @@ public final class DefinitionReader {
     ServerPlan server = servers.read(declared);
     Expectations expected = expectations();
     Traffic traffic =
-        new TrafficReader(declared, placeholders).read().askingFor(metricsNamed(expected));
+        new TrafficReader(declared, placeholders).read().askingFor(JudgedMetrics.namedIn(declared));
     FencePlan fences = declared.get(Fenced.class).map(this::fences).orElse(FencePlan.NONE);
     Optional<SweepPlan> sweep = declared.get(Sweep.class).map(this::sweep);
     Optional<ComparisonPlan> comparison =
         new ComparisonReader(servers, placeholders, server, traffic.workload()).read(declared);
 
-    traffic.requireOffered(traffic.askedFor());
-    comparison.ifPresent(plan -> traffic.requireOffered(plan.questions().keySet()));
-    ArrivalsReader.requireMeasurable(
+    JudgedMetrics.requireMeasurable(
         declared, traffic, comparison.map(plan -> plan.questions().keySet()).orElse(Set.of()));
 
     // A baseline comes last, because it is recorded only if all the other checks have passed.
@@ -83,6 +80,9 @@ public final class DefinitionReader {
         .flatMap(scenario -> scenario.warnings().stream())
         .forEach(warning -> checks.add(new WarningCheck(warning)));
     declared.warnings().forEach(warning -> checks.add(new WarningCheck(warning)));
+    expected.bands().stream()
+        .flatMap(band -> BandReader.blindToStalls(band).stream())
+        .forEach(warning -> checks.add(new WarningCheck(warning)));
     sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server)));
     checks.add(new SetupCheck(expected));
     checks.add(new BandCheck(expected.bands(), traffic));
@@ -119,17 +119,6 @@ public final class DefinitionReader {
             expected,
             secrets);
     return new TestDefinition(plan, traffic, checks, measuresSeries);
-  }
-
-  /** A comparison takes samples of its own, so its metrics are not among these. */
-  private List<Metric> metricsNamed(Expectations expected) {
-    List<Metric> named = new ArrayList<>();
-    expected.bands().forEach(band -> named.add(band.metric()));
-    declared
-        .get(ExpectBaseline.class)
-        .ifPresent(baseline -> named.addAll(List.of(baseline.metrics())));
-    declared.get(Sweep.class).ifPresent(sweep -> named.add(sweep.metric()));
-    return named;
   }
 
   private Expectations expectations() {

@@ -33,6 +33,15 @@ public record ComparisonSetup(
     boolean sameOutputExpected,
     Path folder) {
 
+  public ComparisonSetup {
+    // A question without a cell would never be undecided, and so would pass unmeasured.
+    for (Metric metric : questions.keySet()) {
+      if (experiments.stream().noneMatch(experiment -> experiment.metrics().contains(metric))) {
+        throw new IllegalArgumentException("No experiment measures " + metric);
+      }
+    }
+  }
+
   Question question(Metric metric) {
     return requireNonNull(questions.get(metric));
   }
