@@ -26,8 +26,9 @@ import org.apiguardian.api.API;
  * {@link ExpectBaseline} it records or judges them all. Alone, it prints a profile of the server.
  * {@link Context} sets the longest prompt that it may use.
  *
- * <p>It chooses its own loads and metrics, so it cannot go with a load, a {@link Sweep} or {@link
- * ExpectFasterThan}. It shares one slot with the other scenarios, as {@link LlamaServer} describes.
+ * <p>It chooses its own loads and metrics, so it cannot go with a load, an {@link ExpectSlo}, a
+ * {@link Sweep} or {@link ExpectFasterThan}. It shares one slot with the other scenarios, as {@link
+ * LlamaServer} describes.
  */
 @API(status = API.Status.STABLE, since = "0.2.0")
 @Documented

@@ -65,6 +65,8 @@ public @interface ExpectNoSlowerThan {
   /**
    * {@return the percentile to compare} Without it, means are compared, so every stall counts. 95
    * always means the slowest 5%, so for a rate such as {@link Metric#DECODE} it compares p5.
+   * Figures of the process, such as memory, and counts of requests are always compared by their
+   * means.
    */
   double percentile() default Double.NaN;
 

@@ -48,9 +48,10 @@ final class CheckupReader {
       @Nullable ComparisonPlan comparison) {
     Require.that(
         !traffic.overlapping()
+            && !traffic.countsGoodput()
             && !declared.has(Sweep.class)
             && !declared.has(ExpectFasterThan.class),
-        "@Checkup chooses its own loads, and looks only for losses. Give a load, @Sweep or @ExpectFasterThan a test of its own.");
+        "@Checkup chooses its own loads, and looks only for losses. Give a load, @ExpectSlo, @Sweep or @ExpectFasterThan a test of its own.");
     boolean namesFigures =
         !declared.bands().isEmpty()
             || declared

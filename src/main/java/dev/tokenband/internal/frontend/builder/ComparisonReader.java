@@ -1,7 +1,5 @@
 package dev.tokenband.internal.frontend.builder;
 
-import dev.tokenband.Arrivals;
-import dev.tokenband.Checkup;
 import dev.tokenband.ExpectFasterThan;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.Metric;
@@ -10,33 +8,25 @@ import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
-import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.core.stats.Question;
-import dev.tokenband.internal.run.checkup.CheckupCheck;
+import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
-import dev.tokenband.internal.support.Numbers;
-import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.Words;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads what a test is compared with, and what the comparison must decide. */
+/** Reads what a test is compared with. */
 final class ComparisonReader {
-  private static final double USUAL_DETECT = 0.05;
-  private static final double TAIL_PERCENTILE = 95;
-
   private final ServerReader servers;
   private final Placeholders placeholders;
   private final ServerPlan underTest;
-  private final WorkloadPlan workload;
+  private final Traffic traffic;
 
   /** A reference as it was declared. What is empty is taken from the server under test. */
   private record Reference(
@@ -49,34 +39,21 @@ final class ComparisonReader {
       Optional<String> request) {}
 
   ComparisonReader(
-      ServerReader servers,
-      Placeholders placeholders,
-      ServerPlan underTest,
-      WorkloadPlan workload) {
+      ServerReader servers, Placeholders placeholders, ServerPlan underTest, Traffic traffic) {
     this.servers = servers;
     this.placeholders = placeholders;
     this.underTest = underTest;
-    this.workload = workload;
+    this.traffic = traffic;
   }
 
   Optional<ComparisonPlan> read(Declaration declared) {
     ExpectNoSlowerThan noSlower = declared.get(ExpectNoSlowerThan.class).orElse(null);
     ExpectFasterThan faster = declared.get(ExpectFasterThan.class).orElse(null);
-    Map<Metric, Question> questions = new LinkedHashMap<>();
+    Map<Metric, Question> questions = ComparisonQuestions.read(declared, traffic);
     Set<Reference> references = new HashSet<>();
     int budgetSeconds = 0;
     if (noSlower != null) {
-      double usual = declared.has(Checkup.class) ? CheckupCheck.USUAL_DETECT : USUAL_DETECT;
-      double detect = Double.isNaN(noSlower.detect()) ? usual : noSlower.detect();
-      double percentile = noSlower.percentile();
-      Require.that(
-          !(percentile <= 0 || percentile >= 100),
-          "@ExpectNoSlowerThan percentile is "
-              + Numbers.plain(percentile)
-              + ". Give one between 0 and 100, such as 95.");
-      validate(
-          "@ExpectNoSlowerThan", "detect", detect, noSlower.metrics(), noSlower.budgetSeconds());
-      questions.putAll(questions(noSlower, detect, declared.has(Arrivals.class)));
+      Require.atLeast("@ExpectNoSlowerThan budgetSeconds", noSlower.budgetSeconds(), 0);
       references.add(
           reference(
               noSlower.binary(),
@@ -89,16 +66,7 @@ final class ComparisonReader {
       budgetSeconds = noSlower.budgetSeconds();
     }
     if (faster != null) {
-      validate("@ExpectFasterThan", "by", faster.by(), faster.metrics(), faster.budgetSeconds());
-      for (Metric metric : faster.metrics()) {
-        // A proved gain of the mean also rules out its loss, but says nothing about a percentile.
-        Question earlier = questions.put(metric, Question.fasterBy(faster.by()));
-        Require.that(
-            earlier == null || earlier.asksForMean(),
-            "@ExpectFasterThan and a percentile of @ExpectNoSlowerThan both ask about "
-                + metric
-                + ". Give each a test of its own.");
-      }
+      Require.atLeast("@ExpectFasterThan budgetSeconds", faster.budgetSeconds(), 0);
       references.add(
           reference(
               faster.binary(),
@@ -119,51 +87,11 @@ final class ComparisonReader {
     Reference reference = references.iterator().next();
     ServerPlan server =
         server(noSlower == null ? "@ExpectFasterThan" : "@ExpectNoSlowerThan", reference);
+    WorkloadPlan workload = traffic.workload();
     WorkloadPlan itsWorkload = reference.request.map(workload::withRequest).orElse(workload);
     return Optional.of(
         new ComparisonPlan(
             server, itsWorkload, inWords(reference, server.secrets()), questions, budgetSeconds));
-  }
-
-  /** Arrivals are always judged on goodput, and on tail latency unless other metrics are named. */
-  private static Map<Metric, Question> questions(
-      ExpectNoSlowerThan noSlower, double detect, boolean scheduled) {
-    Map<Metric, Question> questions = new LinkedHashMap<>();
-    List<Metric> metrics = List.of(noSlower.metrics());
-    double percentile = noSlower.percentile();
-    if (scheduled) {
-      questions.put(Metric.GOODPUT, Question.noSlower(detect));
-      if (metrics.equals(List.of(Metric.DECODE))) {
-        metrics = List.of(Metric.LATENCY_MS);
-        percentile = Double.isNaN(percentile) ? TAIL_PERCENTILE : percentile;
-      }
-    }
-    for (Metric metric : metrics) {
-      questions.put(
-          metric, new Question(Question.Goal.NO_SLOWER, detect, percentileOf(metric, percentile)));
-    }
-    return questions;
-  }
-
-  /** The p95 of a rate is among its fastest values and hides every stall, so its p5 is taken. */
-  private static double percentileOf(Metric metric, double percentile) {
-    if (PairedCosts.countsRequests(metric)) {
-      return Double.NaN;
-    }
-    return metric.higherIsBetter() && percentile > 50 ? Samples.mirrored(percentile) : percentile;
-  }
-
-  private static void validate(
-      String annotation, String attribute, double size, Metric[] metrics, int budgetSeconds) {
-    // A rate can more than double, but nothing can lose, or save, more than all of its time.
-    boolean unbounded =
-        attribute.equals("by") && Arrays.stream(metrics).allMatch(Metric::higherIsBetter);
-    Require.that(
-        size > 0 && (size < 1 || (unbounded && Double.isFinite(size))),
-        "%s %s is %s. Give a fraction between 0 and 1, such as 0.05 for 5%%."
-            .formatted(annotation, attribute, Numbers.plain(size)));
-    Require.atLeast(annotation + " budgetSeconds", budgetSeconds, 0);
-    Require.metrics(annotation, List.of(metrics));
   }
 
   private Reference reference(

@@ -69,7 +69,7 @@ public final class DefinitionReader {
     FencePlan fences = declared.get(Fenced.class).map(this::fences).orElse(FencePlan.NONE);
     Optional<SweepPlan> sweep = declared.get(Sweep.class).map(this::sweep);
     Optional<ComparisonPlan> comparison =
-        new ComparisonReader(servers, placeholders, server, traffic.workload()).read(declared);
+        new ComparisonReader(servers, placeholders, server, traffic).read(declared);
 
     JudgedMetrics.requireMeasurable(
         declared, traffic, comparison.map(plan -> plan.questions().keySet()).orElse(Set.of()));

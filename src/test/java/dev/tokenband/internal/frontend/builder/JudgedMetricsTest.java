@@ -107,7 +107,9 @@ class JudgedMetricsTest {
     "PREFILL, 99.9, 0.1",
     "DECODE, 5, 5",
     "DECODE, 50, 50",
-    "ITL_MS, 95, 95"
+    "ITL_MS, 95, 95",
+    "IDLE_CPU, 95, NaN",
+    "STARTUP_MS, 95, NaN"
   })
   void aComparedPercentileIsThatOfTheSlowRequests(Metric metric, double given, double compared) {
     Tokenband test =
@@ -117,6 +119,17 @@ class JudgedMetricsTest {
     assertThat(checksOf(test, ComparisonCheck.class))
         .map(check -> check.plan().questions().get(metric).percentile())
         .containsExactly(compared);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"filler, GOODPUT LATENCY_MS DECODE", "embeddings, GOODPUT LATENCY_MS"})
+  void arrivalsAddToWhatAComparisonJudges(String scenario, String judged) {
+    Tokenband test = test(scenario, "arrivals").expectNoSlowerThan(reference -> {});
+
+    assertThat(checksOf(test, ComparisonCheck.class))
+        .flatMap(check -> check.plan().questions().keySet())
+        .map(Metric::name)
+        .containsExactly(judged.split(" "));
   }
 
   @Test

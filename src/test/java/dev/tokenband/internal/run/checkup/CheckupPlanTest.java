@@ -54,6 +54,7 @@ class CheckupPlanTest {
         test -> test.checkup(parts -> parts.skip("Idle, speed")),
         "no part \"speed\" to skip. Use any of startup, ");
     assertRefused(test -> test.concurrency(load -> load.value(2)), "chooses its own loads");
+    assertRefused(test -> test.expectSlo(slo -> slo.ttftMs(500)), "chooses its own loads");
     assertRefused(test -> test.expectBand(1, 2), "chooses its own figures");
     assertRefused(
         test -> test.expectNoSlowerThan(other -> other.metrics(Metric.TTFT_MS)),

@@ -1,0 +1,98 @@
+package dev.tokenband.internal.frontend.builder;
+
+import dev.tokenband.Checkup;
+import dev.tokenband.ExpectFasterThan;
+import dev.tokenband.ExpectNoSlowerThan;
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.core.stats.PairedCosts;
+import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.measure.Traffic;
+import dev.tokenband.internal.measure.metric.MetricRecorders;
+import dev.tokenband.internal.run.checkup.CheckupCheck;
+import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Samples;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads what a comparison must decide about each metric. */
+final class ComparisonQuestions {
+  private static final double USUAL_DETECT = 0.05;
+  private static final double TAIL_PERCENTILE = 95;
+
+  private final Map<Metric, Question> questions = new LinkedHashMap<>();
+
+  private ComparisonQuestions() {}
+
+  static Map<Metric, Question> read(Declaration declared, Traffic traffic) {
+    ComparisonQuestions reader = new ComparisonQuestions();
+    double usual = declared.has(Checkup.class) ? CheckupCheck.USUAL_DETECT : USUAL_DETECT;
+    declared.get(ExpectNoSlowerThan.class).ifPresent(a -> reader.noSlower(a, usual, traffic));
+    declared.get(ExpectFasterThan.class).ifPresent(reader::faster);
+    return reader.questions;
+  }
+
+  private void noSlower(ExpectNoSlowerThan expected, double usualDetect, Traffic traffic) {
+    double detect = Double.isNaN(expected.detect()) ? usualDetect : expected.detect();
+    double percentile = expected.percentile();
+    List<Metric> metrics = List.of(expected.metrics());
+    Require.that(
+        !(percentile <= 0 || percentile >= 100),
+        "@ExpectNoSlowerThan percentile is "
+            + Numbers.plain(percentile)
+            + ". Give one between 0 and 100, such as 95.");
+    requireSize("@ExpectNoSlowerThan detect", detect, 1);
+    Require.metrics("@ExpectNoSlowerThan", metrics);
+
+    // A queue grows while each request's own pace stays level, so decoding alone would miss it.
+    if (traffic.scheduled()) {
+      askNoSlower(Metric.GOODPUT, detect, percentile);
+      if (metrics.equals(List.of(Metric.DECODE))) {
+        askNoSlower(
+            Metric.LATENCY_MS, detect, Double.isNaN(percentile) ? TAIL_PERCENTILE : percentile);
+        metrics = traffic.generates() ? metrics : List.of();
+      }
+    }
+    metrics.forEach(metric -> askNoSlower(metric, detect, percentile));
+  }
+
+  private void askNoSlower(Metric metric, double detect, double percentile) {
+    questions.put(
+        metric, new Question(Question.Goal.NO_SLOWER, detect, percentileOf(metric, percentile)));
+  }
+
+  private static double percentileOf(Metric metric, double percentile) {
+    // These have no value for each request, so a percentile would only repeat whole samples.
+    if (PairedCosts.countsRequests(metric)
+        || MetricRecorders.sourceOf(metric) == MetricRecorders.Source.SENSOR) {
+      return Double.NaN;
+    }
+    // The p95 of a rate is among its fastest values and hides every stall, so its p5 is taken.
+    return metric.higherIsBetter() && percentile > 50 ? Samples.mirrored(percentile) : percentile;
+  }
+
+  private void faster(ExpectFasterThan expected) {
+    List<Metric> metrics = List.of(expected.metrics());
+    // A rate can more than double, but nothing can save more than all of its time.
+    boolean onlyRates = metrics.stream().allMatch(Metric::higherIsBetter);
+    requireSize("@ExpectFasterThan by", expected.by(), onlyRates ? Double.POSITIVE_INFINITY : 1);
+    Require.metrics("@ExpectFasterThan", metrics);
+    for (Metric metric : metrics) {
+      // A proved gain of the mean also rules out its loss, but says nothing about a percentile.
+      Question earlier = questions.put(metric, Question.fasterBy(expected.by()));
+      Require.that(
+          earlier == null || earlier.asksForMean(),
+          "@ExpectFasterThan and a percentile of @ExpectNoSlowerThan both ask about "
+              + metric
+              + ". Give each a test of its own.");
+    }
+  }
+
+  private static void requireSize(String attribute, double size, double limit) {
+    Require.that(
+        size > 0 && size < limit,
+        "%s is %s. Give a fraction between 0 and 1, such as 0.05 for 5%%."
+            .formatted(attribute, Numbers.plain(size)));
+  }
+}
