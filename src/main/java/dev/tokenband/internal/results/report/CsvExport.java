@@ -1,7 +1,8 @@
 package dev.tokenband.internal.results.report;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
@@ -9,105 +10,119 @@ import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.UserPaths;
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import java.util.OptionalDouble;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.QuoteMode;
+import org.jspecify.annotations.Nullable;
 
 /** One row for each measured cell, for spreadsheets. What is not known stays empty. */
 final class CsvExport {
-  private static final int SCHEMA_VERSION = 1;
-  private static final String HEADER =
+  private static final String COLUMNS =
       "test,label,outcome,started,machine,build,model,"
-          + "metric,unit,context_tokens,concurrency,samples,value,min,max,note,schema_version\n";
+          + "metric,unit,context_tokens,concurrency,samples,value,min,max,note,schema_version";
 
-  // All text is quoted. Otherwise a spreadsheet that splits at semicolons could find a formula in
-  // it.
+  // All text is quoted, or a spreadsheet that splits at semicolons could find a formula in it.
   private static final CSVFormat FORMAT =
-      CSVFormat.DEFAULT.builder().setQuoteMode(org.apache.commons.csv.QuoteMode.NON_NUMERIC).get();
+      CSVFormat.DEFAULT.builder().setQuoteMode(QuoteMode.NON_NUMERIC).get();
 
   private CsvExport() {}
 
   static String of(ReportContent content) {
-    StringBuilder csv = new StringBuilder(HEADER);
-    for (ReportedTest test : content.tests()) {
-      List<String> source =
-          List.of(
-              test.fullName(),
-              test.label(),
-              test.status().label(),
-              test.receipt().started(),
-              test.kind(),
-              test.build(),
-              test.model());
-      test.receipt().series().forEach(series -> csv.append(row(source, figures(series))));
-      if (test.receipt().series().isEmpty()) {
-        csv.append(row(source, onlyNote(test.headline())));
-      }
-    }
-    for (ResultFile file : content.files()) {
-      for (ResultFile.Row row : file.rows()) {
-        List<String> source =
-            List.of(UserPaths.shown(file.path()), row.label(), "", "", "", "", "");
-        figures(row).forEach(figures -> csv.append(row(source, figures)));
-      }
-    }
-    return csv.toString();
+    int version =
+        Cell.schemaVersionOf(
+            content.tests().stream()
+                .flatMap(test -> test.receipt().series().stream())
+                .map(Series::cell));
+    String header = version == 1 ? COLUMNS : COLUMNS + ",rate";
+    List<String> columns = List.of(header.split(","));
+    return Stream.concat(
+            content.tests().stream().flatMap(CsvExport::rows),
+            content.files().stream()
+                .flatMap(file -> file.rows().stream().flatMap(row -> rows(file, row))))
+        .map(row -> row.put("schema_version", version).line(columns))
+        .collect(joining("", header + "\n", ""));
   }
 
-  private static List<Object> figures(Series series) {
+  private static Stream<Row> rows(ReportedTest test) {
+    List<Series> series = test.receipt().series();
+    return series.isEmpty()
+        ? Stream.of(about(test).put("note", test.headline()))
+        : series.stream().map(one -> withFigures(about(test), one));
+  }
+
+  private static Row about(ReportedTest test) {
+    return new Row()
+        .put("test", test.fullName())
+        .put("label", test.label())
+        .put("outcome", test.status().label())
+        .put("started", test.receipt().started())
+        .put("machine", test.kind())
+        .put("build", test.build())
+        .put("model", test.model());
+  }
+
+  private static Row withFigures(Row row, Series series) {
     Cell cell = series.cell();
-    List<Double> samples = series.withheld() == null ? series.samples() : List.of();
-    return List.of(
-        cell.metric().name(),
-        cell.metric().unit(),
-        cell.context() > 0 ? cell.context() : "",
-        cell.concurrency(),
-        series.count(),
-        number(series.median()),
-        number(samples.stream().mapToDouble(value -> value).min()),
-        number(samples.stream().mapToDouble(value -> value).max()),
-        requireNonNullElse(series.withheld(), requireNonNullElse(series.caveat(), "")));
+    series.median().ifPresent(median -> row.putFigure("value", median));
+    if (series.withheld() == null && !series.samples().isEmpty()) {
+      row.putFigure("min", Collections.min(series.samples()));
+      row.putFigure("max", Collections.max(series.samples()));
+    }
+    return row.putMetric(cell.metric())
+        .put("context_tokens", cell.context() > 0 ? cell.context() : null)
+        .put("concurrency", cell.concurrency())
+        .put("rate", cell.rate() == null ? null : new BigDecimal(Numbers.plain(cell.rate())))
+        .put("samples", series.count())
+        .put("note", series.withheld() == null ? series.caveat() : series.withheld());
   }
 
-  /** By row, since one cell of such a file may hold several set-ups. */
-  private static List<List<Object>> figures(ResultFile.Row row) {
-    String note = requireNonNullElse(row.note(), "");
-    List<List<Object>> figures = new ArrayList<>();
-    row.figures()
-        .forEach(
-            (metric, value) ->
-                figures.add(
-                    List.of(
-                        metric.name(),
-                        metric.unit(),
-                        Objects.<Object>requireNonNullElse(row.contextTokens(), ""),
-                        Objects.<Object>requireNonNullElse(row.concurrency(), ""),
-                        "",
-                        number(OptionalDouble.of(value)),
-                        "",
-                        "",
-                        note)));
-    return figures.isEmpty() ? List.of(onlyNote(note)) : figures;
+  /** Another tool's file goes by its rows, since one of its cells may hold several set-ups. */
+  private static Stream<Row> rows(ResultFile file, ResultFile.Row source) {
+    return source.figures().isEmpty()
+        ? Stream.of(about(file, source))
+        : source.figures().entrySet().stream()
+            .map(
+                figure ->
+                    about(file, source)
+                        .putMetric(figure.getKey())
+                        .put("context_tokens", source.contextTokens())
+                        .put("concurrency", source.concurrency())
+                        .putFigure("value", figure.getValue()));
   }
 
-  private static List<Object> onlyNote(String note) {
-    return List.of("", "", "", "", "", "", "", "", note);
+  private static Row about(ResultFile file, ResultFile.Row source) {
+    return new Row()
+        .put("test", UserPaths.shown(file.path()))
+        .put("label", source.label())
+        .put("note", source.note());
   }
 
-  private static Object number(OptionalDouble value) {
-    return value.isPresent() ? new BigDecimal(Numbers.fixed(value.getAsDouble(), 3)) : "";
-  }
+  /** The cells of one line, by the names of their columns. */
+  private static final class Row {
+    private final Map<String, Object> cells = new HashMap<>();
 
-  private static String row(List<String> source, List<Object> figures) {
-    Stream<Object> cells =
-        Stream.of(source, figures, List.of(SCHEMA_VERSION)).flatMap(List::stream);
-    return FORMAT.format(
-            cells
-                .map(cell -> cell instanceof String text ? TextTable.inertCell(text) : cell)
-                .toArray())
-        + "\n";
+    Row put(String column, @Nullable Object value) {
+      if (value != null) {
+        cells.put(column, value instanceof String text ? TextTable.inertCell(text) : value);
+      }
+      return this;
+    }
+
+    Row putMetric(Metric metric) {
+      return put("metric", metric.name()).put("unit", metric.unit());
+    }
+
+    Row putFigure(String column, double value) {
+      return put(column, new BigDecimal(Numbers.fixed(value, 3)));
+    }
+
+    String line(List<String> columns) {
+      return FORMAT.format(columns.stream().map(name -> cells.getOrDefault(name, "")).toArray())
+          + "\n";
+    }
   }
 }

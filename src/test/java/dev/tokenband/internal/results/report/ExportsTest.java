@@ -127,4 +127,15 @@ class ExportsTest {
     assertThat(Json.MAPPER.readTree(TrackerExports.bencher(findings))).isEmpty();
     assertThat(Json.MAPPER.readTree(TrackerExports.actionBenchmark(findings, true))).isEmpty();
   }
+
+  @Test
+  void theCsvTellsArrivalRatesApart() throws IOException {
+    assertThat(csv(findings(RateChartsTest.search(), SampleReceipts.error())))
+        .allMatch(row -> row.isConsistent() && row.get("schema_version").equals("2"))
+        .extracting(r -> r.get("metric"), r -> r.get("rate"), r -> r.get("value"))
+        .contains(
+            tuple("CAPACITY", "", "4.000"),
+            tuple("TTFT_MS", "2", "200.000"),
+            tuple("TTFT_MS", "8", "800.000"));
+  }
 }
