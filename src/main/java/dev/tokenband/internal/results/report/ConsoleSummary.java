@@ -41,7 +41,7 @@ public final class ConsoleSummary {
   private ConsoleSummary() {}
 
   public static String of(TestReceipt receipt, Path file) {
-    String test = receipt.test().substring(receipt.test().lastIndexOf('.') + 1);
+    String test = ReportedTest.withoutPackage(receipt.test());
     Outcome outcome = requireNonNullElse(receipt.outcome(), Outcome.ERROR);
     String invocation = receipt.invocation().isEmpty() ? "" : " [" + receipt.invocation() + "]";
     String row = receipt.displayName() == null ? invocation : " " + receipt.displayName();

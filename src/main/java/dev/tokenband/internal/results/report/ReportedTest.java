@@ -22,6 +22,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -33,6 +34,10 @@ import java.util.stream.Stream;
 record ReportedTest(
     Path file, TestReceipt receipt, Instant started, String machine, boolean withPackage) {
   private static final int LONGEST_DISPLAY_NAME = 120;
+
+  /** What precedes a class's name. Names from YAML or the builder have dots too, as in qwen2.5. */
+  private static final Pattern JAVA_PACKAGE =
+      Pattern.compile("^[^#]*\\.(?=[^\\p{Ll}\\d.#][^.#]*#)");
 
   static ReportedTest of(Path file, TestReceipt receipt) {
     try {
@@ -93,8 +98,11 @@ record ReportedTest(
   }
 
   String shortTest() {
-    String test = receipt.test();
-    return test.substring(test.lastIndexOf('.', test.indexOf('#')) + 1);
+    return withoutPackage(receipt.test());
+  }
+
+  static String withoutPackage(String test) {
+    return JAVA_PACKAGE.matcher(test).replaceFirst("");
   }
 
   private String invocation() {

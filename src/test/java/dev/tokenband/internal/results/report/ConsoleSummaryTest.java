@@ -53,4 +53,20 @@ class ConsoleSummaryTest {
     assertThat(ConsoleSummary.of(receipt, Path.of("a"))).contains(unused, "busy");
     assertThat(ConsoleSummary.of(receipt, Path.of("b"))).contains("busy").doesNotContain(unused);
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "com.example.Speed$Deep, at4K, Speed$Deep#at4K",
+    "gate, qwen2.5-7b, gate#qwen2.5-7b",
+    "qwen2.5, decode, qwen2.5#decode",
+    "gate.nightly, decode, gate.nightly#decode"
+  })
+  void aNameLosesOnlyAJavaPackage(String suite, String test, String shown) {
+    ReceiptBuilder receipt = SampleReceipts.pass().inClass(suite).method(test);
+
+    assertThat(ConsoleSummary.of(receipt.build(), Path.of("receipt.json")))
+        .startsWith("Tokenband " + shown + ": PASS");
+    assertThat(Pages.findings(receipt).tests().get(0).name())
+        .isEqualTo(shown.replaceAll("[#$]", "."));
+  }
 }
