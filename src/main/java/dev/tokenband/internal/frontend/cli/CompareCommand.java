@@ -3,6 +3,8 @@ package dev.tokenband.internal.frontend.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.ChangeText;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.results.read.SideBySide;
@@ -91,7 +93,11 @@ final class CompareCommand implements Callable<Integer> {
     if (Math.abs(change) < 0.0005) {
       return "0.0%";
     }
-    boolean faster = (change > 0) == line.cell().metric().higherIsBetter();
-    return (change > 0 ? "+" : "") + Numbers.percent(change, 1) + (faster ? " faster" : " slower");
+    Metric metric = line.cell().metric();
+    // The size is always a percentage here, so only the last word is taken: slower, less and so on.
+    String words = ChangeText.of(metric, metric.higherIsBetter() ? -change : change, 1);
+    return (change > 0 ? "+" : "")
+        + Numbers.percent(change, 1)
+        + words.substring(words.lastIndexOf(' '));
   }
 }

@@ -9,6 +9,7 @@ import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.results.receipt.ReceiptProse;
 import dev.tokenband.internal.results.receipt.ReceiptRows;
 import dev.tokenband.internal.results.receipt.VoidedPoints;
+import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -82,8 +83,16 @@ final class ReceiptReader {
     settings.put("server", receipt.kind());
     settings.put("machine", receipt.machine().kind());
     settings.put(MODE, receipt.loads().isEmpty() ? "single requests" : "sustained streams");
-    if (receipt.series().stream().anyMatch(series -> series.cell().rate() != null)) {
+    List<String> rates =
+        receipt.series().stream()
+            .flatMap(series -> Stream.ofNullable(series.cell().rate()))
+            .distinct()
+            .sorted()
+            .map(Numbers::plain)
+            .toList();
+    if (!rates.isEmpty()) {
       settings.put(MODE, "arrivals");
+      settings.put("request_rate", ResultPhrases.list(rates));
     }
     receipt.runs().stream()
         .filter(run -> run.kind().equals("decode") && run.decodeTokS() != null)

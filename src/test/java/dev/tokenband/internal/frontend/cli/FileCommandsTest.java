@@ -3,12 +3,16 @@ package dev.tokenband.internal.frontend.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,5 +177,29 @@ class FileCommandsTest {
     assertThat(compare(run.formatted(1280), run.formatted(10_000)))
         .contains("Unlike measurements: output_length: about 128 -> about 1024");
     assertThat(compare(run.formatted(1280), run.formatted(1190))).doesNotContain("Unlike");
+  }
+
+  private String compareReceipts(Series a, Series b) {
+    return compare(
+        Json.pretty(new ReceiptBuilder("a").series(a).build()),
+        Json.pretty(new ReceiptBuilder("b").series(b).build()));
+  }
+
+  @Test
+  void compareWarnsOfAnotherArrivalRate() {
+    Series light = Series.of(new Cell(Metric.TTFT_MS, 512, 0, 2.0), List.of(100.0));
+    Series heavy = Series.of(new Cell(Metric.TTFT_MS, 512, 0, 8.0), List.of(400.0));
+
+    assertThat(compareReceipts(heavy, light)).contains("Unlike measurements: request_rate: 8 -> 2");
+    assertThat(compareReceipts(light, light)).doesNotContain("Unlike");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"PEAK_RSS_MIB, 0.9, +12.5% more", "CACHE_HIT_RATE, 0.4, -50.0% less"})
+  void compareCallsOnlySpeedsFasterOrSlower(Metric metric, double after, String change) {
+    Cell cell = new Cell(metric, 512, 1);
+
+    assertThat(compareReceipts(Series.of(cell, List.of(0.8)), Series.of(cell, List.of(after))))
+        .contains(change);
   }
 }
