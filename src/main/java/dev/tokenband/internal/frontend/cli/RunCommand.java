@@ -79,17 +79,16 @@ final class RunCommand implements Callable<Integer> {
     Path xml =
         (!output.isBlank() ? settings.output() : Path.of("target", "surefire-reports"))
             .resolve("TEST-" + TestFolders.safeName(suite()) + ".xml");
+    // An earlier run's green file must not stand for this one, however this one ends.
+    SurefireXml.write(xml, suite(), List.of(error("The run was killed or is still running.")));
     try {
       settings = Settings.from(givenSettings());
       Set<String> placeholderKeys = new TreeSet<>(parameters.keySet());
       placeholderKeys.removeAll(Settings.KEYS);
       runAll(YamlSuite.read(UserPaths.of("FILE", file), this::parameter, placeholderKeys), out);
-    } catch (TokenbandException wrong) {
-      // An earlier run's green file must not stand for this one.
-      cases.add(
-          new SurefireXml.Case(
-              suite(), 0, SurefireXml.Ending.ERROR, String.valueOf(wrong.getMessage()), ""));
-      throw wrong;
+    } catch (RuntimeException | Error stopped) {
+      cases.add(error(messageOf(stopped)));
+      throw stopped;
     } finally {
       SurefireXml.write(xml, suite(), cases);
       if (Files.isDirectory(settings.output())) {
@@ -98,6 +97,15 @@ final class RunCommand implements Callable<Integer> {
     }
     boolean unjudged = cases.stream().anyMatch(each -> each.ending() == SurefireXml.Ending.ERROR);
     return missed ? Main.FINDING : unjudged ? CheckCommand.CANNOT_JUDGE : Main.FINE;
+  }
+
+  /** An error of the run as a whole. */
+  private SurefireXml.Case error(String message) {
+    return new SurefireXml.Case(suite(), 0, SurefireXml.Ending.ERROR, message, "");
+  }
+
+  private static String messageOf(Throwable failure) {
+    return requireNonNullElse(failure.getMessage(), failure.toString());
   }
 
   private void runAll(List<YamlTest> all, Progress out) {
@@ -158,8 +166,7 @@ final class RunCommand implements Callable<Integer> {
         };
     TestResult result = Runner.run(definition, sharing, both, new TestParameters(), () -> {});
     Throwable failure = result.failure();
-    String message =
-        failure == null ? "" : requireNonNullElse(failure.getMessage(), failure.toString());
+    String message = failure == null ? "" : messageOf(failure);
     if (failure != null) {
       out.say(message);
     }

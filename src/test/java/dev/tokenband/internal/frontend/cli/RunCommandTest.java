@@ -2,6 +2,7 @@ package dev.tokenband.internal.frontend.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.TestReceipt;
@@ -10,8 +11,11 @@ import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -194,5 +198,26 @@ class RunCommandTest {
 
     assertThat(run.exitCode()).as(run.toString()).isZero();
     assertThat(receipt("tuning-sweep/firstStage").sweep().rows()).hasSizeGreaterThan(1);
+  }
+
+  @Test
+  void aRunThatIsKilledLeavesNoGreenFile() throws IOException {
+    Path xml = Files.writeString(folder.resolve("TEST-gate.xml"), "an earlier run passed");
+    Path file = write("llamaServer: {binary: absent}\ntests:\n  first:");
+    List<String> whileRunning = new ArrayList<>();
+    PrintWriter watcher =
+        new PrintWriter(Writer.nullWriter()) {
+          @Override
+          public void println(String line) {
+            whileRunning.add(contentOf(xml.toFile()));
+          }
+        };
+
+    Main.commandLine(new RunCommand())
+        .setOut(watcher)
+        .execute(file.toString(), "-Dtokenband.output=" + folder);
+
+    assertThat(whileRunning.get(0)).contains("errors=\"1\"", "killed or is still running");
+    assertThat(xml).content().contains("absent").doesNotContain("still running");
   }
 }
