@@ -20,6 +20,7 @@ import java.util.stream.IntStream;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.Tag;
 
 /** Makes annotations of YAML nodes, by the types of their attributes. */
 final class YamlAnnotations {
@@ -55,6 +56,11 @@ final class YamlAnnotations {
       given = Map.of();
     } else if (!(node instanceof MappingNode) && attributes.containsKey(YamlVocabulary.VALUE)) {
       given = Map.of(YamlVocabulary.VALUE, node);
+    } else if (node instanceof ScalarNode flag
+        && (attributes.isEmpty() || flag.getTag().equals(Tag.BOOL))) {
+      throw document.error(
+          node,
+          key + " is \"" + flag.getValue() + "\". Write true to turn it on, or leave it out.");
     } else {
       given = document.mapping(node, key, attributes.keySet());
     }

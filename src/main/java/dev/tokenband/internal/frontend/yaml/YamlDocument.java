@@ -20,9 +20,11 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -33,6 +35,7 @@ import org.yaml.snakeyaml.events.AliasEvent;
 import org.yaml.snakeyaml.events.CollectionEndEvent;
 import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
@@ -45,6 +48,7 @@ final class YamlDocument {
   private static final int LARGEST_BYTES = 1 << 20;
 
   private final Path file;
+  private final Set<String> placeholderKeys = new LinkedHashSet<>();
 
   YamlDocument(Path file) {
     this.file = file;
@@ -55,7 +59,7 @@ final class YamlDocument {
     options.setMergeOnCompose(true);
     try {
       String text = text();
-      refuseCircles(new Yaml(options).parse(new StringReader(text)));
+      scan(new Yaml(options).parse(new StringReader(text)));
       Node root = new Yaml(options).compose(new StringReader(text));
       Require.that(root != null, name() + " is empty. Write a gate with the init command.");
       return requireNonNull(root);
@@ -70,11 +74,15 @@ final class YamlDocument {
     }
   }
 
-  /** SnakeYAML would merge a mapping into itself for ever. */
-  private void refuseCircles(Iterable<Event> events) {
+  /**
+   * Notes the placeholders, and refuses a mapping that SnakeYAML would merge into itself for ever.
+   */
+  private void scan(Iterable<Event> events) {
     Deque<String> openAnchors = new ArrayDeque<>();
     for (Event event : events) {
-      if (event instanceof CollectionStartEvent start) {
+      if (event instanceof ScalarEvent scalar) {
+        placeholderKeys.addAll(Placeholders.keysIn(scalar.getValue()));
+      } else if (event instanceof CollectionStartEvent start) {
         openAnchors.push(requireNonNullElse(start.getAnchor(), ""));
       } else if (event instanceof CollectionEndEvent) {
         openAnchors.pop();
@@ -87,14 +95,13 @@ final class YamlDocument {
     }
   }
 
-  /** A mistyped option would leave its placeholder's default in place, unseen. */
+  /** Call it after {@link #root}. A mistyped option would leave a default in place, unseen. */
   void requirePlaceholders(Collection<String> keys) {
-    List<String> known = Placeholders.keysIn(text());
     for (String key : keys) {
       Require.that(
-          known.contains(key),
+          placeholderKeys.contains(key),
           "%s has no placeholder ${%s}, so -D%2$s would change nothing. %s"
-              .formatted(name(), key, suggestion(key, known)));
+              .formatted(name(), key, suggestion(key, placeholderKeys)));
     }
   }
 

@@ -128,6 +128,8 @@ class RunCommandTest {
           sweep: &a [*a]                         | :5: *a stands inside its own anchor
           workload: &a {<<: *a}                  | :5: *a stands inside its own anchor
           matrix: [a, b]                         | a list of axes
+          checkup: yes                           | :5: checkup is "yes". Write true
+          checkup: false                         | :5: checkup is "false". Write true
           context: [1                            | not valid YAML
           """)
   void aMistakeInTheLastTestIsNamedBeforeTheFirstStarts(String line, String message)
@@ -219,5 +221,12 @@ class RunCommandTest {
 
     assertThat(whileRunning.get(0)).contains("errors=\"1\"", "killed or is still running");
     assertThat(xml).content().contains("absent").doesNotContain("still running");
+  }
+
+  @Test
+  void aPlaceholderInACommentTakesNoOption() throws IOException {
+    Path file = write("llamaServer: {binary: absent}\ntests:\n  a:\n    # context: ${size}");
+
+    assertThat(run(file, "-Dsize=64").err()).contains("-Dsize would change nothing");
   }
 }
