@@ -226,7 +226,7 @@ final class CheckOptions {
                     "check",
                     "",
                     settings.output().resolve("check"),
-                    secrets.mask("java -jar tokenband-cli.jar " + Words.join(typed))),
+                    secrets.mask(Words.join(Main.command(typed.toArray(String[]::new))))),
             false);
   }
 

@@ -6,6 +6,7 @@ import dev.tokenband.Receipt;
 import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.frontend.builder.CallingTest;
 import dev.tokenband.internal.frontend.builder.RepeatCommand;
 import dev.tokenband.internal.frontend.builder.TestRequest;
@@ -15,6 +16,7 @@ import dev.tokenband.internal.run.ReceiptView;
 import dev.tokenband.internal.run.Runner;
 import dev.tokenband.internal.run.TestResult;
 import dev.tokenband.internal.run.check.TestDefinition;
+import dev.tokenband.internal.server.llama.gguf.SyntheticModels;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Words;
@@ -25,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -90,6 +91,13 @@ final class InitCommand implements Callable<Integer> {
       Disk.replace(Path.of("tokenband.schema.json"), YamlSchema.text());
     }
     out.say("Wrote " + String.join(" and ", files) + ", with the band " + gate.band() + " tok/s.");
+    Setup setup = requireNonNull(result.receipt().setup());
+    if (command.model().isEmpty() && SyntheticModels.isSpec(setup.model().name())) {
+      out.say(
+          "The command names no model, so the gate measures "
+              + setup.model().name()
+              + ", an embedded one. To guard your own, run init again with -m.");
+    }
     if (gate.isNoisy()) {
       out.say(
           "The runs varied so much that this band may fail by chance. On a noisy machine, use a comparison: expectNoSlowerThan.");
@@ -102,8 +110,7 @@ final class InitCommand implements Callable<Integer> {
     out.say(
         maven
             ? "Run it with: mvn test (after mvn install -DskipTests in a clone of Tokenband)"
-            : "Run it with: "
-                + Words.join(List.of("java", "-jar", Main.jar(), "run", files.get(0))));
+            : "Run it with: " + Words.join(Main.command("run", files.get(0))));
     return Main.FINE;
   }
 
@@ -121,13 +128,9 @@ final class InitCommand implements Callable<Integer> {
             .workload(workload -> workload.repeats(REPEATS))
             // Any verified rate meets this band, and one that is withheld makes the run VOID.
             .expectBand(band -> band.min(0.001));
-    List<String> typed =
-        Stream.concat(
-                Stream.of("java", "-jar", Main.jar(), "init", "--"),
-                words.stream()
-                    .flatMap(
-                        word -> words.size() == 1 ? Words.split(word).stream() : Stream.of(word)))
-            .toList();
+    List<String> typed = Main.command("init", "--context", String.valueOf(context));
+    typed.addAll(maven ? List.of("--maven", "--") : List.of("--"));
+    typed.addAll(words.size() == 1 ? Words.split(words.get(0)) : words);
     return new TestRequest(
             builder.declaration(),
             new CallingTest.Program().settings(),

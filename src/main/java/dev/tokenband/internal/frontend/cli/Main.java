@@ -2,6 +2,8 @@ package dev.tokenband.internal.frontend.cli;
 
 import dev.tokenband.internal.support.TokenbandException;
 import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -40,12 +42,14 @@ public final class Main {
     System.exit(commandLine(new Main()).execute(args));
   }
 
-  /** This jar as the user named it, for commands that can be pasted. */
-  static String jar() {
+  /** A command that can be pasted: this jar as the user named it, and these arguments. */
+  static List<String> command(String... arguments) {
     String classPath = System.getProperty("java.class.path", "");
-    return classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator)
-        ? classPath
-        : "tokenband-cli.jar";
+    boolean oneJar = classPath.endsWith(".jar") && !classPath.contains(File.pathSeparator);
+    List<String> words =
+        new ArrayList<>(List.of("java", "-jar", oneJar ? classPath : "tokenband-cli.jar"));
+    words.addAll(List.of(arguments));
+    return words;
   }
 
   /** A command with the error handling that all commands share. */

@@ -216,8 +216,7 @@ final class RunCommand implements Callable<Integer> {
     if (!test.invocation().isEmpty()) {
       repeated.put(Settings.INVOCATION, test.invocation());
     }
-    return RepeatCommand.of(
-        List.of("java", "-jar", Main.jar(), "run", file, "--test", test.name()), repeated, secrets);
+    return RepeatCommand.of(Main.command("run", file, "--test", test.name()), repeated, secrets);
   }
 
   /** The file's name stands where a class's would. */
