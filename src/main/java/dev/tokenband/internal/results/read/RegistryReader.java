@@ -1,6 +1,7 @@
 package dev.tokenband.internal.results.read;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.support.Numbers;
 import java.util.List;
@@ -20,6 +21,7 @@ final class RegistryReader {
   private static final Pattern TPOT = percentiles("tpot");
   private static final Pattern ITL = percentiles("itl");
   private static final double FILLED = 0.98;
+  private static final String DISTURBED = new Doubt(Doubt.Reason.DISTURBED, "").text();
 
   private RegistryReader() {}
 
@@ -41,7 +43,10 @@ final class RegistryReader {
         throw BadFile.newerVersion(version, RegistryRecord.SCHEMA);
       }
       List<SourceRecord> rows = record.children("rows");
-      rows.forEach(row -> parsed.add(entry(record, row)));
+      for (int i = 0; i < rows.size(); i++) {
+        boolean retaken = i + 1 < rows.size() && isRetake(rows.get(i), rows.get(i + 1));
+        parsed.add(entry(record, rows.get(i), retaken));
+      }
       Integer points = record.child("metrics").count("point_count");
       if (points != null && points != rows.size()) {
         parsed.notes.add(
@@ -52,7 +57,14 @@ final class RegistryReader {
     return parsed;
   }
 
-  private static ParsedRow entry(SourceRecord record, SourceRecord row) {
+  /** Tokenband keeps a window that other load disturbed, and takes it again at once. */
+  private static boolean isRetake(SourceRecord row, SourceRecord next) {
+    return String.valueOf(row.text("withheld")).startsWith(DISTURBED)
+        && Objects.equals(row.count("context_tokens"), next.count("context_tokens"))
+        && Objects.equals(row.count("concurrency"), next.count("concurrency"));
+  }
+
+  private static ParsedRow entry(SourceRecord record, SourceRecord row, boolean retaken) {
     String status = Objects.requireNonNullElse(row.text("status"), "no status");
     ParsedRow entry =
         new ParsedRow(
@@ -66,6 +78,10 @@ final class RegistryReader {
     entry.settings.putAll(
         row.settings(
             key -> row.node().path(key).isTextual() && !NO_SETTING.matcher(key).matches()));
+    if (retaken) {
+      entry.notes.add("repeated, and not judged: " + row.text("withheld"));
+      return entry;
+    }
     putFigures(entry, row);
     String caveat = row.text("caveat");
     if (row.isTrue("capacity_limited")) {

@@ -2,7 +2,13 @@ package dev.tokenband.internal.results.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Doubt;
+import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
@@ -147,5 +153,24 @@ class ResultAuditTest {
         .contains(
             "decode at 512: its runs scatter, at 20.00, 30.00 and 31.00 tok/s",
             "decode at 1024: a single sample, so its noise is unknown");
+  }
+
+  @Test
+  void aDisturbedWindowIsOnlyANoteOnceItWasRepeated() {
+    ObjectNode stored = Json.MAPPER.valueToTree(SampleReceipts.concurrency().build());
+    ArrayNode loads = stored.withArrayProperty("loads");
+    ObjectNode disturbed = loads.get(1).deepCopy();
+    disturbed.put("withheld", new Doubt(Doubt.Reason.DISTURBED, "a build ran").text());
+    loads.insert(1, disturbed);
+    TestReceipt repeated = Json.MAPPER.convertValue(stored, TestReceipt.class);
+    loads.remove(2);
+    TestReceipt notRepeated = Json.MAPPER.convertValue(stored, TestReceipt.class);
+    ResultFile published =
+        ResultFiles.read(Records.save(folder, Json.pretty(RegistryRecord.of(repeated))));
+
+    assertThat(audit(repeated).findings()).isEmpty();
+    assertThat(audit(repeated).notes()).anyMatch(note -> note.contains("a build ran"));
+    assertThat(Records.series(published, Metric.DECODE, 512, 2).median()).hasValue(44);
+    assertThat(audit(notRepeated).findings()).singleElement().asString().contains("a build ran");
   }
 }
