@@ -6,6 +6,7 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.results.receipt.VoidedPoints;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.UserPaths;
@@ -48,7 +49,7 @@ final class CsvExport {
   }
 
   private static Stream<Row> rows(ReportedTest test) {
-    List<Series> series = test.receipt().series();
+    List<Series> series = VoidedPoints.withhold(test.receipt());
     return series.isEmpty()
         ? Stream.of(about(test).put("note", test.headline()))
         : series.stream().map(one -> withFigures(about(test), one));

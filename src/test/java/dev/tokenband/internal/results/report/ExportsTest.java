@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.Fence;
+import dev.tokenband.internal.core.judge.FenceJudge;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Json;
@@ -12,6 +14,7 @@ import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -137,5 +140,14 @@ class ExportsTest {
             tuple("CAPACITY", "", "4.000"),
             tuple("TTFT_MS", "2", "200.000"),
             tuple("TTFT_MS", "8", "800.000"));
+  }
+
+  @Test
+  void theCsvWithholdsWhatItsOwnTestVoided() throws IOException {
+    Verdict missed = FenceJudge.judge(Fence.QUIET, List.of(), Map.of("quiet", "a build ran"));
+
+    assertThat(csv(findings(SampleReceipts.pass().verdict(missed))))
+        .isNotEmpty()
+        .allMatch(row -> row.get("value").isEmpty() && row.get("note").contains("a build ran"));
   }
 }
