@@ -204,10 +204,7 @@ final class RunCommand implements Callable<Integer> {
                         .resolve(TestFolders.safeName(test.name()))
                         .resolve(test.invocation()),
                     repeatCommand(test, secrets))
-                .shownAs(
-                    test.invocation().isEmpty() ? null : test.displayName(),
-                    test.arguments(),
-                    secrets));
+                .shownAs(test.rowName(), test.arguments(), secrets));
   }
 
   private String repeatCommand(YamlTest test, Secrets secrets) {

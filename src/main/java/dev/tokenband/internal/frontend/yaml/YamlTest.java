@@ -2,6 +2,7 @@ package dev.tokenband.internal.frontend.yaml;
 
 import dev.tokenband.internal.frontend.builder.Declaration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One test of a YAML file, or one cell of its matrix.
@@ -14,5 +15,10 @@ public record YamlTest(
 
   public String displayName() {
     return invocation.isEmpty() ? name : name + arguments;
+  }
+
+  /** What follows the test's name for a cell, as JUnit spells it: "[2] q8_0, 512". */
+  public @Nullable String rowName() {
+    return invocation.isEmpty() ? null : "[" + invocation + "] " + String.join(", ", arguments);
   }
 }

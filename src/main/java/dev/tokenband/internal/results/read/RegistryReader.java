@@ -124,7 +124,10 @@ final class RegistryReader {
   private static void checkSoundness(ParsedRow entry, SourceRecord row, String status) {
     String withheld = row.text("withheld");
     if (ResultPhrases.saysFailed(status)) {
-      entry.rejectAll(withheld == null ? "its status is " + status : status + ": " + withheld);
+      entry.rejectAll(
+          withheld == null
+              ? "its status is " + status
+              : withheld.startsWith(status) ? withheld : status + ": " + withheld);
     } else if (entry.figures.isEmpty()) {
       entry.rejectAll("it has no figure");
     }

@@ -45,8 +45,9 @@ public final class ReceiptRows {
     Set<String> notes = new LinkedHashSet<>();
     for (Series series : point) {
       series.median().ifPresent(median -> medians.put(series.cell().metric(), median));
-      if (series.withheld() != null) {
-        notes.add("withheld: " + series.withheld());
+      String why = series.withheld();
+      if (why != null) {
+        notes.add(why.startsWith("withheld") ? why : "withheld: " + why);
       } else if (series.caveat() != null) {
         notes.add(series.caveat());
       }

@@ -92,9 +92,10 @@ record ReportedTest(
 
   /** What the user called the server, or empty. Many tests may share it. */
   String label() {
-    return receipt.label().equals(receipt.rowId()) || receipt.label().equals(name())
-        ? ""
-        : receipt.label();
+    // Where the user gave none, the receipt has its row id and the arguments of a matrix row.
+    List<String> standIns =
+        List.of(receipt.rowId(), receipt.rowId() + " " + receipt.arguments(), name());
+    return standIns.contains(receipt.label()) ? "" : receipt.label();
   }
 
   String shortTest() {

@@ -229,4 +229,13 @@ class RunCommandTest {
 
     assertThat(run(file, "-Dsize=64").err()).contains("-Dsize would change nothing");
   }
+
+  @Test
+  void aMatrixRowIsNamedOnce() throws IOException {
+    Path file =
+        write("llamaServer: {binary: 'absent-${0}'}\ntests:\n  kv:\n    matrix: [[q8], [64]]");
+
+    assertThat(run(file).out()).contains("Tokenband gate#kv [1] q8, 64: ERROR");
+    assertThat(folder.resolve("TEST-gate.xml")).content().contains("name=\"kv[q8, 64]\"");
+  }
 }

@@ -176,4 +176,15 @@ class OwnFilesTest {
     return new SweepRecord.Row(
         row, 1, role, flags, flags, status, mean, samples, 100.0, 900.0, null);
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "withheld (UNDERFILLED): few, withheld (UNDERFILLED): few",
+    "no sensor, withheld: no sensor"
+  })
+  void aRowSaysWithheldOnce(String why, String note) {
+    Series series = Series.withheld(new Cell(Metric.DECODE, 64, 2), why);
+
+    assertThat(ReceiptRows.row(List.of(series)).note()).isEqualTo(note);
+  }
 }

@@ -181,4 +181,12 @@ class HtmlPageTest {
         .contains("TPOT ms\">10.00 ± 1.25", "p99 TPOT ms\">17.50", "ITL ms\">9.50");
     assertThat(skipped).singleElement().asString().contains("other.log");
   }
+
+  @Test
+  void aMatrixRowShowsNoLabelThatNobodyGave() {
+    ReceiptBuilder row = SampleReceipts.pass().invocation(2, "q8", "on");
+
+    assertThat(findings(row.label(row.build().rowId() + " [q8, on]")).tests().get(0).label())
+        .isEmpty();
+  }
 }
