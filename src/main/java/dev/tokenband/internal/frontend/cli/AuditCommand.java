@@ -1,17 +1,11 @@
 package dev.tokenband.internal.frontend.cli;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.internal.results.read.ResultAudit;
 import dev.tokenband.internal.support.UserPaths;
-import java.io.PrintWriter;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "audit",
@@ -21,8 +15,7 @@ import picocli.CommandLine.Spec;
       "Findings: repeats that disagree; memory that jumps or nears its limit; withheld, underfilled, overloaded or failed rows; figures that contradict one another.",
       ShowCommand.KNOWN_FILES
     })
-final class AuditCommand implements Callable<Integer> {
-  @Spec private @Nullable CommandSpec spec;
+final class AuditCommand extends Subcommand {
 
   @Parameters(paramLabel = "FILE", description = "A result file, recognised by its content.")
   private String file = "";
@@ -30,13 +23,15 @@ final class AuditCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ResultAudit audit = ResultAudit.of(UserPaths.of("FILE", file));
-    PrintWriter out = requireNonNull(spec).commandLine().getOut();
-    out.println(
-        "%s: %s, %s"
-            .formatted(
-                audit.kind(), count(audit.findings(), "finding"), count(audit.notes(), "note")));
-    audit.findings().forEach(finding -> out.println("FINDING " + finding));
-    audit.notes().forEach(note -> out.println("note    " + note));
+    out()
+        .println(
+            "%s: %s, %s"
+                .formatted(
+                    audit.kind(),
+                    count(audit.findings(), "finding"),
+                    count(audit.notes(), "note")));
+    audit.findings().forEach(finding -> out().println("FINDING " + finding));
+    audit.notes().forEach(note -> out().println("note    " + note));
     return audit.findings().isEmpty() ? Main.FINE : Main.FINDING;
   }
 

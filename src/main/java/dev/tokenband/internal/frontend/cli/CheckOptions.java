@@ -13,7 +13,6 @@ import dev.tokenband.internal.frontend.builder.DefinitionReader;
 import dev.tokenband.internal.frontend.builder.Placeholders;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.support.Words;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
@@ -58,7 +57,7 @@ final class CheckOptions {
       names = "--env",
       paramLabel = "KEY=value",
       description = "A variable for the server. Repeatable.")
-  private List<String> env = new ArrayList<>();
+  private String[] env = {};
 
   @Option(
       names = "--against-model",
@@ -96,15 +95,14 @@ final class CheckOptions {
       split = ",",
       paramLabel = "PART",
       description = "Parts of the check-up to leave out.")
-  private List<String> skip = new ArrayList<>();
+  private String[] skip = {};
 
   @Option(
       names = "--metrics",
       split = ",",
       paramLabel = "METRIC",
-      defaultValue = "DECODE",
       description = "What to compare, such as decode, ttft_ms or peak_rss_mib (default: decode).")
-  private List<Metric> metrics = new ArrayList<>();
+  private Metric[] metrics = {Metric.DECODE};
 
   @Option(
       names = "--percentile",
@@ -117,7 +115,7 @@ final class CheckOptions {
       split = ",",
       paramLabel = "STREAMS",
       description = "Compare under this many parallel streams.")
-  private List<Integer> streams = new ArrayList<>();
+  private int[] streams = {};
 
   @Option(
       names = "--budget-seconds",
@@ -130,7 +128,7 @@ final class CheckOptions {
       split = ",",
       paramLabel = "TOKENS",
       description = "The prompt lengths (default: 512).")
-  private List<Integer> contexts = new ArrayList<>();
+  private int[] contexts = {};
 
   @Option(
       names = "--tokens",
@@ -181,8 +179,7 @@ final class CheckOptions {
 
   /** {@code typed} is the command line, from which the receipt says how to run it again. */
   TestDefinition define(List<String> typed) {
-    Require.that(
-        startupSeconds > 0, "--startup-seconds is " + startupSeconds + ". Give 1 or more.");
+    Require.atLeast("--startup-seconds", startupSeconds, 1);
     requireServer("--binary", binary);
     requireServer("--against", against);
     Tokenband builder =
@@ -192,23 +189,22 @@ final class CheckOptions {
                     (isRelease(binary) ? server.release(binary) : server.binary(binary))
                         .model(model)
                         .args(args)
-                        .env(env.toArray(String[]::new))
+                        .env(env)
                         .startupSeconds(startupSeconds))
             .workload(workload -> workload.tokens(tokens))
             .fenced(fences -> fences.cpus(cpus))
             .expectNoSlowerThan(this::compare);
-    if (!contexts.isEmpty()) {
-      builder.context(contexts.stream().mapToInt(Integer::intValue).toArray());
+    if (contexts.length > 0) {
+      builder.context(contexts);
     }
     Require.that(
-        checkup || skip.isEmpty(),
+        checkup || skip.length == 0,
         "--skip names parts of a check-up. Add --checkup, or remove it.");
     if (checkup) {
-      builder.checkup(parts -> parts.skip(skip.toArray(String[]::new)));
+      builder.checkup(parts -> parts.skip(skip));
     }
-    if (!streams.isEmpty()) {
-      builder.concurrency(
-          load -> load.value(streams.stream().mapToInt(Integer::intValue).toArray()));
+    if (streams.length > 0) {
+      builder.concurrency(load -> load.value(streams));
     }
     Settings settings =
         Settings.from(
@@ -234,7 +230,7 @@ final class CheckOptions {
     comparison
         .detect(detect)
         .percentile(percentile)
-        .metrics(metrics.toArray(Metric[]::new))
+        .metrics(metrics)
         .budgetSeconds(budgetSeconds)
         .model(requireNonNullElse(againstModel, ""));
     if (against.matches("(?i)https?://.*")) {

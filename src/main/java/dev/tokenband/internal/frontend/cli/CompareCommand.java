@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.Metric;
@@ -11,17 +10,12 @@ import dev.tokenband.internal.results.read.SideBySide;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.UserPaths;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "compare",
@@ -31,8 +25,7 @@ import picocli.CommandLine.Spec;
       "It knows nothing of the noise, so it gives no verdict and exits 0. For a verdict, use check.",
       ShowCommand.KNOWN_FILES
     })
-final class CompareCommand implements Callable<Integer> {
-  @Spec private @Nullable CommandSpec spec;
+final class CompareCommand extends Subcommand {
 
   @Parameters(index = "0", paramLabel = "A", description = "The result file to compare against.")
   private String fileA = "";
@@ -51,19 +44,19 @@ final class CompareCommand implements Callable<Integer> {
     ResultFile a = ResultFiles.read(UserPaths.of("A", fileA), onlyA);
     ResultFile b = ResultFiles.read(UserPaths.of("B", fileB), onlyB);
     SideBySide both = SideBySide.of(a, b);
-    PrintWriter out = requireNonNull(spec).commandLine().getOut();
-    out.println(TextTable.oneLine("A: " + fileA + " (" + a.kind() + ")"));
-    out.println(TextTable.oneLine("B: " + fileB + " (" + b.kind() + ")"));
-    both.warnings().forEach(warning -> out.println("Warning: " + TextTable.oneLine(warning)));
-    out.println();
+    out().println(TextTable.oneLine("A: " + fileA + " (" + a.kind() + ")"));
+    out().println(TextTable.oneLine("B: " + fileB + " (" + b.kind() + ")"));
+    both.warnings().forEach(warning -> out().println("Warning: " + TextTable.oneLine(warning)));
+    out().println();
     TextTable table = new TextTable().row("figure", "row", "A", "B", "unit", "B against A", "note");
     both.lines().forEach(line -> table.row(cells(line)));
-    out.println(table.render(""));
-    out.println(
-        both.differences().isEmpty()
-            ? "No setting that both files state differs."
-            : "What differed, from A to B:");
-    both.differences().forEach(difference -> out.println("  " + TextTable.oneLine(difference)));
+    out().println(table.render(""));
+    out()
+        .println(
+            both.differences().isEmpty()
+                ? "No setting that both files state differs."
+                : "What differed, from A to B:");
+    both.differences().forEach(difference -> out().println("  " + TextTable.oneLine(difference)));
     return Main.FINE;
   }
 

@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.internal.core.plan.LlamaPlan;
@@ -24,12 +23,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Which server, fences and sensors this machine offers. It installs nothing. */
 @Command(
@@ -38,10 +33,8 @@ import picocli.CommandLine.Spec;
       "Which server, fences and sensors this machine offers, and how to get the missing ones.",
       "Exits 1 if the server that tests would use does not start."
     })
-final class DoctorCommand implements Callable<Integer> {
+final class DoctorCommand extends Subcommand {
   private static final Duration HELP_LIMIT = Duration.ofSeconds(60);
-
-  @Spec private @Nullable CommandSpec spec;
 
   @Option(names = "--binary", paramLabel = "FILE", description = "The llama-server to check.")
   private String binary = "";
@@ -156,6 +149,6 @@ final class DoctorCommand implements Callable<Integer> {
   }
 
   private void print(String title, TextTable table) {
-    requireNonNull(spec).commandLine().getOut().println(title + "\n" + table.render("  "));
+    out().println(title + "\n" + table.render("  "));
   }
 }

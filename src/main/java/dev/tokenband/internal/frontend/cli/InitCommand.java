@@ -26,15 +26,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.apache.commons.io.FilenameUtils;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "init",
@@ -44,10 +39,8 @@ import picocli.CommandLine.Spec;
       "Example: init -- llama-server -m model.gguf -ngl 99",
       "Exit codes: 0 written, 125 nothing could be measured, 2 wrong input."
     })
-final class InitCommand implements Callable<Integer> {
+final class InitCommand extends Subcommand {
   private static final int REPEATS = 5;
-
-  @Spec private @Nullable CommandSpec spec;
 
   @Option(names = "--maven", description = "Write a Maven project in place of tokenband.yaml.")
   private boolean maven;
@@ -66,8 +59,7 @@ final class InitCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    CommandLine line = requireNonNull(spec).commandLine();
-    Progress out = line.getOut()::println;
+    Progress out = out()::println;
     List<String> files =
         maven ? List.of("pom.xml", "src/test/java/SpeedTest.java") : List.of("tokenband.yaml");
     files.forEach(
@@ -80,8 +72,8 @@ final class InitCommand implements Callable<Integer> {
     TestResult result = Runner.run(define(command), out);
     Receipt receipt = new ReceiptView(() -> ResultFiles.of(result.file(), result.receipt()));
     if (result.failure() != null) {
-      line.getErr().println(result.failure().getMessage() + "\nNo gate was written.");
-      return CheckCommand.CANNOT_JUDGE;
+      err().println(result.failure().getMessage() + "\nNo gate was written.");
+      return Main.NO_VERDICT;
     }
     ProposedGate gate = new ProposedGate(command, receipt, context);
     files.forEach(

@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.internal.core.judge.SetupJudge;
@@ -11,22 +10,18 @@ import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
-import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Shows what a start-up log proves. */
 @Command(
     name = "inspect",
     description = "Show what a server's start-up log proves. Exits 1 if it shows a failure.")
-final class InspectCommand implements Callable<Integer> {
+final class InspectCommand extends Subcommand {
   private static final String UNKNOWN = "unknown";
 
   @Parameters(
@@ -39,8 +34,6 @@ final class InspectCommand implements Callable<Integer> {
       description = "Print the facts as JSON, with null for what is not shown.")
   private boolean json;
 
-  @Spec private @Nullable CommandSpec spec;
-
   @Override
   public Integer call() {
     ServerFacts facts = LogReader.read(UserPaths.of("LOG", log));
@@ -49,9 +42,8 @@ final class InspectCommand implements Callable<Integer> {
           log
               + " has no line of a start-up of llama-server, vLLM, SGLang or Ollama. Check the path, and capture both stdout and stderr, as with 2>&1.");
     }
-    PrintWriter out = requireNonNull(spec).commandLine().getOut();
-    out.print(json ? Json.pretty(facts) : table(facts) + notes(facts));
-    out.flush();
+    out().print(json ? Json.pretty(facts) : table(facts) + notes(facts));
+    out().flush();
     return facts.failure() == null ? Main.FINE : Main.FINDING;
   }
 

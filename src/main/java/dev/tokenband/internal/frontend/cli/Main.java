@@ -36,6 +36,9 @@ public final class Main {
   static final int FINDING = 1;
   static final int WRONG_USE = 2;
 
+  /** The code by which git bisect run skips a commit. */
+  static final int NO_VERDICT = 125;
+
   private Main() {}
 
   public static void main(String[] args) {

@@ -7,12 +7,9 @@ import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "model",
@@ -22,9 +19,7 @@ import picocli.CommandLine.Spec;
       "Options of a SPEC: layers, width, ffn, context, seed, vocab; for moe also experts and active.",
       "Example: tokenband model synthetic:dense,layers=21 slower.gguf"
     })
-@SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ModelCommand implements Callable<Integer> {
-  @Spec private CommandSpec command;
+final class ModelCommand extends Subcommand {
 
   @Parameters(
       index = "0",
@@ -33,10 +28,10 @@ final class ModelCommand implements Callable<Integer> {
         "synthetic:dense, synthetic:tiny, synthetic:moe or",
         "synthetic:mtp, with options after commas."
       })
-  private String spec;
+  private String spec = "";
 
   @Parameters(index = "1", paramLabel = "FILE", description = "The file to write.")
-  private String target;
+  private String target = "";
 
   @Option(names = "--force", description = "Replace a file that is not an embedded model.")
   private boolean force;
@@ -56,19 +51,15 @@ final class ModelCommand implements Callable<Integer> {
     }
     SyntheticModels.write(spec, file);
     ModelFile model = ModelFile.read(file);
-    command
-        .commandLine()
-        .getOut()
+    out()
         .println(
-            "Wrote "
-                + UserPaths.shown(file)
-                + ": architecture "
-                + model.architecture()
-                + ", "
-                + model.layers()
-                + (model.layers() == 1 ? " layer, " : " layers, ")
-                + Numbers.fixed(model.bytes() / 1e6, 1)
-                + " MB");
+            "Wrote %s: architecture %s, %s %s, %s MB"
+                .formatted(
+                    UserPaths.shown(file),
+                    model.architecture(),
+                    model.layers(),
+                    model.layers() == 1 ? "layer" : "layers",
+                    Numbers.fixed(model.bytes() / 1e6, 1)));
     return Main.FINE;
   }
 }

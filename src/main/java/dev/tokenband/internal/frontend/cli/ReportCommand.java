@@ -3,20 +3,17 @@ package dev.tokenband.internal.frontend.cli;
 import dev.tokenband.internal.results.report.Reports;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
-import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "report",
@@ -28,15 +25,13 @@ import picocli.CommandLine.Spec;
       "",
       "Example: tokenband report gpu-a/ gpu-b/ history/ llama-bench.json -o report.html"
     })
-@SuppressWarnings("NullAway.Init") // Picocli fills the fields.
-final class ReportCommand implements Callable<Integer> {
-  @Spec private CommandSpec spec;
+final class ReportCommand extends Subcommand {
 
   @Parameters(
       paramLabel = "PATH",
       arity = "1..*",
       description = "A receipt, another tool's result file, or a folder to search for them.")
-  private List<String> paths;
+  private List<String> paths = new ArrayList<>();
 
   @Option(
       names = {"-o", "--output"},
@@ -54,11 +49,10 @@ final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    PrintWriter err = spec.commandLine().getErr();
     Reports reports =
         Reports.read(
             paths.stream().map(path -> UserPaths.of("PATH", path)).toList(),
-            reason -> err.println("Skipped. " + reason));
+            reason -> err().println("Skipped. " + reason));
     Path pageFile = target("--output", page, reports);
     Optional<Path> markdownFile =
         Optional.ofNullable(markdown).map(f -> target("--markdown", f, reports));
@@ -66,8 +60,8 @@ final class ReportCommand implements Callable<Integer> {
     reports.writePage(pageFile);
     markdownFile.ifPresent(reports::writeMarkdown);
     csvFile.ifPresent(reports::writeCsv);
-    spec.commandLine().getOut().println(UserPaths.shown(pageFile) + ": " + reports.headline());
-    reports.unreadable().forEach(err::println);
+    out().println(UserPaths.shown(pageFile) + ": " + reports.headline());
+    reports.unreadable().forEach(err()::println);
     return reports.unreadable().isEmpty() ? Main.FINE : Main.WRONG_USE;
   }
 

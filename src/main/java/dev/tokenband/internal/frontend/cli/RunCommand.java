@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.SharedServer;
@@ -37,22 +36,18 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "run",
     description = "Run the tests of a YAML file.",
     footer = {"", "Exit codes: 0 passed, 1 a miss, 125 no verdict, 2 wrong input."})
-final class RunCommand implements Callable<Integer> {
-  @Spec private @Nullable CommandSpec spec;
+final class RunCommand extends Subcommand {
 
   @Parameters(paramLabel = "FILE", description = "The tests; init writes such a file.")
   private String file = "";
@@ -73,7 +68,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Progress out = requireNonNull(spec).commandLine().getOut()::println;
+    Progress out = out()::println;
     String output = parameter(Settings.OUTPUT).orElse("");
     Settings settings = Settings.from(Map.of(Settings.OUTPUT, output));
     Path xml =
@@ -96,7 +91,7 @@ final class RunCommand implements Callable<Integer> {
       }
     }
     boolean unjudged = cases.stream().anyMatch(each -> each.ending() == SurefireXml.Ending.ERROR);
-    return missed ? Main.FINDING : unjudged ? CheckCommand.CANNOT_JUDGE : Main.FINE;
+    return missed ? Main.FINDING : unjudged ? Main.NO_VERDICT : Main.FINE;
   }
 
   /** An error of the run as a whole. */

@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.cli;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.ResultFile;
@@ -11,25 +10,21 @@ import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.UserPaths;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "show",
     description = "Print any known result file as a table.",
     footer = {"", ShowCommand.KNOWN_FILES, "Example: tokenband show bench.md --only n_threads=8"})
-final class ShowCommand implements Callable<Integer> {
+final class ShowCommand extends Subcommand {
   static final String KNOWN_FILES =
       "Known files: Tokenband's receipt.json and sweep.json; fenced receipts; tuning and registry"
           + " sweeps; llama-bench (JSON, JSON Lines, CSV, Markdown); llama-batched-bench;"
@@ -37,8 +32,6 @@ final class ShowCommand implements Callable<Integer> {
   static final String ONLY =
       "Keep the rows that hold this text: words of a label, a setting such as n_threads=8, or"
           + " 'row 16'. Repeat it to narrow further.";
-
-  @Spec private @Nullable CommandSpec spec;
 
   @Parameters(paramLabel = "FILE", description = "A result file, recognised by its content.")
   private String file = "";
@@ -80,17 +73,16 @@ final class ShowCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     ResultFile result = ResultFiles.read(UserPaths.of("FILE", file), only);
-    PrintWriter out = requireNonNull(spec).commandLine().getOut();
     if (json) {
       List<ShownRow> rows = result.rows().stream().map(ShownRow::of).toList();
-      out.print(Json.pretty(new Shown(result.kind(), result.label(), rows, result.warnings())));
+      out().print(Json.pretty(new Shown(result.kind(), result.label(), rows, result.warnings())));
     } else {
-      out.println(TextTable.oneLine(result.kind() + ": " + result.label()));
-      out.print(result.rows().isEmpty() ? "" : table(result.rows()));
-      conclusions(result).forEach(line -> out.println(TextTable.oneLine(line)));
-      result.warnings().forEach(warning -> out.println("Warning: " + TextTable.oneLine(warning)));
+      out().println(TextTable.oneLine(result.kind() + ": " + result.label()));
+      out().print(result.rows().isEmpty() ? "" : table(result.rows()));
+      conclusions(result).forEach(line -> out().println(TextTable.oneLine(line)));
+      result.warnings().forEach(warning -> out().println("Warning: " + TextTable.oneLine(warning)));
     }
-    out.flush();
+    out().flush();
     return Main.FINE;
   }
 
@@ -118,7 +110,7 @@ final class ShowCommand implements Callable<Integer> {
     List<String> head = new ArrayList<>(List.of("#", "label", "context", "streams"));
     metrics.forEach(metric -> head.add(metric.label() + " " + metric.unit()));
     head.add("note");
-    TextTable table = new TextTable().row(head.toArray(String[]::new));
+    TextTable table = new TextTable().row(head);
     // Numbers count the rows of the whole file, as in the audit, so a selection has none.
     int number = 0;
     for (ResultFile.Row row : rows) {
@@ -129,7 +121,7 @@ final class ShowCommand implements Callable<Integer> {
       cells.add(Objects.toString(row.concurrency(), "-"));
       metrics.forEach(metric -> cells.add(figure(row.figure(metric))));
       cells.add(Objects.toString(row.note(), ""));
-      table.row(cells.toArray(String[]::new));
+      table.row(cells);
     }
     return table.render("");
   }
