@@ -12,7 +12,6 @@ import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Words;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.List;
@@ -63,26 +62,11 @@ final class ProposedGate {
   /** The text of one of the templates beside this class. */
   String render(String template) {
     Map<String, Object> values = new HashMap<>();
-    // JSON's quoting is also YAML's and Java's.
-    List<String> server = new ArrayList<>();
-    boolean java = template.contains(".java");
-    String is = java ? " = " : ": ";
-    if (!command.binary().isEmpty()) {
-      server.add("binary" + is + Json.line(command.binary()));
-    }
-    if (!command.model().isEmpty()) {
-      server.add("model" + is + Json.line(command.model()));
-    }
-    server.add("args" + is + Json.line(Words.join(command.args())));
-    if (!command.env().isEmpty()) {
-      server.add(
-          "env"
-              + is
-              + command.env().stream()
-                  .map(Json::line)
-                  .collect(joining(", ", java ? "{" : "[", java ? "}" : "]")));
-    }
-    values.put("server", String.join(java ? ",\n    " : "\n  ", server));
+    // JSON's quoting is also YAML's and Java's. A template leaves out what is empty.
+    values.put("binary", command.binary().isEmpty() ? "" : Json.line(command.binary()));
+    values.put("model", command.model().isEmpty() ? "" : Json.line(command.model()));
+    values.put("args", Json.line(Words.join(command.args())));
+    values.put("env", command.env().stream().map(Json::line).collect(joining(", ")));
     values.put("archs", receipt.buildArchs().stream().map(String::valueOf).collect(joining(",")));
     values.put(
         "cpu",
