@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
 record AxisScale(double low, double high, double step) {
   private static final double[] ROUND = {1, 2, 5, 10};
   private static final int STEPS_FROM_ZERO = 5;
-  // Finer steps waste less of the height, which a small change needs.
+  // A fitted axis has finer steps, so that a small change fills more of the chart.
   private static final int STEPS_FITTED = 7;
   private static final double LARGEST = 1e15;
 

@@ -1,5 +1,8 @@
 package dev.tokenband.internal.results.report;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,23 @@ record BarChart(String title, String caption, List<Row> rows, SvgDrawing axis) {
       String result,
       String status,
       String note) {}
+
+  /** A named value, where null is one that is not known. {@code style} colours its bar. */
+  record Value(String name, @Nullable Double value, String style, String tone, String status) {}
+
+  /** A plain bar for each value. */
+  static BarChart of(String title, List<Value> values) {
+    AxisScale scale =
+        AxisScale.covering(
+            values.stream().mapToDouble(one -> requireNonNullElse(one.value(), 0.0)));
+    List<Row> rows = new ArrayList<>();
+    for (Value one : values) {
+      SvgDrawing bar = bar(scale, one.style(), one.value(), List.of());
+      String result = FigureText.number(one.value());
+      rows.add(new Row("", 0, one.name(), one.tone(), bar, result, one.status(), ""));
+    }
+    return new BarChart(title, "", rows, axis(scale, AxisScale::label));
+  }
 
   static SvgDrawing axis(AxisScale scale, DoubleFunction<String> label) {
     SvgDrawing axis = new SvgDrawing();

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.results.report;
 
+import java.lang.management.ManagementFactory;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -13,9 +14,7 @@ final class BuildStart {
   private BuildStart() {}
 
   static Instant find() {
-    Instant jvmStart =
-        Instant.ofEpochMilli(
-            java.lang.management.ManagementFactory.getRuntimeMXBean().getStartTime());
+    Instant jvmStart = Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime());
     boolean forked = SUREFIRE_FORK.matcher(System.getProperty("sun.java.command", "")).find();
     return (forked ? mavenStart() : Optional.<Instant>empty())
         .filter(jvmStart::isAfter)

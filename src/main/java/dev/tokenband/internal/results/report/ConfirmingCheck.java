@@ -60,7 +60,7 @@ record ConfirmingCheck(String command, String note) {
     List<String> words = new ArrayList<>(List.of("--binary", binary, "--against", against));
     words.addAll(sides);
     words.addAll(checkup ? List.of("--checkup") : work(slower, figure));
-    // A comparison may pass a slowdown that is no larger than what it is to detect.
+    // The default --detect could let a step of about its own size pass, so ask for half the step.
     if (size < 1.2 * (checkup ? CHECKUP_DETECT : USUAL_DETECT)) {
       words.addAll(List.of("--detect", Numbers.fixed(Math.max(0.01, size / 2), 2)));
     }

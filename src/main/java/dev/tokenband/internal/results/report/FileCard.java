@@ -1,6 +1,5 @@
 package dev.tokenband.internal.results.report;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.ResultFile;
@@ -50,30 +49,16 @@ record FileCard(
 
   /** A bar for each row, where the rows are different set-ups that no line chart can join. */
   private static List<BarChart> decodeByRow(ResultFile file) {
-    List<ResultFile.Row> rows =
-        file.rows().stream().filter(row -> row.figure(Metric.AGGREGATE_DECODE) != null).toList();
-    if (rows.size() < 2 || rows.size() > MOST_BARS) {
-      return List.of();
-    }
-    AxisScale scale =
-        AxisScale.covering(
-            rows.stream().mapToDouble(row -> requireNonNull(row.figure(Metric.AGGREGATE_DECODE))));
-    List<BarChart.Row> bars = new ArrayList<>();
-    for (ResultFile.Row row : rows) {
-      SvgDrawing bar = BarChart.bar(scale, "c0", row.figure(Metric.AGGREGATE_DECODE), List.of());
-      bars.add(
-          new BarChart.Row(
-              "",
-              0,
-              row.label(),
-              "plain",
-              bar,
-              FigureText.number(row.figure(Metric.AGGREGATE_DECODE)),
-              "",
-              ""));
-    }
-    return List.of(
-        new BarChart(
-            "decode of all streams in tok/s", "", bars, BarChart.axis(scale, AxisScale::label)));
+    List<BarChart.Value> rates =
+        file.rows().stream()
+            .map(
+                row ->
+                    new BarChart.Value(
+                        row.label(), row.figure(Metric.AGGREGATE_DECODE), "c0", "plain", ""))
+            .filter(rate -> rate.value() != null)
+            .toList();
+    return rates.size() < 2 || rates.size() > MOST_BARS
+        ? List.of()
+        : List.of(BarChart.of("decode of all streams in tok/s", rates));
   }
 }

@@ -56,7 +56,7 @@ final class History {
     Latest latest = new Latest(new ArrayList<>(), new ArrayList<>());
     for (List<ReportedTest> own : runs.values()) {
       ReportedTest last = own.get(own.size() - 1);
-      // A test that runs seldom may miss two turns.
+      // A test that runs seldom, such as monthly, has lapsed only after three of its usual gaps.
       Duration gap =
           Duration.between(own.get(0).started(), last.started())
               .dividedBy(Math.max(1, own.size() - 1));

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.samskivert.mustache.Escapers;
 import com.samskivert.mustache.Mustache;
+import com.samskivert.mustache.MustacheException;
 import com.samskivert.mustache.Template;
 import dev.tokenband.internal.support.Disk;
 import java.io.BufferedWriter;
@@ -14,11 +15,12 @@ import java.io.OutputStreamWriter;
 import java.io.StringReader;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
@@ -28,13 +30,7 @@ import java.util.stream.Stream;
 
 /** The HTML page, as the templates beside this class see it. It holds no script. */
 record HtmlPage(
-    ReportContent content,
-    List<Count> counts,
-    List<String> context,
-    List<ReceiptCard> failures,
-    List<ReceiptCard> passes,
-    List<Trend> trends,
-    List<FileCard> files) {
+    ReportContent content, List<ReceiptCard> tests, List<Trend> trends, List<FileCard> files) {
 
   private static final int MOST_AT_A_GLANCE = 8;
   private static final int MOST_CHANGES_ON_TOP = 3;
@@ -48,8 +44,8 @@ record HtmlPage(
           .nullValue("")
           .emptyStringIsFalse(true)
           .zeroIsFalse(true)
-          // Mustache formats a section's value to see if it is empty. That would be slow for a
-          // whole drawing.
+          // Mustache turns a section's value into text to see if it is empty, which is slow for
+          // a whole drawing. No record is ever printed, so any word will do.
           .withFormatter(value -> value instanceof Record ? "record" : String.valueOf(value))
           .withEscaper(HtmlPage::escape)
           .withLoader(name -> new StringReader(source(name)))
@@ -61,8 +57,6 @@ record HtmlPage(
     }
   }
 
-  record Count(DisplayStatus status, long tests) {}
-
   static void write(ReportContent content, Path file) {
     HtmlPage page = of(content);
     Disk.replace(
@@ -71,7 +65,7 @@ record HtmlPage(
           Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
           try {
             TEMPLATE.execute(page, writer);
-          } catch (com.samskivert.mustache.MustacheException e) {
+          } catch (MustacheException e) {
             if (e.getCause() instanceof IOException failure) {
               throw failure;
             }
@@ -100,15 +94,8 @@ record HtmlPage(
   private static HtmlPage of(ReportContent content) {
     List<Trend> trends = Trend.all(content);
     List<ReceiptCard> cards = cards(content, trends.stream().map(Trend::id).collect(toSet()));
-    int failures = content.failures().size();
     return new HtmlPage(
-        content,
-        counts(content.tests()),
-        context(content.tests()),
-        cards.subList(0, failures),
-        cards.subList(failures, cards.size()),
-        trends,
-        content.files().stream().map(FileCard::of).toList());
+        content, cards, trends, content.files().stream().map(FileCard::of).toList());
   }
 
   private static List<ReceiptCard> cards(ReportContent content, Set<String> trends) {
@@ -135,24 +122,39 @@ record HtmlPage(
     return IntStream.range(0, tests.size()).parallel().mapToObj(card).toList();
   }
 
+  List<ReceiptCard> failures() {
+    return tests.stream().filter(card -> !card.test().passed()).toList();
+  }
+
+  List<ReceiptCard> passes() {
+    return tests.stream().filter(card -> card.test().passed()).toList();
+  }
+
+  List<Group> counts() {
+    return byStatus(tests);
+  }
+
   /** Every failure by its status, where there are several. */
   List<Group> glance() {
-    return failures.size() < 2
-        ? List.of()
-        : failures.stream()
-            .collect(groupingBy(card -> card.test().status(), TreeMap::new, Collectors.toList()))
-            .entrySet()
-            .stream()
-            .map(group -> new Group(group.getKey(), group.getValue()))
-            .toList();
+    return failures().size() < 2 ? List.of() : byStatus(failures());
+  }
+
+  private static List<Group> byStatus(List<ReceiptCard> cards) {
+    return Stream.of(DisplayStatus.values())
+        .map(
+            status ->
+                new Group(
+                    status, cards.stream().filter(card -> card.test().status() == status).toList()))
+        .filter(group -> group.size() > 0)
+        .toList();
   }
 
   List<MatrixGrid> matrices() {
-    return MatrixGrid.all(Stream.concat(failures.stream(), passes.stream()).toList());
+    return MatrixGrid.all(tests);
   }
 
   boolean crowded() {
-    return failures.size() > MOST_AT_A_GLANCE;
+    return failures().size() > MOST_AT_A_GLANCE;
   }
 
   List<String> sharedWarnings() {
@@ -174,36 +176,22 @@ record HtmlPage(
     return trends.size() <= MOST_AT_A_GLANCE;
   }
 
-  private static List<Count> counts(List<ReportedTest> tests) {
-    return tests.stream()
-        .collect(groupingBy(ReportedTest::status, TreeMap::new, Collectors.counting()))
-        .entrySet()
-        .stream()
-        .map(count -> new Count(count.getKey(), count.getValue()))
-        .toList();
-  }
-
-  private static List<String> context(List<ReportedTest> tests) {
-    Stream<String> latest =
-        tests.stream()
-            .map(ReportedTest::started)
-            .max(Comparator.naturalOrder())
-            .map(FigureText::time)
-            .stream();
-    return Stream.concat(
-            latest,
-            Stream.of(
-                few(tests, ReportedTest::machine, "machine"),
-                few(tests, test -> test.build().isEmpty() ? "" : "build " + test.build(), "build"),
-                few(tests, ReportedTest::model, "model")))
+  /** The line under the headline: the latest time, and the machines, builds and models. */
+  List<String> context() {
+    Optional<Instant> latest =
+        content.tests().stream().map(ReportedTest::started).max(Comparator.naturalOrder());
+    return Stream.of(
+            latest.map(FigureText::time).orElse(""),
+            namedOrCounted(ReportedTest::machine, "machine"),
+            namedOrCounted(test -> test.build().isEmpty() ? "" : "build " + test.build(), "build"),
+            namedOrCounted(ReportedTest::model, "model"))
         .filter(part -> !part.isEmpty())
         .toList();
   }
 
-  private static String few(
-      List<ReportedTest> tests, Function<ReportedTest, String> part, String noun) {
+  private String namedOrCounted(Function<ReportedTest, String> part, String noun) {
     List<String> names =
-        tests.stream().map(part).filter(name -> !name.isEmpty()).distinct().toList();
+        content.tests().stream().map(part).filter(name -> !name.isEmpty()).distinct().toList();
     return names.size() > 2 ? FigureText.count(names.size(), noun) : String.join(", ", names);
   }
 }

@@ -25,19 +25,19 @@ final class MarkdownSummary {
 
   private MarkdownSummary() {}
 
-  static String of(ReportContent findings) {
+  static String of(ReportContent content) {
     StringBuilder text = new StringBuilder();
-    text.append("## " + SIGNS.get(findings.tone()) + " Tokenband: " + findings.headline() + "\n");
-    text.append(table(findings));
-    if (!findings.unreadable().isEmpty()) {
-      text.append("\n").append(block(String.join("\n", findings.unreadable())));
+    text.append("## " + SIGNS.get(content.tone()) + " Tokenband: " + content.headline() + "\n");
+    text.append(table(content));
+    if (!content.unreadable().isEmpty()) {
+      text.append("\n").append(block(String.join("\n", content.unreadable())));
     }
     List<String> sections = new ArrayList<>();
-    findings.failures().forEach(test -> sections.add(failure(test)));
-    Trend.changes(Trend.all(findings)).stream()
+    content.failures().forEach(test -> sections.add(failure(test)));
+    Trend.changes(Trend.all(content)).stream()
         .limit(MOST_CHANGES)
         .forEach(change -> sections.add(change(change)));
-    findings.tests().stream()
+    content.tests().stream()
         .filter(test -> test.passed() && !test.changes().isEmpty())
         .forEach(test -> sections.add("\n#### " + code(test.name()) + "\n" + comparison(test)));
     for (String section : sections) {
@@ -75,10 +75,10 @@ final class MarkdownSummary {
                 .collect(joining());
   }
 
-  private static String table(ReportContent findings) {
+  private static String table(ReportContent content) {
     List<List<String>> rows = new ArrayList<>();
-    boolean machines = findings.onSeveralMachines();
-    for (ReportedTest test : findings.tests()) {
+    boolean machines = content.onSeveralMachines();
+    for (ReportedTest test : content.tests()) {
       rows.add(
           List.of(
               SIGNS.get(test.status().tone()) + "&nbsp;" + test.status().label(),
@@ -86,7 +86,7 @@ final class MarkdownSummary {
                   + (machines ? " on " + cell(test.machine()) : ""),
               cell(test.headline())));
     }
-    for (ResultFile file : findings.files()) {
+    for (ResultFile file : content.files()) {
       rows.add(List.of("not judged", cell(file.label()), cell(FigureText.content(file))));
     }
     if (rows.isEmpty()) {

@@ -72,32 +72,26 @@ final class RateCharts {
   }
 
   private Optional<LineChart.Figure> share() {
-    LineChart plot = chart("requests on time", "%");
-    for (Series one : byRate(Metric.GOODPUT)) {
-      Attainment seen = one.attainment();
-      plot.add(
-          "",
-          seen == null || seen.requests() == 0
-              ? new LineChart.Point(x(one), null, "")
-              : new LineChart.Point(
-                  x(one),
-                  100 * seen.share(),
-                  seen.met() + " of " + seen.requests() + one.cell().where()));
+    Verdict.SloFigures limits = slo.orElse(null);
+    if (limits == null
+        || (limits.ttftMs() == null && limits.tpotMs() == null && limits.latencyMs() == null)) {
+      return Optional.empty();
     }
-    return slo.filter(
-            limits ->
-                limits.ttftMs() != null || limits.tpotMs() != null || limits.latencyMs() != null)
-        .flatMap(
-            limits -> {
-              plot.level(
-                  "slo",
-                  0,
-                  100,
-                  100 * limits.share(),
-                  "SLO " + AxisScale.label(100 * limits.share()) + "%");
-              plot.stopAt(100);
-              return plot.figure();
-            });
+    LineChart plot = chart("requests on time", "%");
+    byRate(Metric.GOODPUT).forEach(one -> plot.add("", onTime(one)));
+    double percent = 100 * limits.share();
+    plot.level("slo", 0, 100, percent, "SLO " + AxisScale.label(percent) + "%");
+    plot.stopAt(100);
+    return plot.figure();
+  }
+
+  private LineChart.Point onTime(Series goodput) {
+    Attainment seen = goodput.attainment();
+    if (seen == null || seen.requests() == 0) {
+      return new LineChart.Point(x(goodput), null, "");
+    }
+    String tip = seen.met() + " of " + seen.requests() + goodput.cell().where();
+    return new LineChart.Point(x(goodput), 100 * seen.share(), tip);
   }
 
   private Optional<LineChart.Figure> latency(Metric metric, Optional<Double> limit) {
@@ -138,7 +132,7 @@ final class RateCharts {
     return plot;
   }
 
-  /** Empty for a single rate, which its verdict says all about. */
+  /** Empty for a single rate: one point makes no chart. */
   private List<Series> byRate(Metric metric) {
     List<Series> own =
         series.stream()

@@ -21,7 +21,7 @@ import java.util.TreeMap;
 
 /** Speed by context, and throughput and latency by concurrency, from the series of any file. */
 final class SpeedCharts {
-  // Each metric gets a chart on both axes, but for these, which would add little there.
+  // Each metric is drawn by context and by concurrency, except where that would add little.
   private static final Set<Metric> NOT_BY_CONTEXT =
       EnumSet.of(
           Metric.AGGREGATE_DECODE,
@@ -115,7 +115,7 @@ final class SpeedCharts {
           oneLine ? (tail.isEmpty() ? "" : "median") : lineName(axis.other(), one),
           point(x, one, 50));
       tail.ifPresent(p -> plot.add("p" + Numbers.plain(p), point(x, one, p)));
-      medianBand(one.cell(), verdicts).ifPresent(band -> plot.band(x - 3, x + 3, band));
+      medianBand(one.cell()).ifPresent(band -> plot.band(x - 3, x + 3, band));
     }
     return plot.figure();
   }
@@ -158,7 +158,7 @@ final class SpeedCharts {
     return new LineChart.Point(x, value.getAsDouble(), series.cell().describe() + ": " + amount);
   }
 
-  static Optional<Verdict.BandFigures> medianBand(Cell cell, List<Verdict> verdicts) {
+  private Optional<Verdict.BandFigures> medianBand(Cell cell) {
     return verdicts.stream()
         .map(Verdict::band)
         .filter(band -> band != null && band.cell().equals(cell) && band.percentile() == 50)

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.apache.commons.csv.CSVRecord;
@@ -45,24 +44,25 @@ final class TelemetryLog {
         CSVParser rows = FORMAT.parse(reader)) {
       rows.stream()
           .limit(MOST_ROWS)
-          .map(TelemetryLog::sample)
-          .forEach(s -> s.ifPresent(samples::add));
+          .filter(CSVRecord::isConsistent)
+          .forEach(row -> add(row, samples));
     } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
       // A test that was killed may leave half a row; the rows before it are good.
     }
     return samples;
   }
 
-  private static Optional<Sample> sample(CSVRecord row) {
-    return Optional.ofNullable(row.isConsistent() ? number(row, "t_s") : null)
-        .map(
-            atS ->
-                new Sample(
-                    atS,
-                    number(row, "server_cpu_s"),
-                    number(row, "rss_mib"),
-                    number(row, "vram_used_mib"),
-                    number(row, "gpu_power_w")));
+  private static void add(CSVRecord row, List<Sample> samples) {
+    Double atS = number(row, "t_s");
+    if (atS != null) {
+      samples.add(
+          new Sample(
+              atS,
+              number(row, "server_cpu_s"),
+              number(row, "rss_mib"),
+              number(row, "vram_used_mib"),
+              number(row, "gpu_power_w")));
+    }
   }
 
   private static @Nullable Double number(CSVRecord row, String column) {

@@ -43,10 +43,10 @@ final class TrackerExports {
     for (ReportedTest test : content.tests()) {
       for (Series series : test.soundSeries()) {
         Cell cell = series.cell();
-        String point = cell.describe().substring(cell.metric().label().length());
+
         ObjectNode measure =
             benchmarks
-                .withObjectProperty(test.fullName() + point)
+                .withObjectProperty(test.fullName() + cell.where())
                 .putObject(cell.metric().name().toLowerCase(Locale.ROOT).replace('_', '-'))
                 .put("value", series.median().orElseThrow());
         if (series.samples().size() > 1) {

@@ -1,6 +1,5 @@
 package dev.tokenband.internal.results.report;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.tokenband.internal.support.Hashes;
@@ -11,7 +10,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -78,7 +76,9 @@ record Trend(
       changes.addAll(steps);
       steady += steps.isEmpty() ? 1 : 0;
       if (!steps.isEmpty() || steady <= MOST_STEADY_FIGURES) {
-        latest(figure, byMachine.values()).ifPresent(machines::add);
+        if (byMachine.size() > 1) {
+          machines.add(latest(figure, byMachine.values()));
+        }
         sharingAChart(runs)
             .forEach(own -> TrendChart.of(figure, own, steps).ifPresent(figures::add));
       }
@@ -117,32 +117,14 @@ record Trend(
     return runs.stream().collect(groupingBy(key, TreeMap::new, Collectors.toList()));
   }
 
-  private static Optional<BarChart> latest(
-      TrendFigure figure, Collection<List<ReportedTest>> machines) {
-    List<ReportedTest> latest = machines.stream().map(runs -> runs.get(runs.size() - 1)).toList();
-    if (latest.size() < 2) {
-      return Optional.empty();
-    }
-    AxisScale scale =
-        AxisScale.covering(
-            latest.stream().mapToDouble(run -> requireNonNullElse(figure.in(run), 0.0)));
-    List<BarChart.Row> rows = new ArrayList<>();
-    for (ReportedTest run : latest) {
+  private static BarChart latest(TrendFigure figure, Collection<List<ReportedTest>> machines) {
+    List<BarChart.Value> latest = new ArrayList<>();
+    for (List<ReportedTest> runs : machines) {
+      ReportedTest run = runs.get(runs.size() - 1);
       String tone = run.status().tone();
-      Double value = figure.in(run);
-      SvgDrawing bar = BarChart.bar(scale, tone, value, List.of());
-      rows.add(
-          new BarChart.Row(
-              "",
-              0,
-              run.machine(),
-              tone,
-              bar,
-              FigureText.number(value),
-              run.status().label() + " " + run.build(),
-              ""));
+      String status = run.status().label() + " " + run.build();
+      latest.add(new BarChart.Value(run.machine(), figure.in(run), tone, tone, status));
     }
-    String title = "latest " + figure.name() + " in " + figure.unit();
-    return Optional.of(new BarChart(title, "", rows, BarChart.axis(scale, AxisScale::label)));
+    return BarChart.of("latest " + figure.name() + " in " + figure.unit(), latest);
   }
 }

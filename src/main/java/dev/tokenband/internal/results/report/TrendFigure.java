@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Numbers;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -23,34 +25,43 @@ record TrendFigure(Cell cell, @Nullable Double percentile, boolean relative) {
   static List<TrendFigure> of(List<ReportedTest> runs) {
     for (int i = runs.size() - 1; i >= 0; i--) {
       ReportedTest run = runs.get(i);
-      List<TrendFigure> judged =
-          Stream.concat(
-                  run.verdicts().stream()
-                      .flatMap(verdict -> Stream.ofNullable(verdict.band()))
-                      .map(band -> new TrendFigure(band.cell(), band.percentile(), false)),
-                  Stream.concat(
-                      run.verdicts().stream()
-                          .flatMap(verdict -> Stream.ofNullable(verdict.slo()))
-                          .map(slo -> new TrendFigure(slo.cell(), 50.0, false)),
-                      run.changes().stream()
-                          .map(
-                              change -> new TrendFigure(change.cell(), change.percentile(), true))))
-              .toList();
-      Stream<TrendFigure> decode =
-          run.soundSeries().stream()
-              .map(Series::cell)
-              .filter(cell -> cell.metric() == Metric.DECODE)
-              .map(cell -> new TrendFigure(cell, 50.0, false));
       List<TrendFigure> figures =
-          (judged.isEmpty() ? decode : judged.stream())
-              .distinct()
-              .filter(figure -> figure.in(run) != null)
-              .toList();
+          candidates(run).stream().distinct().filter(figure -> figure.in(run) != null).toList();
       if (!figures.isEmpty()) {
         return figures;
       }
     }
     return List.of();
+  }
+
+  private static List<TrendFigure> candidates(ReportedTest run) {
+    List<TrendFigure> judged = new ArrayList<>();
+    run.verdicts().stream()
+        .flatMap(verdict -> Stream.ofNullable(verdict.band()))
+        .forEach(band -> judged.add(ofBand(band)));
+    run.verdicts().stream()
+        .flatMap(verdict -> Stream.ofNullable(verdict.slo()))
+        .forEach(slo -> judged.add(median(slo.cell())));
+    run.changes().forEach(change -> judged.add(ofChange(change)));
+    return judged.isEmpty()
+        ? run.soundSeries().stream()
+            .map(Series::cell)
+            .filter(cell -> cell.metric() == Metric.DECODE)
+            .map(TrendFigure::median)
+            .toList()
+        : judged;
+  }
+
+  private static TrendFigure median(Cell cell) {
+    return new TrendFigure(cell, 50.0, false);
+  }
+
+  private static TrendFigure ofBand(Verdict.BandFigures band) {
+    return new TrendFigure(band.cell(), band.percentile(), false);
+  }
+
+  private static TrendFigure ofChange(Comparison.Change change) {
+    return new TrendFigure(change.cell(), change.percentile(), true);
   }
 
   String name() {
@@ -72,13 +83,13 @@ record TrendFigure(Cell cell, @Nullable Double percentile, boolean relative) {
   Optional<Verdict.BandFigures> band(ReportedTest run) {
     return run.receipt().verdicts().stream()
         .flatMap(verdict -> Stream.ofNullable(verdict.band()))
-        .filter(band -> equals(new TrendFigure(band.cell(), band.percentile(), false)))
+        .filter(band -> equals(ofBand(band)))
         .findFirst();
   }
 
   private Optional<Double> compared(ReportedTest run) {
     return run.changes().stream()
-        .filter(change -> equals(new TrendFigure(change.cell(), change.percentile(), true)))
+        .filter(change -> equals(ofChange(change)))
         .findFirst()
         .map(change -> 100 * (1 + (cell.metric().higherIsBetter() ? -1 : 1) * change.slowdown()));
   }
