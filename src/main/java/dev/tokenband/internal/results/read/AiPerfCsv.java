@@ -63,7 +63,7 @@ final class AiPerfCsv {
   private ObjectNode add(String key, List<String> cells, int number) {
     if (cells.size() < header.size()
         || cells.stream().skip(header.size()).anyMatch(cell -> !cell.isEmpty())) {
-      throw new BadFile(BadFile.raggedRow(number, cells.size(), header.size()));
+      throw BadFile.raggedRow(number, cells.size(), header.size());
     }
     // A metric that comes again belongs to the next run, in files that were joined.
     if (runs.isEmpty() || run.has(key)) {

@@ -2,15 +2,24 @@ package dev.tokenband.internal.results.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.support.TextTable;
+import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Path;
 import java.util.List;
 
-/** A fault in a file's content: the place, the cause and the fix. The caller adds the path. */
+/** A fault in a file's content: the place, the cause and the fix. {@link #in} adds the path. */
 final class BadFile extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int QUOTED_CHARS = 60;
 
   BadFile(String message) {
     super(message);
+  }
+
+  /** The error that users see. */
+  TokenbandException in(Path file) {
+    return new TokenbandException(
+        "Cannot read " + UserPaths.shown(file) + ": " + getMessage(), this);
   }
 
   static BadFile missing(String place) {
@@ -30,10 +39,11 @@ final class BadFile extends RuntimeException {
             .formatted(excerpt(found), known));
   }
 
-  static String raggedRow(int line, int cells, int columns) {
-    return ("line %s is cut off or shifted: it has %s cells, and its header %s. Restore or remove"
-            + " it, and quote any cell that holds the separator.")
-        .formatted(line, cells, columns);
+  static BadFile raggedRow(int line, int cells, int columns) {
+    return new BadFile(
+        ("line %s is cut off or shifted: it has %s cells, and its header %s. Restore or remove"
+                + " it, and quote any cell that holds the separator.")
+            .formatted(line, cells, columns));
   }
 
   static SourceRecord requireOne(List<SourceRecord> receipts) {

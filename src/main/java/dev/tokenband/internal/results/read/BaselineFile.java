@@ -9,8 +9,6 @@ import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TextTable;
-import dev.tokenband.internal.support.TokenbandException;
-import dev.tokenband.internal.support.UserPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -81,8 +79,7 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
       check(entries);
       return Optional.of(entries);
     } catch (BadFile e) {
-      throw new TokenbandException(
-          "Cannot read " + UserPaths.shown(file) + ": " + e.getMessage(), e);
+      throw e.in(file);
     }
   }
 

@@ -26,10 +26,9 @@ final class BatchedBenchReader {
 
   static ParsedFile read(List<SourceRecord> rows) {
     boolean batched = recognises(rows.get(0));
-    ParsedFile parsed =
-        new ParsedFile(batched ? FileKind.LLAMA_BATCHED_BENCH : FileKind.LLAMA_SWEEP_BENCH);
-    rows.forEach(row -> parsed.add(entry(row, batched)));
-    return parsed;
+    return ParsedFile.of(
+        batched ? FileKind.LLAMA_BATCHED_BENCH : FileKind.LLAMA_SWEEP_BENCH,
+        rows.stream().map(row -> entry(row, batched)));
   }
 
   private static ParsedRow entry(SourceRecord row, boolean batched) {
@@ -42,12 +41,8 @@ final class BatchedBenchReader {
     entry.put(Metric.AGGREGATE_DECODE, sum, 1);
     entry.put(Metric.DECODE, sum == null ? null : sum / streams, 1);
     entry.put(Metric.PREFILL, row.figure("speed_pp"), 1);
-    entry
-        .metrics()
-        .forEach(metric -> entry.caveats.put(metric, "one pass of the engine, no server"));
-    if (entry.figures.isEmpty()) {
-      entry.rejectAll("it has no figure");
-    }
+    entry.caveatOnAll("one pass of the engine, no server");
+    entry.rejectIfEmpty();
     Double seconds = row.figure("t_tg");
     double tokens = (double) streams * row.count("tg", 0);
     if (sum != null

@@ -12,21 +12,14 @@ import java.util.regex.Pattern;
 final class BatchedBenchTables {
   private static final String RATE_COLUMN = "s_tg t/s";
   private static final Map<String, String> JSON_KEYS =
-      Map.of(
-          "pp",
-          "pp",
-          "tg",
-          "tg",
-          "b",
-          "pl",
-          "n_kv",
-          "n_kv",
-          "s_pp t/s",
-          "speed_pp",
-          "t_tg s",
-          "t_tg",
-          RATE_COLUMN,
-          "speed_tg");
+      Map.ofEntries(
+          Map.entry("pp", "pp"),
+          Map.entry("tg", "tg"),
+          Map.entry("b", "pl"),
+          Map.entry("n_kv", "n_kv"),
+          Map.entry("s_pp t/s", "speed_pp"),
+          Map.entry("t_tg s", "t_tg"),
+          Map.entry(RATE_COLUMN, "speed_tg"));
   private static final Pattern SETTING = Pattern.compile("\\b(\\w{1,40}+) = (-?\\w{1,40})");
   private static final Pattern TITLE = Pattern.compile("#{1,6} +(.{1,200})");
 

@@ -32,6 +32,8 @@ final class CsvTables {
   private CSVFormat format = CSVFormat.DEFAULT;
   private int fullLines;
   private long fullCells;
+
+  /** How the last row began. A short line that begins alike is a damaged row, not a title. */
   private String rowOpening = "\"";
 
   private CsvTables(List<String> warnings) {
@@ -49,7 +51,7 @@ final class CsvTables {
     return tables.rows;
   }
 
-  /** Sizes the tables before their rows are parsed, which takes far longer. */
+  /** A quick first pass, so that a file past the limits is refused before the slow parsing. */
   private void count(String line, int number) {
     if (!readHeader(line, number) && !header.isEmpty() && !LOG_LINE.matcher(line).lookingAt()) {
       char separator = format.getDelimiterString().charAt(0);
@@ -122,7 +124,7 @@ final class CsvTables {
       return; // a row of units, or an empty one
     }
     if (cells.size() < width || named(cells) > header.size() || isCutInsideQuotes(line)) {
-      throw new BadFile(BadFile.raggedRow(number, cells.size(), width));
+      throw BadFile.raggedRow(number, cells.size(), width);
     }
     ObjectNode row = Json.object();
     for (int i = 0; i < width; i++) {

@@ -10,20 +10,21 @@ final class FileLimits {
   static final int COLUMNS = 1000;
   static final int TABLE_LINE_CHARS = 20_000;
 
-  // A cell as a JSON node and again as a row's setting. Real files take more.
+  // A lower bound: each cell of a table is held as a JSON node, and again as a row's setting.
   private static final int LEAST_BYTES_PER_CELL = 100;
 
   private FileLimits() {}
 
   static void requireMemory(long cells) {
     if (cells * LEAST_BYTES_PER_CELL > Runtime.getRuntime().maxMemory()) {
-      throw new BadFile(outOfMemory());
+      throw outOfMemory();
     }
   }
 
-  static String outOfMemory() {
-    return "it needs more than this JVM's %s MiB of memory. Raise -Xmx, or split the file."
-        .formatted(Runtime.getRuntime().maxMemory() >> 20);
+  static BadFile outOfMemory() {
+    return new BadFile(
+        "it needs more than this JVM's %s MiB of memory. Raise -Xmx, or split the file."
+            .formatted(Runtime.getRuntime().maxMemory() >> 20));
   }
 
   static void requireColumns(int columns) {

@@ -56,7 +56,7 @@ final class GuideLlmCsv {
       }
       List<String> cells = CsvTables.cells(line, separator);
       if (!header.isEmpty() && cells.size() != header.get(0).size()) {
-        throw new BadFile(BadFile.raggedRow(number, cells.size(), header.get(0).size()));
+        throw BadFile.raggedRow(number, cells.size(), header.get(0).size());
       }
       if (header.size() < HEADER_ROWS) {
         header.add(TableCells.inLowerCase(cells));

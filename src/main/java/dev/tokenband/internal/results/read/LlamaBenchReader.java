@@ -49,9 +49,7 @@ final class LlamaBenchReader {
   }
 
   static ParsedFile read(List<SourceRecord> rows) {
-    ParsedFile parsed = new ParsedFile(FileKind.LLAMA_BENCH);
-    rows.forEach(row -> parsed.add(entry(row)));
-    return parsed;
+    return ParsedFile.of(FileKind.LLAMA_BENCH, rows.stream().map(LlamaBenchReader::entry));
   }
 
   /** A run that dies prints its error and leaves the rows so far, which look complete. */
@@ -86,7 +84,7 @@ final class LlamaBenchReader {
       } else {
         entry.putSingleStream(rate, samples);
       }
-      entry.metrics().forEach(metric -> entry.caveats.put(metric, "llama-bench's mean, no server"));
+      entry.caveatOnAll("llama-bench's mean, no server");
       entry.putDeviation(
           test.prompt() > 0 ? Metric.PREFILL : Metric.DECODE, row.number("stddev_ts"));
       check(entry, row, rate, test.prompt() + test.generated());

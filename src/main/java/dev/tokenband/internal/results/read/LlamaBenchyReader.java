@@ -35,8 +35,7 @@ final class LlamaBenchyReader {
             + " tg"
             + Objects.toString(row.count("response_size"), "");
     // A table whose pp row is missing does not say how long the prompt was.
-    long context =
-        fillsCache ? depth : prompt == 0 && !row.hasAny("prompt_size") ? 0 : (long) depth + prompt;
+    long context = fillsCache ? depth : row.hasAny("prompt_size") ? (long) depth + prompt : 0;
     ParsedRow entry =
         new ParsedRow(
             test + (depth > 0 ? " @ d" + depth : ""),
@@ -52,9 +51,7 @@ final class LlamaBenchyReader {
     put(entry, Metric.AGGREGATE_DECODE, row.child("tg_throughput"));
     put(entry, Metric.PREFILL, row.child("pp_throughput"));
     put(entry, Metric.TTFT_MS, row.child("e2e_ttft"));
-    if (entry.figures.isEmpty()) {
-      entry.rejectAll("it has no figure");
-    }
+    entry.rejectIfEmpty();
     if (depth > 0 && !fillsCache && report.isTrue("prefix_caching_enabled")) {
       String cached = "its first " + depth + " tokens were cached";
       entry.notes.add(cached);

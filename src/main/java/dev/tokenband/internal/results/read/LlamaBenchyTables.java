@@ -14,19 +14,13 @@ import java.util.regex.Pattern;
 final class LlamaBenchyTables {
   static final String TELLING_COLUMN = "ttfr (ms)";
   private static final Map<String, String> CSV_KEYS =
-      Map.of(
-          "t/s",
-          "t_s_mean",
-          "t/s (total)",
-          "t_s_mean",
-          "t/s (req)",
-          "t_s_req_mean",
-          TELLING_COLUMN,
-          "ttfr_mean",
-          "e2e_ttft (ms)",
-          "e2e_ttft_mean",
-          "test",
-          "test_name");
+      Map.ofEntries(
+          Map.entry("t/s", "t_s_mean"),
+          Map.entry("t/s (total)", "t_s_mean"),
+          Map.entry("t/s (req)", "t_s_req_mean"),
+          Map.entry(TELLING_COLUMN, "ttfr_mean"),
+          Map.entry("e2e_ttft (ms)", "e2e_ttft_mean"),
+          Map.entry("test", "test_name"));
   private static final Pattern TEST =
       Pattern.compile(
           "(?<ctx>ctx_)?(?<phase>pp|tg)(?<size>\\d{1,9})?(?: @ d(?<depth>\\d{1,9}))?(?: \\(c(?<streams>\\d{1,9})\\))?");

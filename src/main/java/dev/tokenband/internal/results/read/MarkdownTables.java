@@ -106,12 +106,13 @@ final class MarkdownTables {
   }
 
   private void add(List<String> cells, int number) {
-    if (cells.size() != header.size()) {
+    if (header.isEmpty()) {
       throw new BadFile(
-          header.isEmpty()
-              ? "line %s is a result with no header above it. Paste the line with test and t/s too."
-                  .formatted(number)
-              : BadFile.raggedRow(number, cells.size(), header.size()));
+          "line %s is a result with no header above it. Paste the line with test and t/s too."
+              .formatted(number));
+    }
+    if (cells.size() != header.size()) {
+      throw BadFile.raggedRow(number, cells.size(), header.size());
     }
     ObjectNode row = Json.object();
     for (int i = 0; i < cells.size(); i++) {

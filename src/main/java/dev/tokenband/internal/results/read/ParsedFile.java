@@ -43,6 +43,12 @@ final class ParsedFile {
     this.kind = kind;
   }
 
+  static ParsedFile of(FileKind kind, Stream<ParsedRow> rows) {
+    ParsedFile parsed = new ParsedFile(kind);
+    rows.forEach(parsed::add);
+    return parsed;
+  }
+
   ParsedRow add(ParsedRow entry) {
     entries.add(entry);
     entry.number = entries.size();

@@ -128,6 +128,17 @@ final class ParsedRow {
     reject(why, metrics.toArray(Metric[]::new));
   }
 
+  void rejectIfEmpty() {
+    if (figures.isEmpty()) {
+      rejectAll("it has no figure");
+    }
+  }
+
+  /** What a verdict on any of the figures so far must mention. */
+  void caveatOnAll(String caveat) {
+    metrics().forEach(metric -> caveats.put(metric, caveat));
+  }
+
   @Nullable Double value(Metric metric) {
     Figure figure = figures.get(metric);
     return figure == null ? null : figure.value();

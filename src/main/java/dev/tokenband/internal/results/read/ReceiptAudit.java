@@ -9,7 +9,7 @@ import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.results.write.SweepFile;
 import dev.tokenband.internal.support.Numbers;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 
 /** The audit of one of our receipts. A regression is a sound measurement, so it is no finding. */
 final class ReceiptAudit {
@@ -17,10 +17,11 @@ final class ReceiptAudit {
 
   static void add(TestReceipt receipt, ParsedFile parsed) {
     if (receipt.outcome() == null) {
-      parsed.findings.add(
-          "The test had not ended; its last phase was " + receipt.lastPhase() + ".");
+      parsed.findings.add(ReceiptReader.unfinished(receipt));
     } else if (receipt.outcome() == Outcome.ERROR) {
-      parsed.findings.add("The test ended in an error: " + firstLine(receipt.error()));
+      parsed.findings.add(
+          "The test ended in an error: "
+              + Objects.toString(receipt.error(), "").lines().findFirst().orElse(""));
     }
     receipt.verdicts().stream()
         .filter(verdict -> verdict.outcome() == Outcome.VOID)
@@ -64,17 +65,13 @@ final class ReceiptAudit {
   private static void addRun(Run run, ParsedFile parsed) {
     String name = "run " + run.run() + ": ";
     Double rate = run.decodeTokS();
-    if (run.status().equals("disturbed")) {
+    if (run.status().equals(Run.DISTURBED)) {
       parsed.notes.add(name + "disturbed, and not judged: " + run.disturbance());
-    } else if (!run.status().equals("ok")) {
+    } else if (!run.status().equals(Run.OK)) {
       parsed.findings.add(name + run.decode());
     } else if (rate != null && !run.decode().startsWith(Numbers.fixed(rate, 2))) {
       parsed.findings.add(
           name + "decode is " + run.decode() + ", but decode_tok_s is " + Numbers.fixed(rate, 2));
     }
-  }
-
-  private static String firstLine(@Nullable String text) {
-    return text == null ? "" : text.lines().findFirst().orElse("");
   }
 }

@@ -115,8 +115,12 @@ final class ReceiptReader {
   private static List<String> warnings(TestReceipt receipt) {
     List<String> warnings = new ArrayList<>(receipt.warnings());
     if (receipt.outcome() == null) {
-      warnings.add("The test had not ended; its last phase was " + receipt.lastPhase() + ".");
+      warnings.add(unfinished(receipt));
     }
     return warnings;
+  }
+
+  static String unfinished(TestReceipt receipt) {
+    return "The test had not ended; its last phase was " + receipt.lastPhase() + ".";
   }
 }

@@ -89,9 +89,7 @@ final class RegistryReader {
     }
     if (caveat != null) {
       entry.notes.add(caveat);
-      for (Metric metric : entry.metrics()) {
-        entry.caveats.put(metric, caveat);
-      }
+      entry.caveatOnAll(caveat);
     }
     checkSoundness(entry, row, status);
     RateChecks.streamsMakeTheSum(entry);
@@ -128,8 +126,8 @@ final class RegistryReader {
           withheld == null
               ? "its status is " + status
               : withheld.startsWith(status) ? withheld : status + ": " + withheld);
-    } else if (entry.figures.isEmpty()) {
-      entry.rejectAll("it has no figure");
+    } else {
+      entry.rejectIfEmpty();
     }
     int errors =
         row.node().path("errors").isArray() ? row.list("errors").size() : row.count("errors", 0);

@@ -23,15 +23,14 @@ public record ResultAudit(String kind, List<String> findings, List<String> notes
   }
 
   private static ResultAudit of(ParsedFile parsed) {
-    List<String> findings = new ArrayList<>();
-    List<String> notes = new ArrayList<>();
+
     if (parsed.receipt != null) {
       ReceiptAudit.add(parsed.receipt, parsed);
     }
-    findings.addAll(RepeatAudit.findings(parsed.entries));
+    List<String> findings = new ArrayList<>(RepeatAudit.findings(parsed.entries));
     findings.addAll(byText(parsed.entries, entry -> entry.faults));
     findings.addAll(parsed.findings);
-    notes.addAll(byText(parsed.entries, ResultAudit::notes));
+    List<String> notes = new ArrayList<>(byText(parsed.entries, ResultAudit::notes));
     notes.addAll(parsed.notes);
     return new ResultAudit(parsed.kind.id, oneLineEach(findings), oneLineEach(notes));
   }

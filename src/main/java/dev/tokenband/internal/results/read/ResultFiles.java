@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.support.TokenbandException;
-import dev.tokenband.internal.support.UserPaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,12 +66,10 @@ public final class ResultFiles {
     try {
       return use.apply(parse(SavedText.of(file)));
     } catch (BadFile e) {
-      throw new TokenbandException(
-          "Cannot read " + UserPaths.shown(file) + ": " + e.getMessage(), e);
+      throw e.in(file);
     } catch (OutOfMemoryError e) {
       // All that was read is garbage by now, so the JVM can go on.
-      throw new TokenbandException(
-          "Cannot read " + UserPaths.shown(file) + ": " + FileLimits.outOfMemory(), e);
+      throw FileLimits.outOfMemory().in(file);
     }
   }
 

@@ -36,12 +36,9 @@ final class ResultPhrases {
   }
 
   /** "row 3", or "rows 16, 19 and 22". */
-  static String numbered(String noun, List<Integer> numbers) {
-    return noun + (numbers.size() == 1 ? " " : "s ") + list(numbers);
-  }
-
-  static String rows(List<ParsedRow> entries) {
-    return numbered("row", entries.stream().map(entry -> entry.number).toList());
+  static String rows(List<ParsedRow> rows) {
+    return (rows.size() == 1 ? "row " : "rows ")
+        + list(rows.stream().map(row -> row.number).toList());
   }
 
   static String figure(Metric metric, double value) {

@@ -11,8 +11,7 @@ final class ServingRun {
   private ServingRun() {}
 
   static ParsedFile file(FileKind kind, Stream<ParsedRow> runs) {
-    ParsedFile parsed = new ParsedFile(kind);
-    runs.forEach(parsed::add);
+    ParsedFile parsed = ParsedFile.of(kind, runs);
     parsed.warnings.add(
         "Its aggregate includes prefill and idle time, its rate per stream is 1000 / median TPOT,"
             + " and its context is the mean length of the prompts.");
@@ -39,9 +38,7 @@ final class ServingRun {
     entry.caveats.put(Metric.DECODE, "1000 / median TPOT");
     entry.put(Metric.AGGREGATE_DECODE, aggregate, completed);
     entry.caveats.put(Metric.AGGREGATE_DECODE, "includes prefill and idle time");
-    if (entry.figures.isEmpty()) {
-      entry.rejectAll("it has no figure");
-    }
+    entry.rejectIfEmpty();
   }
 
   static ParsedRow withNothingCompleted(ParsedRow entry) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class SweepFileReader {
   private static final Set<String> DISCARDED = Set.of("changed", "void");
 
-  /** The keys that each row repeats. */
+  /** What belongs to the whole sweep. Each row repeats these keys. */
   record Whole(
       Metric metric,
       int contextTokens,

@@ -49,7 +49,7 @@ final class TableCells {
   static ObjectNode row(
       List<String> header, List<String> cells, Map<String, String> keys, int line) {
     if (cells.size() != header.size()) {
-      throw new BadFile(BadFile.raggedRow(line, cells.size(), header.size()));
+      throw BadFile.raggedRow(line, cells.size(), header.size());
     }
     ObjectNode row = Json.object();
     for (int i = 0; i < cells.size(); i++) {

@@ -18,7 +18,7 @@ public final class ReceiptProse {
 
   private ReceiptProse() {}
 
-  /** Leaves a later receipt as it is. Those all have an {@code invocation}. */
+  /** A receipt of a later release, known by its {@code invocation} key, stays as it is. */
   public static void upgrade(JsonNode stored) {
     if (!(stored instanceof ObjectNode receipt) || receipt.has("invocation")) {
       return;

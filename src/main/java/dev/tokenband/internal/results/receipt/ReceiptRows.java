@@ -1,11 +1,13 @@
 package dev.tokenband.internal.results.receipt;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.support.Numbers;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -19,24 +21,13 @@ public final class ReceiptRows {
 
   /** One row for each context and load. */
   public static List<ResultFile.Row> of(List<Series> series) {
-    Map<Cell, List<Series>> rows = new LinkedHashMap<>();
-    series.forEach(
-        one ->
-            rows.computeIfAbsent(one.cell().with(Metric.DECODE), key -> new ArrayList<>())
-                .add(one));
-    return rows.values().stream().map(ReceiptRows::row).toList();
+    return points(series).values().stream().map(ReceiptRows::row).toList();
   }
 
-  /** The series by context and concurrency. Those of arrivals have none, and are left out. */
-  public static Map<List<Integer>, List<Series>> points(List<Series> series) {
-    Map<List<Integer>, List<Series>> points = new LinkedHashMap<>();
-    for (Series one : series) {
-      List<Integer> point = List.of(one.cell().context(), one.cell().concurrency());
-      if (one.cell().concurrency() > 0) {
-        points.computeIfAbsent(point, key -> new ArrayList<>()).add(one);
-      }
-    }
-    return points;
+  /** The series of each context and load, keyed by the cell that decode has there. */
+  public static Map<Cell, List<Series>> points(List<Series> series) {
+    return series.stream()
+        .collect(groupingBy(one -> one.cell().with(Metric.DECODE), LinkedHashMap::new, toList()));
   }
 
   public static ResultFile.Row row(List<Series> point) {

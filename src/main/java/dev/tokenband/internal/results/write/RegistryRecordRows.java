@@ -2,6 +2,7 @@ package dev.tokenband.internal.results.write;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Load;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Run;
@@ -14,6 +15,7 @@ import dev.tokenband.internal.support.Json;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,30 +39,29 @@ final class RegistryRecordRows {
   private RegistryRecordRows() {}
 
   static List<ObjectNode> of(TestReceipt receipt) {
-    Map<List<Integer>, List<Series>> points = ReceiptRows.points(VoidedPoints.withhold(receipt));
+    Map<Cell, List<Series>> points = ReceiptRows.points(VoidedPoints.withhold(receipt));
     List<ObjectNode> rows = new ArrayList<>();
-    List<List<Integer>> ownPrefills = new ArrayList<>();
+    // Not removed at once, since a disturbed window and its repeat share one point.
+    Set<Cell> inWindows = new HashSet<>();
     for (Load load : receipt.loads()) {
-      List<Series> point = points.get(List.of(load.contextTokens(), load.concurrency()));
+      Cell cell = new Cell(Metric.DECODE, load.contextTokens(), load.concurrency());
+      inWindows.add(cell);
       ObjectNode row = ofWindow(load);
       String withheld =
           VoidedPoints.why(receipt, load.contextTokens(), load.concurrency())
               .orElse(load.withheld());
-      putStatus(row, withheld, point == null ? List.of() : point);
+      putStatus(row, withheld, points.getOrDefault(cell, List.of()));
       prefillOf(load, receipt.series())
           .ifPresent(
               prefill -> {
                 row.put("prefill_prompt_tokens_per_stream", prefill.cell().context());
                 row.put("prefill_samples", prefill.count());
-                ownPrefills.add(List.of(prefill.cell().context(), load.concurrency()));
+                inWindows.add(prefill.cell().with(Metric.DECODE));
               });
       rows.add(row);
     }
-    ownPrefills.forEach(points::remove);
-    // A disturbed window and its repeat share one point.
-    receipt
-        .loads()
-        .forEach(load -> points.remove(List.of(load.contextTokens(), load.concurrency())));
+    // Arrivals have no concurrency, and the registry has no row for them.
+    points.keySet().removeIf(cell -> inWindows.contains(cell) || cell.concurrency() == 0);
     points.values().stream()
         .filter(point -> point.stream().anyMatch(RegistryRecordRows::isSpeed))
         .forEach(point -> rows.add(ofRuns(point, receipt.runs())));
