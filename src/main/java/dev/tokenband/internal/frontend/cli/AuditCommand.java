@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.cli;
 
-
 import dev.tokenband.internal.results.read.ResultAudit;
 import dev.tokenband.internal.support.UserPaths;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.cli;
 
-
 import dev.tokenband.internal.run.Runner;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.ServerPool;

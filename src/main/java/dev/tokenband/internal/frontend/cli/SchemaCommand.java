@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.cli;
 
-
 import dev.tokenband.internal.frontend.yaml.YamlSchema;
 import picocli.CommandLine.Command;
 

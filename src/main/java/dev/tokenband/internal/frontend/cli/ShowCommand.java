@@ -1,6 +1,5 @@
 package dev.tokenband.internal.frontend.cli;
 
-
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.TestReceipt;
