@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -140,16 +142,22 @@ class LifecycleTest {
 
   @Test
   @NeedsServer
-  void aFailedAfterEachTurnsAGreenReceiptRed() {
+  void aFailedAfterEachTurnsAGreenReceiptRedInTheHistoryToo(@TempDir Path history)
+      throws IOException {
     Launched.run(
         AfterEachThrows.class,
         Map.of(
-            "tokenband.output",
-            output.toString(),
-            "tokenband.binary",
-            RealServer.binary().executable().toString()));
+            "tokenband.output", output.toString(),
+            "tokenband.history", history.toString(),
+            "tokenband.binary", RealServer.binary().executable().toString()));
 
     assertThat(output.resolve("summary.md")).content().contains("ERROR", "dirty");
+    try (Stream<Path> files = Files.walk(history)) {
+      assertThat(files.filter(Files::isRegularFile))
+          .singleElement(InstanceOfAssertFactories.PATH)
+          .content()
+          .contains("\"outcome\": \"ERROR\"", "dirty");
+    }
   }
 
   @Test

@@ -1,11 +1,14 @@
 package dev.tokenband.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.results.read.ResultFiles;
+import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Secrets;
@@ -30,6 +33,7 @@ public final class LateFailure {
       ObjectNode changed = Json.MAPPER.valueToTree(receipt);
       Disk.replace(
           file, Json.pretty(changed.put("outcome", Outcome.ERROR.name()).put("error", message)));
+      Publisher.amend(settings, file, receipt, requireNonNull(ofThisRun(file)));
     }
     return receipt == null || receipt.outcome() == Outcome.PASS;
   }

@@ -67,11 +67,19 @@ final class History {
     return latest;
   }
 
-  /** Each copy is named by its content, so machines can share the folder without a lock. */
   static void keep(Path history, ReportedTest entry) {
-    String json = Json.pretty(entry.receipt());
-    String name = TIME.format(entry.started()) + "-" + Hashes.sha256(json).substring(0, 12);
-    Disk.replace(folderOf(history, entry.receipt()).resolve(name + ".json"), json);
+    Disk.replace(copyOf(history, entry), Json.pretty(entry.receipt()));
+  }
+
+  static void remove(Path history, ReportedTest entry) {
+    Disk.deleteTree(copyOf(history, entry));
+  }
+
+  /** Each copy is named by its content, so machines can share the folder without a lock. */
+  private static Path copyOf(Path history, ReportedTest entry) {
+    String hash = Hashes.sha256(Json.pretty(entry.receipt())).substring(0, 12);
+    return folderOf(history, entry.receipt())
+        .resolve(TIME.format(entry.started()) + "-" + hash + ".json");
   }
 
   static boolean isCopy(Path file) {

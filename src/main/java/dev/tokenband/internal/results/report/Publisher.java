@@ -47,6 +47,14 @@ public final class Publisher {
     return Attachments.markers(receiptFile, System.getenv());
   }
 
+  /** Puts a test's changed receipt in place of the copy that the history has of it. */
+  public static void amend(Settings settings, Path receiptFile, TestReceipt old, TestReceipt now) {
+    if (settings.history() != null) {
+      History.keep(settings.history(), ReportedTest.of(receiptFile, now));
+      History.remove(settings.history(), ReportedTest.of(receiptFile, old));
+    }
+  }
+
   /**
    * Writes the page and the summaries for all tests of this build so far, and says where the page
    * is. Each fork calls it as it ends, so the last one leaves them complete.
