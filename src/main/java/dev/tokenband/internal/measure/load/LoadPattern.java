@@ -30,7 +30,7 @@ public interface LoadPattern {
     return this;
   }
 
-  /** The sample in words, such as "the window". */
+  /** What one sample is called in messages, such as "window". */
   String noun();
 
   /** The load in words, such as "3 streams". */

@@ -13,8 +13,7 @@ final class QueueWatch implements AutoCloseable {
   private final Thread thread;
 
   QueueWatch(InferenceClient client) {
-    thread = new Thread(() -> watch(client), "tokenband-queue-watch");
-    thread.setDaemon(true);
+    thread = LoadThreads.create("queue-watch", () -> watch(client));
     thread.start();
   }
 

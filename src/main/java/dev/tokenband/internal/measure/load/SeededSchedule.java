@@ -14,39 +14,31 @@ final class SeededSchedule implements ArrivalSchedule {
   private static final int WINDOWS_PER_LEAD_IN = 5;
 
   private final TimeWindow counted;
-  private final PrimitiveIterator.OfLong[] parts;
-  private int part;
+  private final PrimitiveIterator.OfLong arrivals;
 
   SeededSchedule(double rate, Duration window, double burstiness, int sample) {
     long lead = window.toNanos() / WINDOWS_PER_LEAD_IN;
     counted = new TimeWindow(lead, lead + window.toNanos());
-    parts =
-        new PrimitiveIterator.OfLong[] {
-          times(new TimeWindow(0, lead), rate, burstiness, 3L * sample),
-          times(counted, rate, burstiness, 3L * sample + 1),
-          times(
-              new TimeWindow(counted.end(), counted.end() + lead),
-              rate,
-              burstiness,
-              3L * sample + 2)
-        };
+    TimeWindow after = new TimeWindow(counted.end(), counted.end() + lead);
+    LongStream leadIn = times(new TimeWindow(0, lead), rate, burstiness, 3L * sample);
+    LongStream inside = times(counted, rate, burstiness, 3L * sample + 1);
+    LongStream leadOut = times(after, rate, burstiness, 3L * sample + 2);
+    arrivals = LongStream.concat(LongStream.concat(leadIn, inside), leadOut).iterator();
   }
 
   /** It draws the gaps twice, first for their sum, so that none has to be kept. */
-  private static PrimitiveIterator.OfLong times(
-      TimeWindow span, double rate, double burstiness, long seed) {
+  private static LongStream times(TimeWindow span, double rate, double burstiness, long seed) {
     long count = Math.round(rate * span.nanos() / 1e9);
     double total = gaps(burstiness, seed).limit(count).sum();
-    PrimitiveIterator.OfDouble gaps = gaps(burstiness, seed).iterator();
     double[] sum = {0};
-    return LongStream.range(0, count)
-        .map(
-            i -> {
-              sum[0] += gaps.nextDouble();
+    return gaps(burstiness, seed)
+        .limit(count)
+        .mapToLong(
+            gap -> {
+              sum[0] += gap;
               return span.start()
                   + Math.max(1, Math.min(span.nanos(), Math.round(sum[0] / total * span.nanos())));
-            })
-        .iterator();
+            });
   }
 
   private static DoubleStream gaps(double burstiness, long seed) {
@@ -64,14 +56,11 @@ final class SeededSchedule implements ArrivalSchedule {
 
   @Override
   public boolean hasNext() {
-    while (part < parts.length && !parts[part].hasNext()) {
-      part++;
-    }
-    return part < parts.length;
+    return arrivals.hasNext();
   }
 
   @Override
   public long next(Script script) {
-    return parts[part].nextLong();
+    return arrivals.nextLong();
   }
 }

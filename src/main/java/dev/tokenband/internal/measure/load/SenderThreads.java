@@ -16,7 +16,6 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
@@ -26,7 +25,6 @@ final class SenderThreads implements Senders {
   private static final int STREAMING_FACTOR = 10;
   private static final long SCAN_NANOS = Duration.ofMillis(50).toNanos();
   private static final long PARK_WHILE_FROZEN_NANOS = 200_000;
-  private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
 
   private final InferenceClient client;
   private final SampleClock clock;
@@ -35,12 +33,7 @@ final class SenderThreads implements Senders {
   private final Set<Flight> flights = new HashSet<>();
   private final Queue<Consumer<Listener>> events = new ConcurrentLinkedQueue<>();
   private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          work -> {
-            Thread thread = new Thread(work, "tokenband-arrival");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(work -> LoadThreads.create("arrival", work));
   private long scannedAt;
 
   SenderThreads(LoadTarget target, Duration timeOut, long lastTurnNanos) {
@@ -87,15 +80,13 @@ final class SenderThreads implements Senders {
 
   @Override
   public void close() {
-    threads.shutdownNow();
-    try {
-      var unused = threads.awaitTermination(STOP_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    LoadThreads.stop(threads);
   }
 
-  /** One script. Its thread and the time-out race for each request, and the first reports it. */
+  /**
+   * One script. Its own thread and the time-out can both end a request, and only the first of them
+   * reports it.
+   */
   private final class Flight {
     private final FutureTask<Boolean> task;
     private volatile long due;
@@ -130,6 +121,7 @@ final class SenderThreads implements Senders {
           due = clock.now();
         }
       }
+      // A frozen server's clock stands still. Its sender then sleeps longer, so as not to spin.
       long before = Long.MAX_VALUE;
       for (long left = due - clock.now(); left > 0; left = due - clock.now()) {
         LockSupport.parkNanos(left == before ? Math.max(left, PARK_WHILE_FROZEN_NANOS) : left);

@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -23,53 +23,54 @@ import org.jspecify.annotations.Nullable;
  */
 final class StreamThreads implements AutoCloseable {
   static final long POLL_NANOS = Duration.ofMillis(10).toNanos();
-  private static final Duration STOP_LIMIT = Duration.ofSeconds(10);
 
+  private final LoadTarget target;
   private final InferenceClient client;
-  // An empty element ends a thread in the one queue, and wakes the owner in the other.
-  private final BlockingQueue<Optional<Script>> scripts = new LinkedBlockingQueue<>();
+  private final List<Thread> threads = new ArrayList<>();
+  private final ThreadPoolExecutor pool;
+  // An empty element only wakes the owner: after the last script, or after a failure.
   private final BlockingQueue<Optional<RequestRecord>> records = new LinkedBlockingQueue<>();
   private final AtomicInteger unfinished = new AtomicInteger();
   private final OverlapCounter overlap = new OverlapCounter();
-  private final List<Thread> threads = new ArrayList<>();
-  private final CountDownLatch running;
   private volatile @Nullable Throwable failure;
   private volatile boolean stopping;
 
-  StreamThreads(InferenceClient client, int count) {
-    this.client = client;
-    running = new CountDownLatch(count);
-    for (int i = 1; i <= count; i++) {
-      Thread thread = new Thread(this::work, "tokenband-stream-" + i);
-      thread.setDaemon(true);
-      threads.add(thread);
+  StreamThreads(LoadTarget target, int streams) {
+    this.target = target;
+    client = target.client();
+    pool =
+        new ThreadPoolExecutor(
+            streams, streams, 0, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), this::addThread);
+    pool.prestartAllCoreThreads();
+  }
+
+  private Thread addThread(Runnable work) {
+    Thread thread = LoadThreads.create("stream-" + (threads.size() + 1), work);
+    threads.add(thread);
+    return thread;
+  }
+
+  /**
+   * Sends up to {@code most} scripts, until each stream has one to play and one in reserve. Returns
+   * how many it sent.
+   */
+  int refill(int most) {
+    int count = Math.min(most, 2 * threads.size() - unfinished.get());
+    for (int i = 0; i < count; i++) {
+      Script script = target.nextScript();
+      unfinished.incrementAndGet();
+      pool.execute(() -> play(script));
     }
-    threads.forEach(Thread::start);
-  }
-
-  /** The script starts as soon as a stream is free. */
-  void send(Script script) {
-    unfinished.incrementAndGet();
-    scripts.add(Optional.of(script));
-  }
-
-  /** Those that are playing, and those that wait for a stream. */
-  int unfinishedScripts() {
-    return unfinished.get();
-  }
-
-  void stopWhenAllAreSent() {
-    threads.forEach(thread -> scripts.add(Optional.empty()));
+    return count;
   }
 
   void stopAfterCurrentRequests() {
     stopping = true;
-    scripts.clear();
-    stopWhenAllAreSent();
   }
 
+  /** Whether every script has ended, and {@link #next} has nothing more to give. */
   boolean finished() {
-    return running.getCount() == 0 && records.isEmpty() && failure == null;
+    return unfinished.get() == 0 && records.isEmpty() && failure == null;
   }
 
   /**
@@ -99,22 +100,20 @@ final class StreamThreads implements AutoCloseable {
     return threads;
   }
 
-  private void work() {
+  private void play(Script script) {
     try {
-      for (Optional<Script> next = scripts.take(); next.isPresent(); next = scripts.take()) {
+      if (!stopping) {
         ScriptPlayer.play(
-            next.get(),
+            script,
             client,
             overlap::watch,
             record -> records.add(Optional.of(record)) && !stopping);
-        unfinished.decrementAndGet();
       }
-    } catch (InterruptedException e) {
-      // Closed while it had nothing to send.
     } catch (RuntimeException | Error e) {
       failure = e;
-    } finally {
-      running.countDown();
+      stopping = true;
+    }
+    if (unfinished.decrementAndGet() == 0 || failure != null) {
       records.add(Optional.empty());
     }
   }
@@ -122,11 +121,6 @@ final class StreamThreads implements AutoCloseable {
   /** Ends every request at once. */
   @Override
   public void close() {
-    threads.forEach(Thread::interrupt);
-    try {
-      var unused = running.await(STOP_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    LoadThreads.stop(pool);
   }
 }

@@ -43,7 +43,7 @@ public record SustainedStreams(int streams, Duration window) implements LoadPatt
 
   @Override
   public LoadReport run(LoadTarget target) {
-    try (StreamThreads threads = new StreamThreads(target.client(), streams)) {
+    try (StreamThreads threads = new StreamThreads(target, streams)) {
       return new Loop(target, threads).run(streams, window);
     }
   }
@@ -89,7 +89,7 @@ public record SustainedStreams(int streams, Duration window) implements LoadPatt
       int ended = 0;
       while (target.sound() && threads.mostAtOnce() < streams && ended < streams) {
         progress.say("Warming up: " + threads.mostAtOnce() + " of " + streams + " streams at once");
-        refill();
+        threads.refill(Integer.MAX_VALUE);
         ended += take(StreamThreads.POLL_NANOS) ? 1 : 0;
       }
     }
@@ -100,7 +100,7 @@ public record SustainedStreams(int streams, Duration window) implements LoadPatt
         long left = counted.nanos();
         while (target.sound() && left > 0) {
           progress.say(Numbers.duration(Math.ceil(left / 1e9)) + " of the window left");
-          refill();
+          threads.refill(Integer.MAX_VALUE);
           take(Math.min(left, StreamThreads.POLL_NANOS));
           left = counted.end() - target.clock().now();
         }
@@ -113,12 +113,6 @@ public record SustainedStreams(int streams, Duration window) implements LoadPatt
       while (target.sound() && !threads.finished()) {
         progress.say("Waiting for the last requests, to verify their tokens");
         take(StreamThreads.POLL_NANOS);
-      }
-    }
-
-    private void refill() {
-      for (int n = threads.unfinishedScripts(); n < 2 * threads.threads().size(); n++) {
-        threads.send(target.nextScript());
       }
     }
 
