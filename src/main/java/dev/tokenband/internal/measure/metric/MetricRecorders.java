@@ -27,15 +27,15 @@ public final class MetricRecorders {
       case AGGREGATE_DECODE ->
           overlapping ? new ThroughputRecorder(1) : PerRequestRecorder.decode();
       case PREFILL -> overlapping ? new JointPrefillRecorder() : PerRequestRecorder.prefill();
-      case TTFT_MS -> overlapping ? new WindowTtftRecorder() : PerRequestRecorder.ttft();
+      case TTFT_MS -> overlapping ? WindowWaitRecorder.ttft() : PerRequestRecorder.ttft();
       case TPOT_MS -> overlapping ? PerRequestRecorder.tpotInWindow() : PerRequestRecorder.tpot();
       case ITL_MS -> new ChunkGapRecorder(overlapping);
       case REQUEST_RATE -> new RequestRateRecorder(record -> true, false);
-      // An SloTally gives the one, and a search over many samples the other.
+      // The sampler records GOODPUT with its SloTally. CAPACITY comes from a search over samples.
       case GOODPUT, CAPACITY -> usage -> Optional.empty();
       case FOLLOW_UP_TTFT_MS -> new FollowUpRecorder(overlapping);
       case CACHE_HIT_RATE -> new CacheHitRecorder();
-      case LATENCY_MS -> overlapping ? new WindowLatencyRecorder() : PerRequestRecorder.latency();
+      case LATENCY_MS -> overlapping ? WindowWaitRecorder.latency() : PerRequestRecorder.latency();
       case PEAK_RSS_MIB -> usage -> Optional.ofNullable(usage.peakRssMib()).map(Distribution::of);
       case PEAK_VRAM_MIB -> usage -> Optional.ofNullable(usage.peakVramMib()).map(Distribution::of);
       // ProcessRecorders replaces these once a sample is metered.
@@ -67,8 +67,8 @@ public final class MetricRecorders {
       case PREFILL, TTFT_MS, FOLLOW_UP_TTFT_MS, CACHE_HIT_RATE -> Source.PREFILL;
       case DECODE, AGGREGATE_DECODE, TPOT_MS, ITL_MS -> Source.DECODING;
       case LATENCY_MS, REQUEST_RATE, GOODPUT, CAPACITY -> Source.WHOLE_REQUEST;
-      case PEAK_RSS_MIB, PEAK_VRAM_MIB -> Source.SENSOR;
-      case STARTUP_MS, RSS_GROWTH_MIB, IDLE_CPU, JOULES_PER_TOKEN -> Source.SENSOR;
+      case PEAK_RSS_MIB, PEAK_VRAM_MIB, STARTUP_MS, RSS_GROWTH_MIB, IDLE_CPU, JOULES_PER_TOKEN ->
+          Source.SENSOR;
     };
   }
 

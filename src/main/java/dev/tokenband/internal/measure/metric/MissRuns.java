@@ -56,7 +56,10 @@ final class MissRuns {
         .toList();
   }
 
-  /** Near misses show a queue's long runs also in a window where none of them reached the limit. */
+  /**
+   * Near misses count too, since they show that slow requests come in runs even where none of them
+   * reached the limit.
+   */
   double independentRequests() {
     List<Block> batches = merged(BATCHES);
     double inflation =

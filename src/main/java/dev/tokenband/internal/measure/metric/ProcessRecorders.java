@@ -39,7 +39,8 @@ public final class ProcessRecorders {
     recorders.put(
         Metric.STARTUP_MS,
         usage -> Optional.of(Distribution.partOfOne(1000 * server.loadSeconds())));
-    // So that the figure means the same where a band or a comparison takes more samples.
+    // Each sample's growth is scaled to the declared number of samples. Their mean is then the
+    // growth of that many, also where a band or a comparison takes more.
     recorders.put(
         Metric.RSS_GROWTH_MIB,
         usage -> span.rssGrowthMib().map(mib -> Distribution.partOfOne(mib * samples)));

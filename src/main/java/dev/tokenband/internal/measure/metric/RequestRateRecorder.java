@@ -13,7 +13,10 @@ final class RequestRateRecorder implements MetricRecorder {
   private long lastEnded = Long.MIN_VALUE;
   private double requests;
 
-  /** A scheduled request belongs to the window in which it was due, or else to that of its end. */
+  /**
+   * With {@code whenDue}, a scheduled request counts if it was due inside the window; otherwise, if
+   * it ended there.
+   */
   RequestRateRecorder(Predicate<RequestRecord> counts, boolean whenDue) {
     this.counts = counts;
     this.whenDue = whenDue;
