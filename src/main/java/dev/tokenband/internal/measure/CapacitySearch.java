@@ -38,7 +38,7 @@ public final class CapacitySearch {
     return ratesThat(ShareRule.Standing.MISSED).min().orElse(Double.POSITIVE_INFINITY);
   }
 
-  /** The highest rate under that one that was shown to hold, or 0. */
+  /** The highest rate below {@link #missed} that was shown to hold, or 0. */
   public double held() {
     return ratesThat(ShareRule.Standing.HELD).filter(rate -> rate < missed()).max().orElse(0);
   }

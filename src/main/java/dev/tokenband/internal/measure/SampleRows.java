@@ -13,9 +13,12 @@ import dev.tokenband.internal.measure.metric.Distribution;
 import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Recount;
+import dev.tokenband.internal.server.client.Request;
+import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.support.Numbers;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -32,13 +35,27 @@ final class SampleRows {
   }
 
   static RawRow raw(int number, Experiment experiment, Sample.Checked checked) {
-    return RawRow.of(
+    Request request = checked.record().request();
+    Response response = checked.record().response();
+    boolean timed = response.chunks() > 0;
+    boolean fromUsersFile = request.origin() != null;
+    return new RawRow(
+        1,
         number,
         kind(experiment),
         experiment.scenario().context(),
-        checked.record().request(),
-        checked.record().response(),
-        checked.verification());
+        request.prompt().sha256(),
+        request.cached(),
+        request.tokens(),
+        response.chunks(),
+        response.firstTokens(),
+        response.lastTokens(),
+        timed ? response.ttftMs() : null,
+        timed ? response.decodeMs() : null,
+        response.report(),
+        fromUsersFile ? List.of() : response.ids(),
+        fromUsersFile ? "" : response.text(),
+        checked.verification().withheld().orElse(null));
   }
 
   /** {@code repeated} says that another run is taken in this one's place. */
@@ -108,10 +125,10 @@ final class SampleRows {
     Distribution aggregate = sample.figures().get(Metric.AGGREGATE_DECODE);
     double seconds = occupancy == null ? 0 : occupancy.seconds();
     Function<Metric, Map<String, Double>> latencies =
-        metric ->
-            doubt == null && sample.figures().containsKey(metric)
-                ? requireNonNull(sample.figures().get(metric)).percentiles(percentiles)
-                : Map.of();
+        metric -> {
+          Distribution values = sample.figures().get(metric);
+          return doubt != null || values == null ? Map.of() : values.percentiles(percentiles);
+        };
     return new Load(
         experiment.scenario().context(),
         experiment.load().streams(),

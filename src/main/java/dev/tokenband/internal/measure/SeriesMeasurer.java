@@ -28,6 +28,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Repeats experiments on one server, logs each sample, and pools them into a series for each cell.
@@ -71,7 +72,7 @@ public final class SeriesMeasurer {
     return measure(traffic, bands, (experiment, sample) -> false);
   }
 
-  /** As the other, but {@code enough} hears of each sample, and can end its experiment. */
+  /** Also shows each sample to {@code enough}, which returns true to end its experiment early. */
   public List<Series> measure(
       Traffic traffic, List<Band> bands, BiPredicate<Experiment, Sample> enough) {
     bands.forEach(band -> percentiles.add(band.percentile()));
@@ -83,12 +84,10 @@ public final class SeriesMeasurer {
       boolean warmsUp = experiment.purpose() == Experiment.Purpose.WARMUP;
       Serials serials =
           warmsUp && !traffic.overlapping() ? new Serials(-50_000, -1) : new Serials(first++, step);
-      if (experiment.metrics().contains(Metric.CAPACITY)) {
-        findCapacity(experiment, serials);
-      } else {
-        measured.addAll(repeat(experiment, serials, bands, enough));
-      }
-      log.summed(List.copyOf(measured));
+      keep(
+          experiment.metrics().contains(Metric.CAPACITY)
+              ? List.of(findCapacity(experiment, serials))
+              : repeat(experiment, serials, bands, enough));
     }
     return List.copyOf(measured);
   }
@@ -97,20 +96,26 @@ public final class SeriesMeasurer {
   public List<Series> measure(List<Experiment> experiments) {
     for (Experiment experiment : experiments) {
       Serials serials = new Serials(experiments.indexOf(experiment), experiments.size());
-      measured.addAll(repeat(experiment, serials, List.of(), (same, sample) -> false));
-      log.summed(List.copyOf(measured));
+      keep(repeat(experiment, serials, List.of(), (same, sample) -> false));
     }
     return List.copyOf(measured);
+  }
+
+  private void keep(List<Series> series) {
+    measured.addAll(series);
+    log.summed(List.copyOf(measured));
   }
 
   /**
    * Each rate that is tried keeps its goodput. A wrong answer at any of them withholds the result.
    */
-  private void findCapacity(Experiment experiment, Serials serials) {
+  private Series findCapacity(Experiment experiment, Serials serials) {
     List<Doubt> wrong = new ArrayList<>();
     BiPredicate<Experiment, Sample> notesWrongAnswers =
-        (probe, sample) ->
-            sample.doubt() != null && sample.doubt().isWrongAnswer() && wrong.add(sample.doubt());
+        (probe, sample) -> {
+          Optional.ofNullable(sample.doubt()).filter(Doubt::isWrongAnswer).ifPresent(wrong::add);
+          return !wrong.isEmpty();
+        };
     double start = requireNonNull(experiment.load().rate());
     CapacitySearch search =
         new CapacitySearch(
@@ -123,16 +128,14 @@ public final class SeriesMeasurer {
               Experiment probe =
                   experiment.under(experiment.load().atRate(rate), List.of(Metric.GOODPUT));
               Series goodput = repeat(probe, serials, List.of(), notesWrongAnswers).get(0);
-              measured.add(goodput);
-              log.summed(List.copyOf(measured));
+              keep(List.of(goodput));
               Attainment seen = goodput.attainment();
               return seen == null
                   ? ShareRule.Standing.OPEN
                   : ShareRule.decide(seen, experiment.slo().share());
             });
     Cell cell = experiment.cell(Metric.CAPACITY);
-    measured.add(
-        wrong.isEmpty() ? search.toSeries(cell) : Series.withheld(cell, wrong.get(0).text()));
+    return wrong.isEmpty() ? search.toSeries(cell) : Series.withheld(cell, wrong.get(0).text());
   }
 
   private List<Series> repeat(
@@ -149,8 +152,7 @@ public final class SeriesMeasurer {
       taken.add(take(experiment, taken.size(), serials));
       Sample sample = taken.get(taken.size() - 1).sample();
       if (sample.failure() != null) {
-        measured.addAll(pool(experiment, taken));
-        log.summed(List.copyOf(measured));
+        keep(pool(experiment, taken));
         throw sample.failure();
       }
       if (enough.test(experiment, sample)) {
@@ -224,27 +226,26 @@ public final class SeriesMeasurer {
 
   private Taken once(Experiment experiment, Sampler sampler, boolean last) {
     LoadPattern load = experiment.load();
-    if (!load.overlapping()) {
-      String name = "run " + ++runNumber;
-      return new Taken(
-          name,
-          sampler.meteredBy(telemetry, name, server.server(), last).run(SampleClock.REAL).finish());
+    String name;
+    String label;
+    if (load.overlapping()) {
+      int context = experiment.scenario().context();
+      name = "the %s at %s with %s".formatted(load.noun(), context, load.describe());
+      label = load.noun() + " " + context + "x" + requireNonNullElse(load.rate(), load.streams());
+    } else {
+      name = "run " + ++runNumber;
+      label = name;
     }
-    int context = experiment.scenario().context();
-    String name = "the %s at %s with %s".formatted(load.noun(), context, load.describe());
     if (load.sustained() || load.rate() != null) {
       progress.say("Measuring " + name);
     }
-    String label =
-        load.noun() + " " + context + "x" + requireNonNullElse(load.rate(), load.streams());
     Sample sample =
         sampler.meteredBy(telemetry, label, server.server(), last).run(SampleClock.REAL).finish();
     String disturbance = sample.disturbance();
-    return new Taken(
-        name,
-        mustBeQuiet && disturbance != null
-            ? sample.with(new Doubt(Doubt.Reason.DISTURBED, disturbance))
-            : sample);
+    if (load.overlapping() && mustBeQuiet && disturbance != null) {
+      sample = sample.with(new Doubt(Doubt.Reason.DISTURBED, disturbance));
+    }
+    return new Taken(name, sample);
   }
 
   private static List<Sample> samples(List<Taken> taken) {
@@ -270,40 +271,35 @@ public final class SeriesMeasurer {
     }
   }
 
-  /** One sample in doubt withholds all: judging only those that verified would be a choice. */
+  /** One sample in doubt withholds all, since those that verified may be the flattering ones. */
   private List<Series> pool(Experiment experiment, List<Taken> taken) {
-    Optional<String> withheld =
-        taken.stream()
-            .flatMap(
-                one ->
-                    Stream.ofNullable(one.sample().doubt())
-                        .map(
-                            doubt ->
-                                (experiment.load().overlapping() ? "" : one.name() + " is ")
-                                    + doubt.text()))
-            .findFirst();
-    List<Series> series = new ArrayList<>();
+    String withheld = firstDoubt(experiment, taken);
+    List<Series> pooled = new ArrayList<>();
     for (Cell cell : experiment.cells()) {
       List<Distribution> parts =
           taken.stream()
               .flatMap(one -> Stream.ofNullable(one.sample().figures().get(cell.metric())))
               .toList();
-      if (!parts.isEmpty()) {
-        series.add(
-            withheld
-                .map(why -> Series.withheld(cell, why))
-                .orElseGet(() -> toSeries(experiment, cell, parts, taken)));
+      if (parts.isEmpty()) {
+        continue;
       }
+      Series series = Distribution.pooled(parts).toSeries(cell, percentiles);
+      if (cell.metric() == Metric.GOODPUT) {
+        series = series.with(SloSamples.attainment(experiment.slo(), samples(taken)));
+      }
+      pooled.add(withheld == null ? series : Series.withheld(cell, withheld));
     }
-    return series;
+    return pooled;
   }
 
-  private Series toSeries(
-      Experiment experiment, Cell cell, List<Distribution> parts, List<Taken> taken) {
-    Series series = Distribution.pooled(parts).toSeries(cell, percentiles);
-    return cell.metric() == Metric.GOODPUT
-        ? series.with(SloSamples.attainment(experiment.slo(), samples(taken)))
-        : series;
+  private static @Nullable String firstDoubt(Experiment experiment, List<Taken> taken) {
+    for (Taken one : taken) {
+      Doubt doubt = one.sample().doubt();
+      if (doubt != null) {
+        return (experiment.load().overlapping() ? "" : one.name() + " is ") + doubt.text();
+      }
+    }
+    return null;
   }
 
   private static boolean straddles(List<Band> bands, List<Series> pooled) {

@@ -180,25 +180,7 @@ public record Traffic(
     }
     for (Scenario scenario : scenarios) {
       for (LoadPattern load : loads) {
-        List<Metric> metrics = new ArrayList<>(List.of(Metric.values()));
-        metrics.removeIf(
-            metric -> ProcessRecorders.METRICS.contains(metric) && !askedFor.contains(metric));
-        if (scenario.asFiller().isEmpty()) {
-          // The first metric must always have a figure, and real answers can be too short to time.
-          metrics.sort(Comparator.comparing(metric -> metric != Metric.TTFT_MS));
-        }
-        metrics.removeIf(metric -> !offers(metric));
-        metrics.remove(Metric.CAPACITY);
-        if (!countsGoodput()) {
-          metrics.removeAll(
-              load.overlapping()
-                  ? Set.of(Metric.GOODPUT)
-                  : Set.of(Metric.GOODPUT, Metric.REQUEST_RATE));
-        }
         Optional<Experiment> prefill = scheduled() ? Optional.empty() : ownPrefill(scenario, load);
-        if (prefill.isPresent() || (load.overlapping() && generates())) {
-          metrics.remove(Metric.PREFILL);
-        }
         if (load.overlapping()) {
           // These rounds come first, because they also warm the server up for that many streams.
           prefill.ifPresent(own -> all.addAll(List.of(warmUp(own.scenario(), own.load()), own)));
@@ -210,7 +192,7 @@ public record Traffic(
                 generates() ? Experiment.Purpose.DECODE : Experiment.Purpose.PREFILL,
                 scenario,
                 load,
-                findsCapacity ? List.of(Metric.CAPACITY) : metrics,
+                metricsOf(scenario, load, prefill.isPresent()),
                 load.samples(workload.repeats()),
                 slo));
       }
@@ -219,9 +201,33 @@ public record Traffic(
     return List.copyOf(all);
   }
 
+  private List<Metric> metricsOf(Scenario scenario, LoadPattern load, boolean prefillApart) {
+    if (findsCapacity) {
+      return List.of(Metric.CAPACITY);
+    }
+    // The first metric must always have a figure, and real answers can be too short to time.
+    boolean ttftFirst = scenario.asFiller().isEmpty();
+    return Stream.of(Metric.values())
+        .filter(this::offers)
+        .filter(metric -> askedFor.contains(metric) || !ProcessRecorders.METRICS.contains(metric))
+        .filter(
+            metric ->
+                switch (metric) {
+                  case CAPACITY -> false;
+                  case GOODPUT -> countsGoodput();
+                  case REQUEST_RATE -> countsGoodput() || load.overlapping();
+                  case PREFILL -> !prefillApart && !(load.overlapping() && generates());
+                  default -> true;
+                })
+        .sorted(Comparator.comparing(metric -> ttftFirst && metric != Metric.TTFT_MS))
+        .toList();
+  }
+
   /** The least work that gives just these metrics, with prompts that are never cached. */
   public List<Experiment> experimentsFor(Collection<Metric> wanted) {
-    // The other metrics should neither wait for an idle server, nor lose their time slices.
+    // Idle CPU makes each sample wait, and energy rules out time slices. Measuring them apart
+    // spares
+    // the other metrics both.
     List<Metric> apart =
         wanted.stream().filter(Set.of(Metric.IDLE_CPU, Metric.JOULES_PER_TOKEN)::contains).toList();
     List<Metric> together = wanted.stream().filter(metric -> !apart.contains(metric)).toList();

@@ -53,7 +53,7 @@ public interface Scenario {
     return List.of();
   }
 
-  /** The object that makes one sample's scripts, in order. One with a place in a file is new. */
+  /** What makes one sample's scripts, in order: a new object if it keeps a position in a file. */
   default Scenario forSample() {
     return this;
   }
