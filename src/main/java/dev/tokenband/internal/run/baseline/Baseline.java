@@ -34,8 +34,7 @@ public final class Baseline {
   private static final SetupDifferences.Side UNKNOWN = new SetupDifferences.Side(null, null, null);
 
   private final BaselinePlan plan;
-  private final Map<Cell, Band> bands = new LinkedHashMap<>();
-  private final Map<Cell, Spread> spreads = new HashMap<>();
+  private final Map<Cell, Spread> spreads = new LinkedHashMap<>();
   private final Map<Cell, String> withheld = new HashMap<>();
   private final SetupDifferences.Side before;
   private final String origin;
@@ -116,9 +115,7 @@ public final class Baseline {
 
   private void add(Cell cell, List<Double> starts) {
     if (plan.metrics().contains(cell.metric())) {
-      Spread spread =
-          spreads.computeIfAbsent(cell, key -> new Spread(cell, starts, plan.coverage()));
-      bands.put(cell, spread.band(plan.tolerance()));
+      spreads.putIfAbsent(cell, new Spread(cell, starts, plan.coverage()));
     }
   }
 
@@ -129,7 +126,7 @@ public final class Baseline {
 
   /** For deciding whether runs straddle an edge. A file's bands may cover cells not measured. */
   public List<Band> bands() {
-    return List.copyOf(bands.values());
+    return spreads.values().stream().map(spread -> spread.band(plan.tolerance())).toList();
   }
 
   /** A verdict for each measured cell of the plan's metrics. A regression lists what differs. */
@@ -146,31 +143,27 @@ public final class Baseline {
       }
       ofMetric.forEach(series -> verdicts.add(judge(series, now)));
     }
-    if (plan.everyFigure()) {
-      bands.keySet().stream()
-          .filter(cell -> measured.stream().noneMatch(series -> series.cell().equals(cell)))
-          .forEach(
-              cell ->
-                  verdicts.add(
-                      Verdict.of(
-                              Outcome.REGRESSION,
-                              cell.describe(),
-                              "the baseline has this figure, but it can no longer be measured")
-                          .followedBy(explanation(now))));
+    for (Cell cell : spreads.keySet()) {
+      if (plan.everyFigure() && measured.stream().noneMatch(series -> series.cell().equals(cell))) {
+        String detail = "the baseline has this figure, but it can no longer be measured";
+        verdicts.add(
+            Verdict.of(Outcome.REGRESSION, cell.describe(), detail).followedBy(explanation(now)));
+      }
     }
     return verdicts;
   }
 
   private Verdict judge(Series series, SetupDifferences.Side now) {
-    Band band = bands.get(series.cell());
-    if (band == null) {
+    Spread spread = spreads.get(series.cell());
+    if (spread == null) {
       return noBand(series.cell());
     }
+    Band band = spread.band(plan.tolerance());
     Verdict verdict = BandJudge.judge(band, series);
     if (verdict.outcome() == Outcome.REGRESSION) {
       return verdict.followedBy(explanation(now));
     }
-    Spread spread = requireNonNull(spreads.get(series.cell()));
+
     if (verdict.passed() && Double.isNaN(plan.tolerance()) && spread.missesAHalving(band)) {
       return tooWide(spread, band).with(requireNonNull(verdict.band()));
     }
@@ -214,7 +207,7 @@ public final class Baseline {
           "the baseline %s holds no verified figure (%s). Name another file."
               .formatted(origin, TextTable.oneLine(withheld.get(cell))));
     }
-    String known = bands.keySet().stream().limit(12).map(Cell::describe).collect(joining(", "));
+    String known = spreads.keySet().stream().limit(12).map(Cell::describe).collect(joining(", "));
     return Verdict.of(
         Outcome.VOID,
         cell.describe(),

@@ -52,11 +52,12 @@ public final class BaselineCheck implements Check {
     if (records) {
       return Findings.NONE;
     }
-    baseline = Baselines.find(plan, key(test), test.plan().identity().repeatCommand());
-    if (baseline.missing().isPresent() && test.plan().identity().arguments() != null) {
-      TestIdentity identity = test.plan().identity();
+    TestIdentity identity = test.plan().identity();
+    BaselineKey key = key(test);
+    baseline = Baselines.find(plan, key, identity.repeatCommand());
+    if (baseline.missing().isPresent() && identity.arguments() != null) {
       Baseline numbered =
-          Baselines.find(plan, key(test).numbered(identity.invocation()), identity.repeatCommand());
+          Baselines.find(plan, key.numbered(identity.invocation()), identity.repeatCommand());
       baseline = numbered.missing().isEmpty() ? numbered : baseline;
     }
     return Findings.of(baseline.missing().stream().toList());
