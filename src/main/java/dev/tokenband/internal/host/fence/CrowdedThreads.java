@@ -19,7 +19,7 @@ public final class CrowdedThreads {
     this.seats = seats;
   }
 
-  /** Holds none where a CPU is to spare, or the threads are bound already. */
+  /** The result moves no thread where a CPU is to spare, or where each is bound to one already. */
   public static CrowdedThreads of(List<Long> busy) {
     Map<BitSet, List<Long>> byCpus = new LinkedHashMap<>();
     busy.forEach(
@@ -40,7 +40,7 @@ public final class CrowdedThreads {
     return new CrowdedThreads(seats);
   }
 
-  /** Has each wake on a CPU of its own. From then on they move as freely as before. */
+  /** Binds each thread to a CPU of its own while {@code thaw} runs, and frees it afterwards. */
   public void spreadDuring(Runnable thaw) {
     seats.forEach(seat -> CpuAffinity.set(seat.thread, seat.cpu));
     try {

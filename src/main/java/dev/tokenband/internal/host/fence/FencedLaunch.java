@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * server's command line depends on whether it gets a socket.
  */
 public final class FencedLaunch implements AutoCloseable {
-  private final FenceResources enclosure;
+  private final FenceResources resources;
   private @Nullable ServerProcess server;
   private boolean closed;
 
-  FencedLaunch(FenceResources enclosure) {
-    this.enclosure = enclosure;
+  FencedLaunch(FenceResources resources) {
+    this.resources = resources;
   }
 
   /**
@@ -42,21 +42,21 @@ public final class FencedLaunch implements AutoCloseable {
 
   /** Where the server must listen if it gets a network namespace; otherwise use a loopback port. */
   public Optional<Path> socket() {
-    return enclosure.netns.available() ? Optional.of(enclosure.socket()) : Optional.empty();
+    return resources.netns.available() ? Optional.of(resources.socket()) : Optional.empty();
   }
 
   /** A folder that only this user can read, and that goes when the server does. */
   public Path scratch() {
-    return enclosure.scratch;
+    return resources.scratch;
   }
 
   /** The fences that are already known not to hold, each with the reason. */
   public Map<Fence, String> unavailable() {
     Map<Fence, String> reasons = new EnumMap<>(Fence.class);
-    if (!enclosure.netns.available()) {
-      reasons.put(Fence.NETNS, enclosure.netns.obstacle());
+    if (!resources.netns.available()) {
+      reasons.put(Fence.NETNS, resources.netns.obstacle());
     }
-    enclosure.cgroup.obstacle().ifPresent(reason -> reasons.put(Fence.CGROUP, reason));
+    resources.cgroup.obstacle().ifPresent(reason -> reasons.put(Fence.CGROUP, reason));
     return reasons;
   }
 
@@ -76,7 +76,7 @@ public final class FencedLaunch implements AutoCloseable {
       throw new IllegalStateException("A launch starts one server, before it is closed.");
     }
     try {
-      server = FencedProcess.start(enclosure, command, environment, log, secrets, stopCommand);
+      server = FencedProcess.start(resources, command, environment, log, secrets, stopCommand);
       return server;
     } catch (RuntimeException e) {
       close();
@@ -89,7 +89,7 @@ public final class FencedLaunch implements AutoCloseable {
     if (server != null) {
       server.close();
     } else if (!closed) {
-      enclosure.remove(true);
+      resources.remove(true);
     }
     closed = true;
   }

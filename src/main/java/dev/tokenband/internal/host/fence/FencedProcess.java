@@ -26,7 +26,7 @@ final class FencedProcess implements ServerProcess {
   private static final Duration KILL_LIMIT = Duration.ofSeconds(30);
   private static final long DAEMON_POLL_NANOS = 200_000_000;
 
-  private final FenceResources enclosure;
+  private final FenceResources resources;
   private final Process process;
   private final ServerLog log;
   private final List<String> stopCommand;
@@ -38,52 +38,52 @@ final class FencedProcess implements ServerProcess {
   private volatile boolean closed;
 
   private FencedProcess(
-      FenceResources enclosure,
+      FenceResources resources,
       Process process,
       List<Long> earlierPids,
       ServerLog log,
       List<String> stopCommand,
       Map<String, String> environment) {
-    this.enclosure = enclosure;
+    this.resources = resources;
     this.process = process;
     this.log = log;
     this.stopCommand = stopCommand;
     this.environment = environment;
-    tree = new ProcessTree(process.toHandle(), earlierPids, enclosure.marker(), enclosure.cgroup);
-    freezer = new Freezer(tree, enclosure.cgroup, enclosure.lifeline);
-    enclosure.lifeline.watchServer(tree.target().orElse(process.pid()), stopCommand, environment);
-    enclosure.cgroup.admit(process.pid());
+    tree = new ProcessTree(process.toHandle(), earlierPids, resources.marker(), resources.cgroup);
+    freezer = new Freezer(tree, resources.cgroup, resources.lifeline);
+    resources.lifeline.watchServer(tree.target().orElse(process.pid()), stopCommand, environment);
+    resources.cgroup.admit(process.pid());
     lastReport = check(List.of(process.pid()));
   }
 
   static ServerProcess start(
-      FenceResources enclosure,
+      FenceResources resources,
       List<String> command,
       Map<String, String> environment,
       Path logFile,
       Secrets secrets,
       List<String> stopCommand) {
-    HostTools host = enclosure.host;
+    HostTools host = resources.host;
     Map<String, String> marked = new HashMap<>(environment);
-    marked.put(FenceResources.MARKER_NAME, enclosure.id);
+    marked.put(FenceResources.MARKER_NAME, resources.id);
     ServerLog log = new ServerLog(logFile, secrets);
-    HeldCommand gate = null;
+    HeldCommand held = null;
     try {
       List<String> stop =
           stopCommand.isEmpty() ? List.of() : host.resolve(stopCommand, environment);
       List<Long> earlierPids = ProcessStat.pids();
-      gate = HeldCommand.before(host.resolve(command, environment), marked, host, enclosure.netns);
+      held = HeldCommand.before(host.resolve(command, environment), marked, host, resources.netns);
       FencedProcess server =
           new FencedProcess(
-              enclosure, gate.process(), earlierPids, log, stop, Map.copyOf(environment));
-      gate.outputs().forEach(log::follow);
-      enclosure.lifeline.orAtShutdown(server::close);
-      gate.open();
+              resources, held.process(), earlierPids, log, stop, Map.copyOf(environment));
+      held.outputs().forEach(log::follow);
+      resources.lifeline.orAtShutdown(server::close);
+      held.open();
       CompletableFuture<Void> unused = UninterruptibleWait.inBackground("exit", server::watch);
       return server;
     } catch (RuntimeException e) {
-      if (gate != null) {
-        gate.process().destroyForcibly();
+      if (held != null) {
+        held.process().destroyForcibly();
       }
       log.close();
       throw e;
@@ -104,11 +104,11 @@ final class FencedProcess implements ServerProcess {
     }
     while (!closed && !(tree.recent().isEmpty() && tree.isEmpty())) {
       if (tree.target().isEmpty()) {
-        enclosure.lifeline.forgetTarget();
+        resources.lifeline.forgetTarget();
       }
       LockSupport.parkNanos(DAEMON_POLL_NANOS);
     }
-    enclosure.lifeline.forgetTarget();
+    resources.lifeline.forgetTarget();
     finish(code);
   }
 
@@ -134,7 +134,7 @@ final class FencedProcess implements ServerProcess {
 
   @Override
   public boolean killedForMemory() {
-    return enclosure.cgroup.killedForMemory();
+    return resources.cgroup.killedForMemory();
   }
 
   @Override
@@ -144,12 +144,12 @@ final class FencedProcess implements ServerProcess {
 
   @Override
   public Optional<CgroupCounters> counters() {
-    return enclosure.cgroup.counters();
+    return resources.cgroup.counters();
   }
 
   @Override
   public @Nullable Long cpuUsageUsec() {
-    return enclosure.cgroup.cpuUsageUsec();
+    return resources.cgroup.cpuUsageUsec();
   }
 
   /** Checks the fences. After the server has ended, it returns the result of the last check. */
@@ -164,8 +164,8 @@ final class FencedProcess implements ServerProcess {
 
   private FenceReport check(List<Long> pids) {
     Map<Fence, String> missed = new EnumMap<>(Fence.class);
-    enclosure.netns.breach(pids, enclosure.socket()).ifPresent(why -> missed.put(Fence.NETNS, why));
-    enclosure.cgroup.breach(pids).ifPresent(why -> missed.put(Fence.CGROUP, why));
+    resources.netns.breach(pids, resources.socket()).ifPresent(why -> missed.put(Fence.NETNS, why));
+    resources.cgroup.breach(pids).ifPresent(why -> missed.put(Fence.CGROUP, why));
     Set<Fence> held = EnumSet.of(Fence.NETNS, Fence.CGROUP);
     held.removeAll(missed.keySet());
     return new FenceReport(Collections.unmodifiableSet(held), Collections.unmodifiableMap(missed));
@@ -200,13 +200,13 @@ final class FencedProcess implements ServerProcess {
     boolean ended = UninterruptibleWait.until(KILL_LIMIT, this::killRest);
     closed = true;
     stopping.join();
-    enclosure.lifeline.forgetStopCommand();
+    resources.lifeline.forgetStopCommand();
     if (ended) {
-      enclosure.lifeline.forgetTarget();
+      resources.lifeline.forgetTarget();
       finish(process.exitValue());
     }
     log.close();
-    enclosure.remove(ended);
+    resources.remove(ended);
     if (!ended) {
       throw new TokenbandException(
           "Cannot kill the server's processes "
@@ -221,7 +221,7 @@ final class FencedProcess implements ServerProcess {
     if (tree.isEmpty()) {
       return !process.isAlive();
     }
-    enclosure.cgroup.kill();
+    resources.cgroup.kill();
     tree.kill();
     UninterruptibleWait.until(
         Duration.ofMillis(100), () -> tree.recent().isEmpty() && !process.isAlive());

@@ -85,7 +85,7 @@ final class ProcessTree {
   /** Kills those found by the last scan. */
   synchronized void kill() {
     known.values().forEach(ProcessHandle::destroyForcibly);
-    elders.clear(); // The scan that confirms the end takes nothing on trust.
+    elders.clear(); // So that the scan that confirms the end reads every process again.
   }
 
   private void forgetEnded() {

@@ -18,16 +18,16 @@ final class ControlRuns {
 
   private static final double SHORTEST_WAIT_S = 2;
 
-  private final TrialRunner lab;
+  private final TrialRunner runner;
   private final SweepTable rows;
   private final FreeMemory idle;
   private @Nullable SpeedRange latest;
   private boolean faster;
 
-  ControlRuns(TrialRunner lab, SweepTable rows) {
-    this.lab = lab;
+  ControlRuns(TrialRunner runner, SweepTable rows) {
+    this.runner = runner;
     this.rows = rows;
-    idle = lab.memory();
+    idle = runner.memory();
   }
 
   /** How the machine has changed, if it has. Without an incumbent, only memory can tell. */
@@ -47,7 +47,7 @@ final class ControlRuns {
             .reduce((speed, memory) -> speed + "; " + memory);
     rows.add(
         SweepTable.Role.CONTROL,
-        incumbent.entrant(),
+        incumbent.flagSet(),
         control,
         change.isEmpty() ? RowStatus.STEADY : RowStatus.CHANGED,
         change.isEmpty() ? level.speedUpIn(control).orElse(null) : change.get());
@@ -73,7 +73,7 @@ final class ControlRuns {
     double unit = Math.max(SHORTEST_WAIT_S, incumbent == null ? 0 : incumbent.level().seconds());
     for (int trials : WAITS) {
       rows.say("waits " + Numbers.duration(trials * unit) + " for the machine to be as it was");
-      lab.pause(trials * unit);
+      runner.pause(trials * unit);
       if (change(incumbent).isEmpty()) {
         return true;
       }
@@ -88,15 +88,15 @@ final class ControlRuns {
 
   /** Waits briefly for memory to be back at its idle level, and says how it is not. */
   private Optional<String> leftoverMemory() {
-    Optional<String> leftover = lab.memory().notBackAt(idle);
+    Optional<String> leftover = runner.memory().notBackAt(idle);
     for (int look = 1; leftover.isPresent() && look < MEMORY_LOOKS; look++) {
-      lab.pause(MEMORY_LOOK_S);
-      leftover = lab.memory().notBackAt(idle);
+      runner.pause(MEMORY_LOOK_S);
+      leftover = runner.memory().notBackAt(idle);
     }
     return leftover;
   }
 
   private Trial measure(Incumbent incumbent) {
-    return lab.measure(rows.next(), incumbent.entrant().flags(), value -> false);
+    return runner.measure(rows.next(), incumbent.flagSet().flags(), value -> false);
   }
 }

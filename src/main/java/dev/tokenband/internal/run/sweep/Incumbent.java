@@ -11,4 +11,4 @@ import org.jspecify.annotations.Nullable;
  * @param effect see {@link IdleFlags#effect}
  */
 record Incumbent(
-    FlagSet entrant, int row, SpeedRange level, @Nullable Verdict miss, @Nullable String effect) {}
+    FlagSet flagSet, int row, SpeedRange level, @Nullable Verdict miss, @Nullable String effect) {}

@@ -25,7 +25,7 @@ public final class Search {
 
   private final SweepPlan plan;
   private final FlagEditor editor;
-  private final TrialRunner lab;
+  private final TrialRunner runner;
   private final SweepTable rows;
   private final ControlRuns controls;
 
@@ -38,22 +38,23 @@ public final class Search {
   private final List<String> untried = new ArrayList<>();
   private boolean startedOver;
 
-  /** One row's measurements. {@code duel} is null where none was needed. */
-  private record Bout(int row, Trial trial, RowStatus status, @Nullable CandidateComparison duel) {}
+  /** One row's measurements. {@code comparison} is null where none was needed. */
+  private record RowResult(
+      int row, Trial trial, RowStatus status, @Nullable CandidateComparison comparison) {}
 
   /** {@code listener} hears the table after every change. */
   public Search(
       SweepPlan plan,
       FlagEditor editor,
-      TrialRunner lab,
+      TrialRunner runner,
       Secrets secrets,
       Progress progress,
       Consumer<SweepRecord> listener) {
     this.plan = plan;
     this.editor = editor;
-    this.lab = lab;
+    this.runner = runner;
     rows = new SweepTable(plan, secrets, progress, listener);
-    controls = new ControlRuns(lab, rows);
+    controls = new ControlRuns(runner, rows);
   }
 
   /**
@@ -62,8 +63,8 @@ public final class Search {
    * @throws TokenbandException if neither the start nor any candidate could be measured
    */
   public SweepResult run(List<String> startFlags) {
-    FlagSet start = entrant(List.of(), startFlags);
-    Bout opening = bout(SweepTable.Role.START, start, null);
+    FlagSet start = edited(List.of(), startFlags);
+    RowResult opening = measureRow(SweepTable.Role.START, start, null);
     Verdict miss = opening.trial().miss();
     // A wrong set-up ends any test, and a sensor that the start lacks is absent for all.
     if (miss != null && (opening.trial().samples().isEmpty() || miss.outcome() == Outcome.VOID)) {
@@ -73,7 +74,7 @@ public final class Search {
     first = promote(start, opening);
     try {
       for (int stage = 1; stage <= plan.stages().size(); stage++) {
-        runStage(stage, incumbent == null ? start : incumbent.entrant());
+        runStage(stage, incumbent == null ? start : incumbent.flagSet());
       }
       if (incumbent == null) {
         throw new TokenbandException(
@@ -96,20 +97,22 @@ public final class Search {
   /** A stage's candidates are alternatives, so each edits the flags that the stage began with. */
   private void runStage(int stage, FlagSet base) {
     for (SweepPlan.Candidate candidate : plan.stages().get(stage - 1)) {
-      FlagSet challenger = entrant(base.wanted(), candidate.words());
-      // Without flags that can win, stopping would blame the start for what a candidate may cure.
+      FlagSet challenger = edited(base.wanted(), candidate.words());
+      // The budget ends the search only once some flags can win; until then the test would fail.
       if (rows.secondsLeft() <= 0 && rival() != null) {
         untried.add(rows.shown(candidate.words()));
         continue;
       }
       rows.beginCandidate(stage, challenger);
-      Bout bout = controlled(() -> bout(SweepTable.Role.CANDIDATE, challenger, rival()));
-      if (bout.status() == RowStatus.WON) {
-        promote(challenger, bout);
+      RowResult result =
+          controlled(() -> measureRow(SweepTable.Role.CANDIDATE, challenger, rival()));
+      if (result.status() == RowStatus.WON) {
+        promote(challenger, result);
       }
     }
   }
 
+  /** The incumbent, if it may win. Otherwise a candidate has nothing to beat. */
   private @Nullable Incumbent rival() {
     return incumbent == null || incumbent.miss() != null ? null : incumbent;
   }
@@ -120,7 +123,7 @@ public final class Search {
       return SweepResult.barred(
           rows, miss, "That is the sweep's start. No candidate met the expectations either.");
     }
-    if (start != null && start.entrant().flags().equals(best.entrant().flags())) {
+    if (start != null && start.flagSet().flags().equals(best.flagSet().flags())) {
       return SweepResult.unbeaten(
           rows,
           best,
@@ -129,25 +132,27 @@ public final class Search {
               : null);
     }
     rows.say("confirms the winner with fresh runs");
-    Bout bout = controlled(() -> bout(SweepTable.Role.CONFIRMATION, best.entrant(), first));
-    if (bout.status() == RowStatus.FAILED || bout.status() == RowStatus.INELIGIBLE) {
-      return SweepResult.unconfirmed(rows, bout.row());
+    RowResult result =
+        controlled(() -> measureRow(SweepTable.Role.CONFIRMATION, best.flagSet(), first));
+    if (result.status() == RowStatus.FAILED || result.status() == RowStatus.INELIGIBLE) {
+      return SweepResult.unconfirmed(rows, result.row());
     }
-    boolean lost = bout.status() == RowStatus.LOST || bout.status() == RowStatus.DROPPED;
+    boolean lost = result.status() == RowStatus.LOST || result.status() == RowStatus.DROPPED;
     return lost && start != null && start.miss() == null
         ? SweepResult.unbeaten(rows, start, "The stages' winner lost to the start in fresh runs.")
-        : SweepResult.won(rows, best, bout.duel());
+        : SweepResult.won(rows, best, result.comparison());
   }
 
-  private Bout controlled(Supplier<Bout> attempt) {
+  /** Repeats a row until the control after it finds the machine unchanged. */
+  private RowResult controlled(Supplier<RowResult> attempt) {
     int firstRow = rows.next();
     for (int attempts = 1; ; attempts++) {
-      Bout bout = attempt.get();
+      RowResult result = attempt.get();
       Optional<String> change = controls.change(incumbent);
       if (change.isEmpty()) {
-        return bout;
+        return result;
       }
-      rows.discard(bout.row());
+      rows.discard(result.row());
       if (attempts == ATTEMPTS || shouldStartOver() || !controls.awaitReturn(incumbent)) {
         throw new MachineChanged(firstRow, change.get());
       }
@@ -160,15 +165,15 @@ public final class Search {
   }
 
   /** Measures one row. Without a rival, whatever runs and meets the expectations wins. */
-  private Bout bout(SweepTable.Role role, FlagSet entrant, @Nullable Incumbent rival) {
+  private RowResult measureRow(SweepTable.Role role, FlagSet flagSet, @Nullable Incumbent rival) {
     controls.letMemorySettle();
     int row = rows.next();
     boolean isCandidate = role == SweepTable.Role.CANDIDATE;
     DoublePredicate hopeless =
         value -> isCandidate && rival != null && controls.isFarBehind(value, rival.level());
-    Trial trial = lab.measure(row, entrant.flags(), hopeless);
+    Trial trial = runner.measure(row, flagSet.flags(), hopeless);
     Verdict miss = trial.miss();
-    CandidateComparison duel = null;
+    CandidateComparison comparison = null;
     RowStatus status;
     String why;
     if (trial.failure() != null) {
@@ -180,7 +185,7 @@ public final class Search {
     } else if (rival == null) {
       status = isCandidate ? RowStatus.WON : RowStatus.MEASURED;
       why = isCandidate ? "the first flags that run and meet the expectations" : null;
-    } else if (entrant.flags().equals(rival.entrant().flags())) {
+    } else if (flagSet.flags().equals(rival.flagSet().flags())) {
       status = RowStatus.TIED;
       why = "no effect: the same flags as row " + rival.row();
     } else if (trial.effect() != null && trial.effect().equals(rival.effect())) {
@@ -195,22 +200,24 @@ public final class Search {
               + rival.row();
     } else {
       controls.letMemorySettle();
-      duel =
-          lab.compare(
-              row, entrant.flags(), rival.entrant().flags(), isCandidate, rows.secondsFor(role));
-      rows.spend(duel.seconds());
-      status = duel.status();
+      comparison =
+          runner.compare(
+              row, flagSet.flags(), rival.flagSet().flags(), isCandidate, rows.secondsFor(role));
+      rows.spend(comparison.seconds());
+      status = comparison.status();
       why =
-          duel.failure() != null ? duel.failure() : duel.describe() + " against row " + rival.row();
-      if (duel.blamesTheIncumbent()) {
+          comparison.failure() != null
+              ? comparison.failure()
+              : comparison.describe() + " against row " + rival.row();
+      if (comparison.blamesTheIncumbent()) {
         disqualify(rival, "in the comparison of row " + row + ": " + why);
         status = isCandidate ? RowStatus.WON : RowStatus.MEASURED;
         why = "row " + rival.row() + " failed in their comparison";
-        duel = null;
+        comparison = null;
       }
     }
-    rows.add(role, entrant, trial, status, why);
-    return new Bout(row, trial, status, duel);
+    rows.add(role, flagSet, trial, status, why);
+    return new RowResult(row, trial, status, comparison);
   }
 
   /** Flags that crash cannot win, and are no control either. */
@@ -224,20 +231,20 @@ public final class Search {
     }
   }
 
-  private @Nullable Incumbent promote(FlagSet entrant, Bout bout) {
-    Trial trial = bout.trial();
-    CandidateComparison duel = bout.duel();
+  private @Nullable Incumbent promote(FlagSet flagSet, RowResult result) {
+    Trial trial = result.trial();
+    CandidateComparison comparison = result.comparison();
     if (trial.failure() == null) {
       SpeedRange level =
-          incumbent == null || duel == null
+          incumbent == null || comparison == null
               ? SpeedRange.of(plan.metric(), trial)
-              : incumbent.level().succeededBy(trial, duel.gain());
-      incumbent = new Incumbent(entrant, bout.row(), level, trial.miss(), trial.effect());
+              : incumbent.level().succeededBy(trial, comparison.gain());
+      incumbent = new Incumbent(flagSet, result.row(), level, trial.miss(), trial.effect());
     }
     return incumbent;
   }
 
-  private FlagSet entrant(List<String> base, List<String> change) {
+  private FlagSet edited(List<String> base, List<String> change) {
     List<String> wanted = editor.apply(base, change);
     return new FlagSet(change, wanted, editor.spell(wanted));
   }

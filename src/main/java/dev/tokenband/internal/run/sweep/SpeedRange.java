@@ -29,7 +29,10 @@ record SpeedRange(
         metric, speeds.getMin(), speeds.getMax(), trial.vramMib(), trial.seconds());
   }
 
-  /** The level of a challenger that won by that gain: its own runs may have been lucky ones. */
+  /**
+   * The range of a challenger that won by that gain. It also covers this range moved by the gain,
+   * since the challenger's own runs may have been lucky ones.
+   */
   SpeedRange succeededBy(Trial trial, double gain) {
     SpeedRange own = of(metric, trial);
     return new SpeedRange(

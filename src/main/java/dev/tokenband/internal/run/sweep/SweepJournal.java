@@ -22,22 +22,22 @@ import java.util.function.DoublePredicate;
 import java.util.function.Supplier;
 
 /**
- * Keeps every answer of a lab on disk. After a kill, the search runs again from its start and gets
- * the kept answers back, so it reaches the same state without starting a server.
+ * Keeps every answer of a {@link TrialRunner} on disk. After a kill, the search runs again from its
+ * start and gets the kept answers back, so it reaches the same state without starting a server.
  */
 public final class SweepJournal implements TrialRunner {
   public static final String FILE_NAME = "sweep-journal.jsonl";
   private static final int SCHEMA_VERSION = 1;
 
-  private final TrialRunner lab;
+  private final TrialRunner runner;
   private final Path file;
   private final StringBuilder replayed = new StringBuilder();
   private final Deque<JsonNode> kept = new ArrayDeque<>();
   private boolean live;
 
   /** {@code identity} stands for the binary, the model and the plan; only its hash is stored. */
-  public SweepJournal(TrialRunner lab, Path file, String identity, Progress progress) {
-    this.lab = lab;
+  public SweepJournal(TrialRunner runner, Path file, String identity, Progress progress) {
+    this.runner = runner;
     this.file = file;
     String header =
         Json.line(
@@ -58,7 +58,7 @@ public final class SweepJournal implements TrialRunner {
   @Override
   public Trial measure(int row, List<String> flags, DoublePredicate hopeless) {
     return answer(
-        List.of("measure", row, flags), Trial.class, () -> lab.measure(row, flags, hopeless));
+        List.of("measure", row, flags), Trial.class, () -> runner.measure(row, flags, hopeless));
   }
 
   @Override
@@ -71,18 +71,18 @@ public final class SweepJournal implements TrialRunner {
     return answer(
         List.of("duel", row, challenger, incumbent),
         CandidateComparison.class,
-        () -> lab.compare(row, challenger, incumbent, mayDrop, budgetSeconds));
+        () -> runner.compare(row, challenger, incumbent, mayDrop, budgetSeconds));
   }
 
   @Override
   public FreeMemory memory() {
-    return answer(List.of("memory"), FreeMemory.class, lab::memory);
+    return answer(List.of("memory"), FreeMemory.class, runner::memory);
   }
 
   @Override
   public void pause(double seconds) {
     if (!resumes()) {
-      lab.pause(seconds);
+      runner.pause(seconds);
     }
   }
 

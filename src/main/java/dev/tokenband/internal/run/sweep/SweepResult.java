@@ -78,7 +78,7 @@ public record SweepResult(SweepRecord record, Verdict verdict, @Nullable List<St
       @Nullable CandidateComparison gain,
       String how,
       @Nullable String warning) {
-    List<String> flags = best.entrant().flags();
+    List<String> flags = best.flagSet().flags();
     String pasted = rows.shown(flags);
     SweepRecord record =
         new SweepRecord(
@@ -98,7 +98,7 @@ public record SweepResult(SweepRecord record, Verdict verdict, @Nullable List<St
 
   /** Every candidate after the winner's row was compared with the winner. */
   private static Optional<String> ties(SweepTable rows, Incumbent best) {
-    String winner = rows.shown(best.entrant().flags());
+    String winner = rows.shown(best.flagSet().flags());
     return rows.all().stream()
         .skip(best.row())
         .filter(row -> row.status().equals(RowStatus.TIED.label()) && !row.flags().equals(winner))

@@ -56,7 +56,7 @@ final class SweepTable {
     return rows.size() + 1;
   }
 
-  void beginCandidate(int inStage, FlagSet entrant) {
+  void beginCandidate(int inStage, FlagSet flagSet) {
     double each =
         begun == 0 ? startSeconds * TRIALS_PER_CANDIDATE : (seconds - startSeconds) / begun;
     int leftWithConfirmation = candidates - begun + 1;
@@ -74,7 +74,7 @@ final class SweepTable {
             + ", about "
             + Numbers.duration(each * leftWithConfirmation)
             + " left: "
-            + shown(entrant.change()));
+            + shown(flagSet.change()));
   }
 
   /** What is left of the budget; infinite without one. */
@@ -93,7 +93,7 @@ final class SweepTable {
     seconds += more;
   }
 
-  void add(Role role, FlagSet entrant, Trial trial, RowStatus status, @Nullable String why) {
+  void add(Role role, FlagSet flagSet, Trial trial, RowStatus status, @Nullable String why) {
     spend(trial.seconds());
     if (role == Role.START) {
       startSeconds = seconds;
@@ -115,8 +115,8 @@ final class SweepTable {
             next(),
             stage,
             name,
-            role == Role.CANDIDATE ? shown(entrant.change()) : name,
-            shown(entrant.flags()),
+            role == Role.CANDIDATE ? shown(flagSet.change()) : name,
+            shown(flagSet.flags()),
             status.label(),
             failed ? null : trial.mean(),
             failed ? List.of() : trial.samples(),
