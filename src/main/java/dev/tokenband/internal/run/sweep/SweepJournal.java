@@ -48,8 +48,10 @@ public final class SweepJournal implements TrialRunner {
     List<String> lines = read(file);
     if (!lines.isEmpty() && lines.get(0).equals(header)) {
       keep(lines.subList(1, lines.size()));
-      progress.say(
-          "Sweep resumes from " + UserPaths.shown(file) + ". Delete that file to start over.");
+      if (resumes()) {
+        progress.say(
+            "Sweep resumes from " + UserPaths.shown(file) + ". Delete that file to start over.");
+      }
     } else if (!lines.isEmpty()) {
       progress.say("Sweep starts over: the unfinished one had another binary, model or plan.");
     }
@@ -136,13 +138,10 @@ public final class SweepJournal implements TrialRunner {
     } catch (JsonProcessingException cutShort) {
       // The kill came in the middle of this line; its question is asked again.
     }
-    // Ctrl-C may end the server just before the JVM, which looks like a crash of those flags.
-    JsonNode lastServer = null;
-    for (JsonNode entry : kept) {
-      lastServer = entry.path("answer").has("failure") ? entry : lastServer;
-    }
-    if (lastServer != null && lastServer.path("answer").hasNonNull("failure")) {
-      while (!kept.removeLast().equals(lastServer)) {}
+    // Failures at the end may not be the flags' fault: Ctrl-C can end a server just before the JVM,
+    // and a machine on which nothing ran may have been mended. So keep all up to the last success.
+    while (!kept.isEmpty() && !kept.getLast().at("/answer/failure").isNull()) {
+      kept.removeLast();
     }
   }
 

@@ -59,6 +59,16 @@ class SweepJournalTest {
   }
 
   @Test
+  void aSweepInWhichNothingRanIsMeasuredAnew() {
+    assertThatThrownBy(() -> resume(new SimulatedTrials(flags -> 0), "plan"))
+        .hasMessageStartingWith("Neither the sweep's start nor any candidate");
+    SimulatedTrials mended = new SimulatedTrials(SPEEDS);
+
+    assertThat(resume(mended, "plan")).isEqualTo(uninterrupted);
+    assertThat(mended.said).noneMatch(line -> line.contains("resumes"));
+  }
+
+  @Test
   void anotherIdentityOrAFinishedSweepStartsOver() {
     killAfter(6, "another binary");
     SimulatedTrials other = new SimulatedTrials(SPEEDS);
