@@ -48,7 +48,7 @@ final class JsonLayouts {
         .anyMatch(turn -> turn.path("delay").asDouble() > 0)) {
       departures.add(Departures.Kind.DELAY, line);
     }
-    if (object.hasNonNull("session_id") && !object.has("turns")) {
+    if (object.hasNonNull("session_id") && !object.hasNonNull("turns")) {
       departures.add(Departures.Kind.SESSION, line);
     }
     if (object.hasNonNull("input_length")) {
@@ -64,19 +64,20 @@ final class JsonLayouts {
   }
 
   private List<Row.Turn> turns() {
-    if (object.has("body")) {
+    if (object.hasNonNull("body")) {
       return List.of(RequestBodies.ofBatchLine(object));
     }
-    if (object.has("conversations")) {
+    if (object.hasNonNull("conversations")) {
       return shareGpt();
     }
-    if (object.has("turns")) {
+    if (object.hasNonNull("turns")) {
       return aiperf(RowValues.objects(object, "turns"));
     }
-    if (object.has("messages") || (object.has("prompt") && RequestBodies.isBody(object))) {
+    if (object.hasNonNull("messages")
+        || (object.hasNonNull("prompt") && RequestBodies.isBody(object))) {
       return List.of(RequestBodies.of(object.without(List.of("timestamp", "session_id", "delay"))));
     }
-    if (object.has("prompt")) {
+    if (object.hasNonNull("prompt")) {
       List<JsonNode> question = List.of(Prompt.message("user", RowValues.text(object, "prompt")));
       return List.of(chat(question, RowValues.tokens(object, "output_tokens"), Json.object()));
     }
@@ -152,8 +153,13 @@ final class JsonLayouts {
 
   private static void requireNoMedia(JsonNode entry) {
     BadRow.unless(
-        MEDIA.stream().noneMatch(entry::hasNonNull),
+        MEDIA.stream().map(entry::path).allMatch(JsonLayouts::isBlank),
         "names an image, audio or video file, which is not sent. Remove it, or give the request as OpenAI messages with a data: URL.");
+  }
+
+  /** A table that is exported as JSON has every column in every row, empty where it is unused. */
+  private static boolean isBlank(JsonNode value) {
+    return value.isEmpty() && value.asText("").isEmpty();
   }
 
   private Optional<Row.Lengths> mooncake() {

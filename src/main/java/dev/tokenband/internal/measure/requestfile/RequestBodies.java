@@ -44,7 +44,7 @@ final class RequestBodies {
     // llama.cpp's clients send -1 for no limit.
     boolean unlimited = Stream.of(LIMITS).anyMatch(key -> body.path(key).asInt() == -1);
     int tokens = unlimited ? 0 : RowValues.tokens(body, LIMITS);
-    if (!body.has("messages")) {
+    if (!body.hasNonNull("messages")) {
       return new Row.Turn(
           List.of(), RowValues.text(body, "prompt"), tokens, extraFields(body), true);
     }

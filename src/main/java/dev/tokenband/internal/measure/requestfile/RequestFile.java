@@ -18,7 +18,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A request file that was read once to its end, so that every fault is known before the start. */
 public final class RequestFile {
@@ -36,7 +35,7 @@ public final class RequestFile {
   private int rows;
   private long requests;
   private long inputTokens;
-  private long outputTokens;
+
   private int longestAnswer;
   private long leastContext;
   private long ampleContext;
@@ -72,12 +71,10 @@ public final class RequestFile {
     }
     Require.that(
         rows > 0,
-        Stream.of(
-                Stream.of(UserPaths.shown(path) + " holds no request."),
-                departures.stream(),
-                Stream.of(RowReader.LAYOUTS))
-            .flatMap(sentences -> sentences)
-            .collect(joining(" ")));
+        UserPaths.shown(path)
+            + " holds no request. "
+            + departures.stream().map(sentence -> sentence + " ").collect(joining())
+            + RowReader.LAYOUTS);
     sha256 = HexFormat.of().formatHex(digest.digest());
   }
 
@@ -127,7 +124,7 @@ public final class RequestFile {
   private void count(long input, int output) {
     requests++;
     inputTokens += input;
-    outputTokens += output;
+
     longestAnswer = Math.max(longestAnswer, output);
   }
 
@@ -156,10 +153,6 @@ public final class RequestFile {
   /** Of all requests: as a trace gives them, or estimated from the text. */
   public long inputTokens() {
     return inputTokens;
-  }
-
-  public long outputTokens() {
-    return outputTokens;
   }
 
   public int longestAnswer() {

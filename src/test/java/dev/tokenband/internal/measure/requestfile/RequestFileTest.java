@@ -14,10 +14,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RequestFileTest {
   private static final Path FIXTURES = Path.of("fixtures", "requests");
@@ -26,6 +28,19 @@ class RequestFileTest {
 
   private static RequestFile read(Path file) {
     return new RequestFile(file, 0, 1, 10);
+  }
+
+  private static int outputTokens(RequestFile file) {
+    try (RowReader reader = file.open()) {
+      return Stream.generate(() -> reader.next().orElseThrow())
+          .limit(file.rows())
+          .mapToInt(
+              row ->
+                  row.lengths() != null
+                      ? row.lengths().output()
+                      : row.turns().stream().mapToInt(file::answerTokens).sum())
+          .sum();
+    }
   }
 
   private Path saved(String text) throws IOException {
@@ -51,7 +66,7 @@ class RequestFileTest {
 
     assertThat(clean.rows()).isEqualTo(rows);
     assertThat(clean.requests()).isEqualTo(requests);
-    assertThat(clean.outputTokens()).isEqualTo(outputTokens);
+    assertThat(outputTokens(clean)).isEqualTo(outputTokens);
     assertThat(clean.span()).isEqualTo(Optional.ofNullable(spanMs).map(Duration::ofMillis));
     for (byte[] bytes :
         List.of(
@@ -78,7 +93,7 @@ class RequestFileTest {
     assertThat(file.rows()).isEqualTo(rows);
     assertThat(file.span()).contains(span);
     assertThat(file.inputTokens()).isEqualTo(input);
-    assertThat(file.outputTokens()).isEqualTo(output);
+    assertThat(outputTokens(file)).isEqualTo(output);
     assertThat(file.departures()).isEmpty();
   }
 
@@ -92,6 +107,24 @@ class RequestFileTest {
             text.replace("0000,", "000+00:00,").replace("03.000000", "03"))) {
       assertThat(read(saved(other)).sha256())
           .isEqualTo(read(FIXTURES.resolve("azure.csv")).sha256());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\"messages\":null",
+        "\"conversations\":null",
+        "\"turns\":null",
+        "\"body\":null",
+        "\"images\":[]",
+        "\"image\":\"\""
+      })
+  void theEmptyColumnsOfAnExportedTableChangeNothing(String column) throws IOException {
+    for (String row : List.of("\"prompt\":\"a\"", "\"text\":\"a\"")) {
+      String clean = read(saved("{" + row + "}")).sha256();
+
+      assertThat(read(saved("{" + row + "," + column + "}")).sha256()).isEqualTo(clean);
     }
   }
 
@@ -198,7 +231,7 @@ class RequestFileTest {
     RequestFile file = new RequestFile(trace, 2, 0.25, 10);
 
     assertThat(file.inputTokens()).isEqualTo(275 + 256);
-    assertThat(file.outputTokens()).isEqualTo(10 + 5);
+    assertThat(outputTokens(file)).isEqualTo(10 + 5);
     assertThatThrownBy(() -> new RequestFile(trace, 0, 0.001, 10))
         .hasMessageContaining("Give 0.008 or more");
     assertThatThrownBy(() -> new RequestFile(FIXTURES.resolve("chat.jsonl"), 0, 0.5, 10))
