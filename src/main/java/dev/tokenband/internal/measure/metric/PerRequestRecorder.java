@@ -1,11 +1,12 @@
 package dev.tokenband.internal.measure.metric;
 
 import dev.tokenband.internal.core.result.Usage;
+import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** A metric that has one value for each request. */
@@ -19,38 +20,48 @@ final class PerRequestRecorder implements MetricRecorder {
     this.figure = figure;
   }
 
-  private static MetricRecorder of(Function<RequestRecord, OptionalDouble> figure) {
-    return new PerRequestRecorder(Distribution.listed(), (record, window) -> figure.apply(record));
+  /** A pace needs chunks that arrived as they were made, so a mistimed request has none. */
+  private static MetricRecorder ofPace(
+      Distribution values, BiFunction<RequestRecord, TimeWindow, OptionalDouble> figure) {
+    return new PerRequestRecorder(
+        values,
+        (record, window) ->
+            record.wellTimed() ? figure.apply(record, window) : OptionalDouble.empty());
   }
 
-  /** A cached prompt says nothing about prefill. */
-  private static MetricRecorder ofFreshPrompts(ToDoubleFunction<RequestRecord> figure) {
-    return of(
-        record ->
-            record.request().cached()
-                ? OptionalDouble.empty()
-                : OptionalDouble.of(figure.applyAsDouble(record)));
+  /**
+   * A mistimed request counts, since its user did wait that long. One whose prompt was meant to be
+   * cached does not, since it had no prefill to wait for.
+   */
+  private static MetricRecorder ofWait(
+      Predicate<Request> counts, ToDoubleFunction<RequestRecord> figure) {
+    return new PerRequestRecorder(
+        Distribution.listed(),
+        (record, window) ->
+            !record.request().cached() && counts.test(record.request())
+                ? OptionalDouble.of(figure.applyAsDouble(record))
+                : OptionalDouble.empty());
   }
 
   static MetricRecorder decode() {
-    return of(record -> record.response().decodeRate());
+    return ofPace(Distribution.listed(), (record, window) -> record.response().decodeRate());
   }
 
   static MetricRecorder decodeInWindow() {
-    return new PerRequestRecorder(
-        Distribution.summarized(), (record, window) -> record.response().decodeRate());
+    return ofPace(Distribution.summarized(), (record, window) -> record.response().decodeRate());
   }
 
   static MetricRecorder tpot() {
-    return of(record -> record.response().decodeRate().stream().map(rate -> 1000 / rate).findAny());
+    return ofPace(
+        Distribution.listed(),
+        (record, window) ->
+            record.response().decodeRate().stream().map(rate -> 1000 / rate).findAny());
   }
 
   static MetricRecorder prefill() {
-    return of(
-        record ->
-            record.request().cached() || record.request().seenTokens() > 0
-                ? OptionalDouble.empty()
-                : OptionalDouble.of(evaluatedTokens(record) * 1000.0 / record.response().ttftMs()));
+    return ofWait(
+        request -> request.seenTokens() == 0,
+        record -> evaluatedTokens(record) * 1000.0 / record.response().ttftMs());
   }
 
   /** A cache that is left as deployed may hold a part of the prompt that we know nothing of. */
@@ -62,16 +73,16 @@ final class PerRequestRecorder implements MetricRecorder {
   }
 
   static MetricRecorder ttft() {
-    return ofFreshPrompts(RequestRecord::ttftMs);
+    return ofWait(request -> true, RequestRecord::ttftMs);
   }
 
   static MetricRecorder latency() {
-    return ofFreshPrompts(RequestRecord::latencyMs);
+    return ofWait(request -> true, RequestRecord::latencyMs);
   }
 
   /** The pace inside the window, of requests that decoded there for at least half of their time. */
   static MetricRecorder tpotInWindow() {
-    return new PerRequestRecorder(
+    return ofPace(
         Distribution.summarized(),
         (record, window) -> {
           Response response = record.response();
@@ -86,9 +97,7 @@ final class PerRequestRecorder implements MetricRecorder {
 
   @Override
   public void add(RequestRecord record, TimeWindow window) {
-    if (record.wellTimed()) {
-      figure.apply(record, window).ifPresent(values::add);
-    }
+    figure.apply(record, window).ifPresent(values::add);
   }
 
   @Override
