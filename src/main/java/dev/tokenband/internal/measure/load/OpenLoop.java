@@ -94,6 +94,7 @@ final class OpenLoop implements Senders.Listener {
                 due,
                 timeOut.toNanos() / 1e6,
                 false,
+                false,
                 "it was not sent, since " + MOST_IN_FLIGHT + " were in flight"));
       }
     }

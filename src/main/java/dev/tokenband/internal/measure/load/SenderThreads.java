@@ -5,6 +5,7 @@ import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.measure.metric.SampleClock;
 import dev.tokenband.internal.measure.scenario.Script;
 import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TokenbandException;
@@ -91,6 +92,7 @@ final class SenderThreads implements Senders {
     private final FutureTask<Boolean> task;
     private volatile long due;
     private volatile boolean answering;
+    private boolean followUp;
     private boolean betweenTurns;
     private boolean over;
 
@@ -101,7 +103,7 @@ final class SenderThreads implements Senders {
 
     private void play(Script script) {
       try {
-        ScriptPlayer.play(script, client, request -> beginTurn(), this::endTurn);
+        ScriptPlayer.play(script, client, this::beginTurn, this::endTurn);
         end(listener -> {});
       } catch (TokenbandException e) {
         lose(false, String.valueOf(e.getMessage()).lines().findFirst().orElse(""));
@@ -113,8 +115,9 @@ final class SenderThreads implements Senders {
       }
     }
 
-    private StreamObserver beginTurn() {
+    private StreamObserver beginTurn(Request request) {
       synchronized (this) {
+        followUp = request.followUp();
         if (betweenTurns) {
           betweenTurns = false;
           answering = false;
@@ -156,7 +159,7 @@ final class SenderThreads implements Senders {
 
     private void lose(boolean timedOut, String why) {
       double countsAsMs = Math.max(timeOut.toNanos(), clock.now() - due) / 1e6;
-      LostRequest lost = new LostRequest(due, countsAsMs, timedOut, why);
+      LostRequest lost = new LostRequest(due, countsAsMs, timedOut, followUp, why);
       end(listener -> listener.lost(lost));
     }
 

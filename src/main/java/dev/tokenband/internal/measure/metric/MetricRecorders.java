@@ -4,7 +4,6 @@ import dev.tokenband.Metric;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Set;
 
 /** The recorder of each metric, and what it depends on. */
 public final class MetricRecorders {
@@ -54,12 +53,25 @@ public final class MetricRecorders {
   }
 
   private static OptionalDouble valueOfLoss(Metric metric, LostRequest lost) {
-    if (metric == Metric.DECODE) {
-      return OptionalDouble.of(0);
-    }
-    return Set.of(Metric.TTFT_MS, Metric.TPOT_MS, Metric.ITL_MS, Metric.LATENCY_MS).contains(metric)
-        ? OptionalDouble.of(lost.countsAsMs())
-        : OptionalDouble.empty();
+    return switch (metric) {
+      case DECODE -> OptionalDouble.of(0);
+      case TTFT_MS, TPOT_MS, ITL_MS, LATENCY_MS -> OptionalDouble.of(lost.countsAsMs());
+      case FOLLOW_UP_TTFT_MS ->
+          lost.followUp() ? OptionalDouble.of(lost.countsAsMs()) : OptionalDouble.empty();
+      case AGGREGATE_DECODE,
+          PREFILL,
+          REQUEST_RATE,
+          GOODPUT,
+          CAPACITY,
+          CACHE_HIT_RATE,
+          PEAK_RSS_MIB,
+          PEAK_VRAM_MIB,
+          STARTUP_MS,
+          RSS_GROWTH_MIB,
+          IDLE_CPU,
+          JOULES_PER_TOKEN ->
+          OptionalDouble.empty();
+    };
   }
 
   public static Source sourceOf(Metric metric) {

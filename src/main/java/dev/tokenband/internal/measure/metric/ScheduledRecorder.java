@@ -1,6 +1,7 @@
 package dev.tokenband.internal.measure.metric;
 
 import dev.tokenband.internal.core.result.Usage;
+import dev.tokenband.internal.server.client.ServerCounters;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -34,14 +35,18 @@ final class ScheduledRecorder implements MetricRecorder {
   }
 
   @Override
+  public void counted(ServerCounters counters) {
+    inner.counted(counters);
+  }
+
+  @Override
   public Optional<Distribution> finish(Usage usage) {
-    return inner
-        .finish(usage)
-        .map(
-            values ->
-                losses.count() == 0
-                    ? values
-                    : Distribution.pooled(List.of(values, losses))
-                        .withCaveat("lost requests count as time-outs"));
+    Optional<Distribution> values = inner.finish(usage);
+    if (losses.count() == 0) {
+      return values;
+    }
+    Distribution all =
+        values.map(some -> Distribution.pooled(List.of(some, losses))).orElse(losses);
+    return Optional.of(all.withCaveat("lost requests count as time-outs"));
   }
 }

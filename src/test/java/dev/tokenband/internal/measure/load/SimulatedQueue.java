@@ -121,7 +121,7 @@ final class SimulatedQueue implements Senders, SampleClock, InferenceClient {
     long served = Math.max(sent, freeAt) + (long) (meanServiceNanos * random.nextExponential());
     boolean timedOut = served - due > timeOutNanos;
     if (timedOut || random.nextDouble() < failingShare) {
-      LostRequest lost = new LostRequest(due, timeOutNanos / 1e6, timedOut, "simulated");
+      LostRequest lost = new LostRequest(due, timeOutNanos / 1e6, timedOut, false, "simulated");
       endings.add(new Ending(timedOut ? due + timeOutNanos : sent, due, to -> to.lost(lost)));
       return;
     }

@@ -17,6 +17,7 @@ import dev.tokenband.internal.measure.metric.TimeWindow;
 import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
+import dev.tokenband.internal.server.client.ServerCounters;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.server.client.StreamObserver;
 import java.util.List;
@@ -107,6 +108,20 @@ class WindowCountingTest {
         .allMatch(metric -> recorded(metric, WINDOW, mistimed).count() == 1);
     assertThat(List.of(Metric.TPOT_MS, Metric.ITL_MS))
         .allMatch(metric -> recorded(metric, WINDOW, mistimed).count() == 0);
+  }
+
+  @Test
+  void theServersTotalsGiveTheHitRateOfScheduledRequestsToo() {
+    RequestRecord plain = answer(1100, 1300, 10, 21, 1, 1);
+    Request followUp = Request.asDeployed(Prompt.ofText("a", 120), 21, new Request.Reuse(100, 2));
+    MetricRecorder recorder = MetricRecorders.createScheduled(Metric.CACHE_HIT_RATE);
+
+    recorder.add(
+        new RequestRecord(followUp, plain.response(), plain.chunks(), plain.endedNanos(), true),
+        WINDOW);
+    recorder.counted(new ServerCounters(120, 75, 0, 0, 0));
+
+    assertThat(recorder.finish(Usage.UNKNOWN).orElseThrow().mean()).isEqualTo(0.75);
   }
 
   @ParameterizedTest
