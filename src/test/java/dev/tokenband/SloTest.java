@@ -13,6 +13,8 @@ import dev.tokenband.testing.ReadsVerdicts;
 import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Slow;
 import dev.tokenband.testing.StandIn;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -82,6 +84,29 @@ class SloTest {
         .containsPattern("objective +PASS SLO at 32 with 20 requests/s");
     assertThat(stored(receipt).schemaVersion()).isEqualTo(2);
     assertThat(receipt.percentileAtRate(Metric.GOODPUT, 32, 20, 50)).hasValue(20);
+  }
+
+  @Test
+  @NeedsServer
+  void aWindowThatEndsBeforeItsFileDoesSaysSo() throws IOException {
+    Path file = Files.writeString(output.resolve("rows"), "{\"prompt\":\"a\"}\n".repeat(500));
+
+    Receipt receipt =
+        Tokenband.test("slo")
+            .set("tokenband.output", output.toString())
+            .set("tokenband.binary", RealServer.binary().executable().toString())
+            .llamaServer(server -> server.model("synthetic:dense,width=64,layers=1").args("-t 1"))
+            .workload(workload -> workload.tokens(8))
+            .requests(requests -> requests.file(file.toString()))
+            .arrivals(arrivals -> arrivals.value(20).windowSeconds(1))
+            .expectSlo(slo -> slo.ttftMs(20_000).share(0.5))
+            .expectBand(band -> band.metric(Metric.TTFT_MS).max(20_000))
+            .run();
+
+    assertThat(verdicts(receipt))
+        .hasSize(2)
+        .allSatisfy(
+            line -> assertThat(line).containsPattern("(?s)^PASS.*the first 2\\d of the 500 rows"));
   }
 
   @Test
@@ -191,6 +216,11 @@ class SloTest {
         wrong(
             "never be missed",
             test -> test.embeddings(inputs -> {}).expectSlo(slo -> slo.tpotMs(5))),
+        wrong(
+            "prefillOnce skips the prefill",
+            test ->
+                test.workload(workload -> workload.tokens(8).prefillOnce(true))
+                    .expectSlo(slo -> slo.ttftMs(500))),
         wrong("has no rate", test -> test.arrivals(load -> {})),
         wrong("above 0", test -> test.arrivals(load -> load.value(Double.NaN))),
         wrong("up to 5000", test -> test.arrivals(load -> load.value(1e9))),

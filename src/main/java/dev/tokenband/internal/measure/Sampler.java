@@ -153,6 +153,7 @@ public final class Sampler implements LoadTarget {
           .withCaveat(checked == null ? null : checked.verification().caveat())
           .withCaveat(occupancy == null ? null : occupancy.queueing().orElse(null))
           .withCaveat(verifier.mistimedCaveat())
+          .withCaveat(unsentRows())
           .withCaveat(
               counted.preemptions() > 0
                   ? "the server ran out of KV cache and preempted requests ("
@@ -171,6 +172,14 @@ public final class Sampler implements LoadTarget {
         tally,
         metered,
         failure);
+  }
+
+  /** A window begins at the top of a request file, and may close before its end. */
+  private @Nullable String unsentRows() {
+    return scripts < scriptsPerSample()
+        ? "a window reaches only the first %s of the %s rows; raise windowSeconds to send them all"
+            .formatted(scripts, scriptsPerSample())
+        : null;
   }
 
   private ServerCounters countedByServer() {

@@ -15,6 +15,7 @@ import dev.tokenband.internal.host.telemetry.Telemetry;
 import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.metric.Distribution;
 import dev.tokenband.internal.measure.metric.SampleClock;
+import dev.tokenband.internal.measure.metric.SloTally;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Numbers;
@@ -89,6 +90,7 @@ public final class SeriesMeasurer {
               ? List.of(findCapacity(experiment, serials))
               : repeat(experiment, serials, bands, enough));
     }
+    keep(missingCells(experiments));
     return List.copyOf(measured);
   }
 
@@ -99,6 +101,22 @@ public final class SeriesMeasurer {
       keep(repeat(experiment, serials, List.of(), (same, sample) -> false));
     }
     return List.copyOf(measured);
+  }
+
+  /**
+   * The cells that lack a metric which others have, as when chats under one load are too slow to
+   * reach a second turn. A band on all cells would otherwise pass on the rest.
+   */
+  private List<Series> missingCells(List<Experiment> experiments) {
+    List<Cell> present = measured.stream().map(Series::cell).toList();
+    String why =
+        "no request gave this figure, though other contexts or loads have it. Raise windowSeconds";
+    return experiments.stream()
+        .flatMap(experiment -> experiment.cells().stream())
+        .filter(cell -> !present.contains(cell))
+        .filter(cell -> present.stream().anyMatch(other -> other.metric() == cell.metric()))
+        .map(cell -> Series.withheld(cell, why))
+        .toList();
   }
 
   private void keep(List<Series> series) {
@@ -188,6 +206,9 @@ public final class SeriesMeasurer {
     boolean counts = experiment.purpose() != Experiment.Purpose.WARMUP;
     InferenceClient client =
         experiment.scenario().asFiller().isPresent() ? server.client() : server.publicClient();
+    // A server that holds an answer back also parts the clocks, so such a run counts against an SLO
+    // although it is repeated.
+    SloTally mistimed = new SloTally(experiment.slo());
     for (int attempt = 0; ; attempt++) {
       Sampler sampler =
           new Sampler(
@@ -202,11 +223,9 @@ public final class SeriesMeasurer {
       Taken taken = once(experiment, sampler, repeat + 1 == experiment.samples());
       Sample sample = taken.sample();
       boolean disturbed = sample.disturbance() != null;
+      boolean spoilt = (mustBeQuiet && disturbed) || sample.sentLate();
       boolean again =
-          attempt < MOST_RETAKES
-              && ((mustBeQuiet && disturbed)
-                  || sample.sentLate()
-                  || (sample.hasClockDoubt() && !load.overlapping()));
+          attempt < MOST_RETAKES && (spoilt || (sample.hasClockDoubt() && !load.overlapping()));
       log(experiment, repeat, sample, again, client);
       String evidence =
           taken.name()
@@ -218,7 +237,11 @@ public final class SeriesMeasurer {
         if (disturbed && (sample.doubt() == null || load.overlapping())) {
           log.disturbed(load.noun(), evidence);
         }
+        sample.tally().addAll(mistimed);
         return taken;
+      }
+      if (!spoilt) {
+        mistimed.addAll(sample.tally());
       }
       progress.say("Repeating, since " + evidence);
     }

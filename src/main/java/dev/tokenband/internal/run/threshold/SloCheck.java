@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.threshold;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.judge.SloJudge;
+import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
@@ -12,6 +13,7 @@ import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds each load against the SLO, and notices overload and lost requests where there is none. */
@@ -20,6 +22,9 @@ public final class SloCheck implements Check {
 
   public SloCheck(Traffic traffic) {
     this.traffic = traffic;
+    Require.that(
+        !traffic.workload().prefillOnce() || traffic.slo().longestWaitMs().isEmpty(),
+        "prefillOnce skips the prefill of all requests but one, so a slow one could never miss ttftMs or latencyMs. Remove prefillOnce, or give @ExpectSlo only tpotMs.");
   }
 
   @Override
@@ -46,7 +51,8 @@ public final class SloCheck implements Check {
             series ->
                 traffic.findsCapacity()
                     ? SloJudge.judgeCapacity(traffic.slo(), series)
-                    : SloJudge.judge(traffic.slo(), series))
+                    : SloJudge.judge(traffic.slo(), series)
+                        .followedBy(Stream.ofNullable(series.caveat()).toList()))
         .orElseGet(() -> BandJudge.notMeasured(cell, measured))
         .heldTo(limits(cell));
   }
