@@ -1,5 +1,7 @@
 package dev.tokenband.internal.server.log;
 
+import static dev.tokenband.internal.server.log.FoundFacts.either;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -13,7 +15,7 @@ final class BuildLines {
           "(?:build: |build_info: b|version: |version: \\S+ \\(build |build |build info \\|.*? build=)"
               + "(\\d{1,9})(?: \\(|-\\w|, commit| commit| |$)");
   private static final Pattern THREADS = Pattern.compile("\\bn_threads ?= ?(\\d{1,6})");
-  private static final Pattern ITEM = Pattern.compile("(\\w++) (?::|= ([^|\\s\"]++))");
+  private static final Pattern ITEM = Pattern.compile("(?<!\\w)(\\w++) (?::|= ([^|\\s\"]++))");
   private static final Pattern ARCH = Pattern.compile("\\d{2,5}");
 
   private @Nullable Integer number;
@@ -69,14 +71,7 @@ final class BuildLines {
     String group = "CPU";
     List<String> features = null;
     Matcher item = ITEM.matcher(line.message()).region(list, line.message().length());
-    int position = list;
-    while (position < line.message().length()) {
-      // Anchored at word starts by hand: find() would retry within a long word.
-      if (!item.region(position, line.message().length()).lookingAt()) {
-        position = nextWord(line.message(), position);
-        continue;
-      }
-      position = item.end();
+    while (item.find()) {
       String name = item.group(1);
       String value = item.group(2);
       if (value == null) {
@@ -96,36 +91,10 @@ final class BuildLines {
     archProof.add(line);
   }
 
-  private static int nextWord(String text, int from) {
-    int position = from;
-    while (position < text.length() && Character.isLetterOrDigit(text.charAt(position))) {
-      position++;
-    }
-    return position + 1;
-  }
-
   private static @Nullable List<Integer> archs(String list) {
-    List<Integer> archs = new ArrayList<>();
-    for (Matcher arch = ARCH.matcher(list); arch.find(); ) {
-      archs.add(Integer.valueOf(arch.group()));
-    }
-    return archs.isEmpty() ? null : List.copyOf(archs);
-  }
-
-  @Nullable Integer number() {
-    return number;
-  }
-
-  @Nullable Integer threads() {
-    return threads;
-  }
-
-  @Nullable List<Integer> cudaArchs() {
-    return cudaArchs;
-  }
-
-  @Nullable List<String> cpuFeatures() {
-    return cpuFeatures;
+    List<Integer> archs =
+        ARCH.matcher(list).results().map(arch -> Integer.valueOf(arch.group())).toList();
+    return archs.isEmpty() ? null : archs;
   }
 
   /** The GPU back end that was compiled in, which does not mean that it is in use. */
@@ -133,11 +102,15 @@ final class BuildLines {
     return gpuGroup;
   }
 
-  List<String> buildProof() {
-    return buildProof.lines();
+  void report(FoundFacts found) {
+    found.cudaArchs = either(cudaArchs, found.cudaArchs);
+    found.cpuFeatures = either(cpuFeatures, found.cpuFeatures);
+    found.threads = either(threads, found.threads);
+    found.prove("build", buildProof);
+    found.prove("arch", archProof);
   }
 
-  List<String> archProof() {
-    return archProof.lines();
+  @Nullable Integer number() {
+    return number;
   }
 }

@@ -31,7 +31,7 @@ final class DeviceLines {
   private @Nullable String used;
   private @Nullable String found;
   private boolean listedCpu;
-  private @Nullable String failure;
+  private @Nullable LogLine failure;
   private final QuotedLines proof = new QuotedLines();
 
   /** The back end behind a device, buffer or group name such as MTL0_Mapped; null for the host. */
@@ -78,12 +78,12 @@ final class DeviceLines {
       found = found == null ? gpuBackend(match.group(1)) : found;
       listedCpu |= match.group(1).equals("CPU");
     } else if (failure == null && isFailure(line)) {
-      failure = line.quoted();
+      failure = line;
     }
   }
 
   /** From the strongest proof to the weakest. */
-  @Nullable String backend(ModelLoad load, @Nullable String compiledIn) {
+  private @Nullable String backend(ModelLoad load, @Nullable String compiledIn) {
     if (isJoined(load)) {
       return used != null ? used : found != null ? found : compiledIn;
     }
@@ -97,7 +97,7 @@ final class DeviceLines {
   /**
    * The weights on all GPUs. A Meta buffer's size is one card's share, so an even split is needed.
    */
-  @Nullable Double gpuMib(ModelLoad load, List<String> flags) {
+  private @Nullable Double gpuMib(ModelLoad load, List<String> flags) {
     Double mib = load.gpuMib();
     if (mib == null || !isJoined(load)) {
       return mib;
@@ -110,12 +110,15 @@ final class DeviceLines {
     return String.valueOf(load.gpuBackend()).matches(META + "(\\(.*)?");
   }
 
-  /** Some builds warn of a missing GPU and then use one, so callers check the back end first. */
-  @Nullable String failure() {
-    return failure;
-  }
-
-  List<String> proof() {
-    return proof.lines();
+  void report(FoundFacts facts, ModelLoad load, @Nullable String compiledIn, List<String> flags) {
+    facts.backend = backend(load, compiledIn);
+    facts.gpuMib = gpuMib(load, flags);
+    // Some builds warn of a missing GPU and then use one.
+    if (failure != null && "CPU".equals(facts.backend)) {
+      facts.gpuFallback = failure.quoted();
+      facts.prove("placement", failure.text());
+    } else {
+      facts.prove("placement", proof);
+    }
   }
 }

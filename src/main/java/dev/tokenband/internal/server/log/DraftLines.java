@@ -106,7 +106,7 @@ final class DraftLines {
     };
   }
 
-  String state(boolean ready) {
+  private String state(boolean ready) {
     if (confirmed || drafted) {
       return "loaded";
     }
@@ -117,15 +117,10 @@ final class DraftLines {
     return ready && survived ? "loaded" : "unknown";
   }
 
-  /** Comma-separated, where several are in use. */
-  @Nullable String type(boolean ready) {
-    if (state(ready).equals("none")) {
-      return null;
-    }
-    return types.isEmpty() ? attempted : String.join(",", types);
-  }
-
-  List<String> proof() {
-    return proof.lines();
+  void report(FoundFacts found, boolean ready) {
+    found.draftState = state(ready);
+    String type = types.isEmpty() ? attempted : String.join(",", types);
+    found.draftType = found.draftState.equals("none") ? null : type;
+    found.prove("draft", proof);
   }
 }

@@ -12,13 +12,15 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The facts that the reader of one {@link EngineStart} has found so far. Null is unknown. */
+/** The facts of one server start, while its log is being read. Null is unknown. */
 final class FoundFacts {
-  private final String engine;
+  private final @Nullable String engine;
   private final Map<String, QuotedLines> proof = new LinkedHashMap<>();
   private final Set<String> kernelFallbacks = new TreeSet<>();
   final QuotedLines warnings = new QuotedLines();
 
+  @Nullable Integer build;
+  @Nullable String gpuFallback;
   @Nullable String version;
   @Nullable String backend;
   @Nullable List<Integer> cudaArchs;
@@ -44,12 +46,18 @@ final class FoundFacts {
   /** Whether the log is whole enough for the absence of a fallback line to mean something. */
   boolean kernelsChosen;
 
-  FoundFacts(String engine) {
+  /** {@code engine} is null for llama-server. */
+  FoundFacts(@Nullable String engine) {
     this.engine = engine;
   }
 
   void prove(String topic, String text) {
     proof.computeIfAbsent(topic, any -> new QuotedLines()).add(text);
+  }
+
+  /** Adds lines that their reader has already limited in number. */
+  void prove(String topic, QuotedLines lines) {
+    proof.computeIfAbsent(topic, any -> new QuotedLines()).addAll(lines);
   }
 
   /** Notes the line if it starts with one of the patterns, which are keyed by their kind. */
@@ -63,16 +71,21 @@ final class FoundFacts {
         });
   }
 
+  static <T> @Nullable T either(@Nullable T preferred, @Nullable T other) {
+    return preferred == null ? other : preferred;
+  }
+
   void cacheType(@Nullable String type) {
     keyCacheType = type;
     valueCacheType = type;
   }
 
-  ServerFacts build(boolean ready, @Nullable String failure) {
+  ServerFacts result(boolean ready, @Nullable String failure) {
     Map<String, List<String>> quoted = new LinkedHashMap<>();
     proof.forEach((topic, lines) -> quoted.put(topic, lines.lines()));
+    quoted.values().removeIf(List::isEmpty);
     return new ServerFacts(
-        null,
+        build,
         backend,
         cudaArchs,
         cpuFeatures,
@@ -80,7 +93,7 @@ final class FoundFacts {
         layersTotal,
         placement,
         placement == Placement.CPU ? Double.valueOf(0) : gpuMib,
-        null,
+        gpuFallback,
         draftState,
         draftType,
         flashAttention,
@@ -92,15 +105,17 @@ final class FoundFacts {
         failure,
         warnings.lines(),
         Collections.unmodifiableMap(quoted),
-        new EngineFacts(
-            engine,
-            version,
-            attentionBackend,
-            cudaGraphs,
-            prefixCaching,
-            quantization,
-            kvCacheTokens,
-            cpuOffloadGib,
-            kernelsChosen || !kernelFallbacks.isEmpty() ? List.copyOf(kernelFallbacks) : null));
+        engine == null
+            ? null
+            : new EngineFacts(
+                engine,
+                version,
+                attentionBackend,
+                cudaGraphs,
+                prefixCaching,
+                quantization,
+                kvCacheTokens,
+                cpuOffloadGib,
+                kernelsChosen || !kernelFallbacks.isEmpty() ? List.copyOf(kernelFallbacks) : null));
   }
 }

@@ -9,6 +9,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.io.StringReader;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -33,9 +34,8 @@ final class LogFile {
       if (Files.size(log) > MAX_BYTES || !split(textOf(log, in), lines)) {
         throw refusal(
             log,
-            "it is larger than the limit of "
-                + MAX_MEBIBYTES
-                + " MiB. Lower the server's verbosity, or keep only the start-up, as with head -n 5000.");
+            "it is larger than the limit of %s MiB. Lower the server's verbosity, or keep only the start-up, as with head -n 5000."
+                .formatted(MAX_MEBIBYTES));
       }
     } catch (IOException e) {
       throw TokenbandException.cannot("read " + UserPaths.shown(log), e);
@@ -46,7 +46,7 @@ final class LogFile {
   static void readEnd(Path log, int bytes, Consumer<LogLine> lines) throws IOException {
     try (InputStream in = Files.newInputStream(log)) {
       in.skipNBytes(Math.max(0, Files.size(log) - bytes));
-      split(new java.io.StringReader(new String(in.readNBytes(bytes), UTF_8)), lines);
+      split(new StringReader(new String(in.readNBytes(bytes), UTF_8)), lines);
     }
   }
 

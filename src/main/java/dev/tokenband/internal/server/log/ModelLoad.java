@@ -1,5 +1,7 @@
 package dev.tokenband.internal.server.log;
 
+import static dev.tokenband.internal.server.log.FoundFacts.either;
+
 import dev.tokenband.Placement;
 import java.util.HashSet;
 import java.util.List;
@@ -11,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One load of one model: where its weights went, and the first context made from it. */
 final class ModelLoad {
-  private static final Pattern OFFLOADED =
-      Pattern.compile("offloaded (\\d{1,6})/(\\d{1,6}) layers to GPU");
+  static final Pattern OFFLOADED = Pattern.compile("offloaded (\\d{1,6})/(\\d{1,6}) layers to GPU");
   private static final Pattern WEIGHTS =
       Pattern.compile("(\\S++) (?:model )?buffer size = *+(\\d{1,12}(?:[.,]\\d{1,6})?) Mi?B");
   private static final Pattern OVERRIDE =
@@ -161,14 +162,6 @@ final class ModelLoad {
     return hybrid ? Placement.HYBRID : sawBuffers ? Placement.GPU : null;
   }
 
-  @Nullable Integer layersOffloaded() {
-    return layersOffloaded;
-  }
-
-  @Nullable Integer layersTotal() {
-    return layersTotal;
-  }
-
   @Nullable Double gpuMib() {
     return sawBuffers ? Math.round(gpuMib * 100) / 100.0 : null;
   }
@@ -177,23 +170,13 @@ final class ModelLoad {
     return gpuBackend;
   }
 
-  @Nullable Boolean flashAttention() {
-    return flashAttention;
-  }
-
-  @Nullable Integer contextPerSequence() {
-    return contextPerSequence;
-  }
-
-  @Nullable String keyCacheType() {
-    return keyCacheType;
-  }
-
-  @Nullable String valueCacheType() {
-    return valueCacheType;
-  }
-
-  List<String> proof() {
-    return proof.lines();
+  void report(FoundFacts found) {
+    found.layersOffloaded = layersOffloaded;
+    found.layersTotal = layersTotal;
+    found.flashAttention = either(flashAttention, found.flashAttention);
+    found.keyCacheType = either(keyCacheType, found.keyCacheType);
+    found.valueCacheType = either(valueCacheType, found.valueCacheType);
+    found.contextPerSlot = either(contextPerSequence, found.contextPerSlot);
+    found.prove("placement", proof);
   }
 }

@@ -23,8 +23,6 @@ final class OllamaStart implements EngineStart {
   private static final Pattern RUNNER =
       Pattern.compile("starting (?:runner|llama[ -]server)\" cmd=.* --model ");
   private static final Pattern STARTED = Pattern.compile("llama[ -](?:runner|server) started in");
-  private static final Pattern OFFLOADED =
-      Pattern.compile("offloaded (\\d{1,6})/(\\d{1,6}) layers to GPU");
   private static final Pattern WEIGHTS =
       Pattern.compile(
           "model weights\" (?:device|buffer)=(\\S++) size=\"(\\d{1,6}(?:\\.\\d)?) ([KMG])iB");
@@ -126,7 +124,7 @@ final class OllamaStart implements EngineStart {
   }
 
   private void acceptPlacement(String message) {
-    Matcher match = OFFLOADED.matcher(message);
+    Matcher match = ModelLoad.OFFLOADED.matcher(message);
     if (match.lookingAt()) {
       int offloaded = Integer.parseInt(match.group(1));
       int total = Integer.parseInt(match.group(2));
@@ -154,35 +152,12 @@ final class OllamaStart implements EngineStart {
 
   @Override
   public ServerFacts facts() {
-    ServerFacts runner = llamaCpp.facts(List.of());
     found.version = version;
     if (!ownEngine) {
-      adopt(runner);
+      llamaCpp.report(found, List.of());
     }
-    return found.build(
-        ready, failure != null && runner.failure() != null ? runner.failure() : failure);
-  }
-
-  /** What llama.cpp resolved outranks what Ollama asked of it. */
-  private void adopt(ServerFacts runner) {
-    found.backend = runner.backend();
-    found.placement = runner.placement();
-    found.layersOffloaded = runner.layersOffloaded();
-    found.layersTotal = runner.layersTotal();
-    found.gpuMib = runner.gpuMib();
-    found.draftState = runner.draftState();
-    found.draftType = runner.draftType();
-    found.cudaArchs = either(runner.cudaArchs(), found.cudaArchs);
-    found.cpuFeatures = either(runner.cpuFeatures(), found.cpuFeatures);
-    found.threads = either(runner.threads(), found.threads);
-    found.flashAttention = either(runner.flashAttention(), found.flashAttention);
-    found.keyCacheType = either(runner.keyCacheType(), found.keyCacheType);
-    found.valueCacheType = either(runner.valueCacheType(), found.valueCacheType);
-    found.contextPerSlot = either(runner.contextPerSlot(), found.contextPerSlot);
-    runner.proof().forEach((topic, lines) -> lines.forEach(line -> found.prove(topic, line)));
-  }
-
-  private static <T> @Nullable T either(@Nullable T preferred, @Nullable T other) {
-    return preferred == null ? other : preferred;
+    // The runner's own error tells more than Ollama's report of it.
+    return found.result(
+        ready, failure == null ? null : FoundFacts.either(llamaCpp.failure(), failure));
   }
 }

@@ -20,6 +20,10 @@ final class QuotedLines {
     }
   }
 
+  void addAll(QuotedLines others) {
+    lines.addAll(others.lines);
+  }
+
   List<String> lines() {
     return List.copyOf(lines);
   }

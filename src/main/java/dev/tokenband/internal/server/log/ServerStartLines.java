@@ -2,8 +2,6 @@ package dev.tokenband.internal.server.log;
 
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.result.ServerFacts;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,49 +99,38 @@ final class ServerStartLines {
     if (fit != null) {
       overflowByGpu.remove(fit.group(1));
       if (fit.group(2) != null && Integer.parseInt(fit.group(2)) > 0 && overflowByGpu.size() < 20) {
-        overflowByGpu.put(fit.group(1), line.quoted());
+        overflowByGpu.put(fit.group(1), line.text());
       }
     }
   }
 
   ServerFacts facts(List<String> flags) {
+    FoundFacts found = new FoundFacts(null);
+    report(found, flags);
+    found.build = build.number();
+
+    found.warnings.addAll(warnings);
+    return found.result(life.ready(), life.failure());
+  }
+
+  /**
+   * Adds the facts that also hold where llama.cpp is Ollama's runner. What llama.cpp resolved
+   * replaces what Ollama asked of it, which {@code found} may already hold.
+   */
+  void report(FoundFacts found, List<String> flags) {
+    build.report(found);
+    draft.report(found, life.ready());
     ModelLoad model = load.isDryRun() ? new ModelLoad() : load;
-    String backend = devices.backend(model, build.gpuGroup());
-    boolean onCpu = "CPU".equals(backend);
-    String fallback = onCpu ? devices.failure() : null;
-    Placement placement = onCpu ? Placement.CPU : model.placement(!overflowByGpu.isEmpty(), flags);
+    devices.report(found, model, build.gpuGroup(), flags);
+    boolean onCpu = "CPU".equals(found.backend);
+    found.placement = onCpu ? Placement.CPU : model.placement(!overflowByGpu.isEmpty(), flags);
 
-    List<String> placed = new ArrayList<>(fallback == null ? devices.proof() : List.of(fallback));
-    placed.addAll(overflowByGpu.values());
-    placed.addAll(model.proof());
-    Map<String, List<String>> proof = new LinkedHashMap<>();
-    proof.put("build", build.buildProof());
-    proof.put("arch", build.archProof());
-    proof.put("draft", draft.proof());
-    proof.put("placement", List.copyOf(placed));
-    proof.values().removeIf(List::isEmpty);
+    overflowByGpu.values().forEach(line -> found.prove("placement", line));
+    model.report(found);
+    found.contextPerSlot = FoundFacts.either(life.contextPerSlot(), found.contextPerSlot);
+  }
 
-    return new ServerFacts(
-        build.number(),
-        backend,
-        build.cudaArchs(),
-        build.cpuFeatures(),
-        model.layersOffloaded(),
-        model.layersTotal(),
-        placement,
-        onCpu ? Double.valueOf(0) : devices.gpuMib(model, flags),
-        fallback,
-        draft.state(life.ready()),
-        draft.type(life.ready()),
-        model.flashAttention(),
-        model.keyCacheType(),
-        model.valueCacheType(),
-        build.threads(),
-        life.contextPerSlot() == null ? model.contextPerSequence() : life.contextPerSlot(),
-        life.ready(),
-        life.failure(),
-        warnings.lines(),
-        Collections.unmodifiableMap(proof),
-        null);
+  @Nullable String failure() {
+    return life.failure();
   }
 }

@@ -121,7 +121,7 @@ final class SglangStart implements EngineStart {
     } else if (arguments.is("device", "cuda")) {
       placeOnGpu();
     }
-    return found.build(life.ready(), life.failure());
+    return found.result(life.ready(), life.failure());
   }
 
   private void placeOnGpu() {

@@ -171,7 +171,7 @@ final class VllmStart implements EngineStart {
     if (found.draftState.equals("loaded") && !life.ready()) {
       found.draftState = "unknown";
     }
-    return found.build(life.ready(), life.failure());
+    return found.result(life.ready(), life.failure());
   }
 
   /** PyTorch calls AMD's cards cuda too. */
