@@ -1,26 +1,21 @@
 package dev.tokenband.internal.server.llama;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tokenband.internal.support.Json;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The flags that one binary accepts, read from its --help. Build numbers cannot be trusted. */
-public final class FlagTable {
+/**
+ * The flags that one binary accepts, read from its --help. Build numbers cannot be trusted.
+ *
+ * @param listsTrace whether the help names a trace level for -lv
+ */
+public record FlagTable(List<Flag> flags, boolean listsTrace) {
   // ik_llama.cpp indents a flag without a short form by nine spaces.
   private static final Pattern ENTRY =
       Pattern.compile("^ {0,9}((?:-{1,2}[A-Za-z][\\w.-]*, +)*-{1,2}[A-Za-z][\\w.-]*)( \\S)?");
   private static final Pattern VARIABLE = Pattern.compile("\\(env: (\\w+)\\)");
-
-  private final Map<String, Flag> byAlias = new HashMap<>();
-  private final List<Flag> flags;
-  private final boolean listsTrace;
 
   /**
    * One line of the help. A switch and its negation may share a line, and then share the aliases.
@@ -33,24 +28,12 @@ public final class FlagTable {
     }
   }
 
-  private record Cached(List<Flag> flags, boolean listsTrace) {
-    Cached {
-      flags = List.copyOf(flags);
-    }
+  public FlagTable {
+    flags = List.copyOf(flags);
   }
 
   public FlagTable(String help) {
     this(flagsIn(help), help.contains("4: trace"));
-  }
-
-  private FlagTable(List<Flag> flags, boolean listsTrace) {
-    this.flags = flags;
-    this.listsTrace = listsTrace;
-    for (Flag flag : flags) {
-      for (String alias : flag.aliases()) {
-        byAlias.putIfAbsent(alias, flag);
-      }
-    }
   }
 
   private static List<Flag> flagsIn(String help) {
@@ -69,30 +52,14 @@ public final class FlagTable {
     return flags;
   }
 
-  ObjectNode toJson() {
-    return Json.MAPPER.valueToTree(new Cached(flags, listsTrace));
-  }
-
-  /** From {@link #toJson}; without flags if it is anything else. */
-  static FlagTable from(JsonNode json) {
-    try {
-      Cached cached = Json.MAPPER.convertValue(json, Cached.class);
-      return cached == null
-          ? new FlagTable("")
-          : new FlagTable(cached.flags(), cached.listsTrace());
-    } catch (IllegalArgumentException otherShape) {
-      return new FlagTable("");
-    }
-  }
-
   public boolean has(String alias) {
     return find(alias).isPresent();
   }
 
   public Optional<Flag> find(String alias) {
     // The server reads --n_gpu_layers as --n-gpu-layers.
-    return Optional.ofNullable(
-        byAlias.get(alias.startsWith("--") ? alias.replace('_', '-') : alias));
+    String name = alias.startsWith("--") ? alias.replace('_', '-') : alias;
+    return flags.stream().filter(flag -> flag.aliases().contains(name)).findFirst();
   }
 
   /** Whether it is ik_llama.cpp, which has no Unix socket and streams no token ids. */
@@ -102,11 +69,7 @@ public final class FlagTable {
 
   /** Whether two spellings name the same flag. */
   public boolean same(String alias, String other) {
-    return alias.equals(other) || (has(alias) && aliases(alias).equals(aliases(other)));
-  }
-
-  private List<String> aliases(String alias) {
-    return find(alias).map(Flag::aliases).orElse(List.of());
+    return alias.equals(other) || (has(alias) && find(alias).equals(find(other)));
   }
 
   /**

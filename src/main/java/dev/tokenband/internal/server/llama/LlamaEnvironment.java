@@ -10,7 +10,6 @@ import dev.tokenband.internal.support.Secrets;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's environment: nothing from outside the test may change the run unseen. */
 final class LlamaEnvironment {
-  private static final Pattern SETS_A_FLAG =
-      Pattern.compile("LLAMA_ARG_.*|LLAMA_LOG_.*|LLAMA_API_KEY|AIP_(MODE|HTTP_PORT)");
   private static final Pattern CHANGES_SPEED =
       Pattern.compile("(GGML|LLAMA|OMP|MKL|OPENBLAS)_.*|.*_VISIBLE_DEVICES|HSA_OVERRIDE_.*");
   private static final String CONFIG_HOME = Programs.onWindows() ? "APPDATA" : "XDG_CONFIG_HOME";
@@ -29,12 +26,11 @@ final class LlamaEnvironment {
   private LlamaEnvironment() {}
 
   static Map<String, String> of(ServerBinary binary, LlamaPlan plan) {
-    Map<String, String> env = new HashMap<>(System.getenv());
-    env.keySet().removeIf(SETS_A_FLAG.asMatchPredicate());
+    Map<String, String> env = binary.environment();
     // The binary's folder stands in for the user's config folder, since it holds no such file.
     userConfig()
         .ifPresent(file -> env.put(CONFIG_HOME, Disk.folderOf(binary.executable()).toString()));
-    env.putAll(binary.env());
+
     env.putAll(plan.env());
     return env;
   }
@@ -57,7 +53,7 @@ final class LlamaEnvironment {
     List<String> warnings = new ArrayList<>();
     List<String> dropped =
         System.getenv().keySet().stream()
-            .filter(SETS_A_FLAG.asMatchPredicate())
+            .filter(ServerBinary::setsAFlag)
             .filter(name -> !plan.env().containsKey(name))
             .sorted()
             .toList();

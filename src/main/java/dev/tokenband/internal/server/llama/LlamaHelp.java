@@ -17,17 +17,12 @@ import java.util.List;
 public final class LlamaHelp {
   private static final Duration LIMIT = Duration.ofSeconds(60);
   private static final int QUOTED_LINES = 5;
-  private static final String TOPIC = "flags";
 
   private LlamaHelp() {}
 
   public static FlagTable of(ServerBinary binary, LlamaPlan plan, BuildMemo memo) {
-    FlagTable table = FlagTable.from(memo.recall(TOPIC));
-    if (!isServers(table)) {
-      table = ask(binary, plan);
-      memo.keep(TOPIC, table.toJson());
-    }
-    return table;
+    return memo.recallOrLearn(
+        "flags", FlagTable.class, LlamaHelp::isServers, () -> ask(binary, plan));
   }
 
   private static boolean isServers(FlagTable table) {
@@ -51,10 +46,8 @@ public final class LlamaHelp {
             ? "did not answer --help within " + limit.toSeconds() + " s"
             : "did not list llama-server's flags for --help (exit code " + result.exitCode() + ")";
     throw new TokenbandException(
-        binary.executable()
-            + " "
-            + what
-            + ". Name a working llama-server, or a script that passes \"$@\" on to one."
+        "%s %s. Name a working llama-server, or a script that passes \"$@\" on to one."
+                .formatted(binary.executable(), what)
             + plan.secrets()
                 .mask(result.output())
                 .lines()

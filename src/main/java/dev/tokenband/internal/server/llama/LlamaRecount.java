@@ -5,7 +5,6 @@ import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Programs;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,8 +42,7 @@ final class LlamaRecount {
   private Optional<Recount> byProgram(Path program, String text) {
     Path file = server.launch().scratch().resolve("output.txt");
     Disk.replace(file, text);
-    Map<String, String> env = new HashMap<>(System.getenv());
-    env.putAll(server.binary().env());
+    Map<String, String> env = server.binary().environment();
     // A tokenizer needs no GPU, and must not take memory on the one that is being measured.
     env.put("CUDA_VISIBLE_DEVICES", "");
     env.put("GGML_DISABLE_VULKAN", "1");

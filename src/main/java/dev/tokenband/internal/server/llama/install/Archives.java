@@ -7,6 +7,7 @@ import dev.tokenband.internal.support.TokenbandException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Collections;
@@ -55,8 +56,7 @@ final class Archives {
     try (Stream<Path> listing = Files.list(folder)) {
       List<Path> entries = listing.toList();
       boolean wrapper =
-          entries.size() == 1
-              && Files.isDirectory(entries.get(0), java.nio.file.LinkOption.NOFOLLOW_LINKS);
+          entries.size() == 1 && Files.isDirectory(entries.get(0), LinkOption.NOFOLLOW_LINKS);
       return wrapper ? unwrapped(entries.get(0)) : entries;
     }
   }
@@ -133,10 +133,8 @@ final class Archives {
     }
     if (escapes) {
       throw new TokenbandException(
-          archive.getFileName()
-              + " holds \""
-              + entry
-              + "\", which may lead out of its folder. Nothing was installed. Choose another release, or set tokenband.binary.");
+          "%s holds \"%s\", which may lead out of its folder. Nothing was installed. Choose another release, or set tokenband.binary."
+              .formatted(archive.getFileName(), entry));
     }
     return path;
   }

@@ -32,11 +32,8 @@ public final class Binaries {
   public static Optional<ServerBinary> findInstalled(String binary, String release, Path cache) {
     if (!binary.isBlank() && !release.isBlank()) {
       throw new TokenbandException(
-          "Both the binary "
-              + binary
-              + " and the release "
-              + release
-              + " are given. Keep one of them.");
+          "Both the binary %s and the release %s are given. Keep one of them."
+              .formatted(binary, release));
     }
     if (!binary.isBlank()) {
       return Optional.of(named(binary.strip()));
@@ -59,11 +56,8 @@ public final class Binaries {
       Release release, Path cache, boolean offline, Progress progress) {
     if (offline) {
       throw new TokenbandException(
-          "llama.cpp "
-              + release
-              + " is not installed in "
-              + cache
-              + ", and tokenband.offline forbids installing it. Run once without that setting, or name a llama-server with tokenband.binary.");
+          "llama.cpp %s is not installed in %s, and tokenband.offline forbids installing it. Run once without that setting, or name a llama-server with tokenband.binary."
+              .formatted(release, cache));
     }
     return new InstallFolder(cache, release).install(sourceFor(release, System.getenv()), progress);
   }
@@ -94,13 +88,8 @@ public final class Binaries {
   private static ServerBinary named(String binary) {
     Path file = UserPaths.of("The server binary", binary);
     if (!binary.contains("/") && !binary.contains(File.separator)) {
-      return onPath(binary)
-          .orElseThrow(
-              () ->
-                  unusable(
-                      binary,
-                      "is not on PATH",
-                      "Give its path, as in ./" + binary + ", or add its folder to PATH."));
+      String advice = "Give its path, as in ./" + binary + ", or add its folder to PATH.";
+      return onPath(binary).orElseThrow(() -> unusable(binary, "is not on PATH", advice));
     }
     if (Files.isDirectory(file)) {
       Path likely = ServerBinary.within(file).orElse(file.resolve(ServerBinary.NAME));

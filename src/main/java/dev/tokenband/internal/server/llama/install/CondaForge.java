@@ -74,37 +74,24 @@ record CondaForge(Path tool) implements ReleaseSource {
     Set<String> libraries = BuildLibraries.ownedBy(server);
     if (libraries.stream().noneMatch(name -> name.contains("ggml-" + backend))) {
       throw new TokenbandException(
-          "conda-forge's llama.cpp "
-              + release.id()
-              + " has no "
-              + backend
-              + " back end for this system. Choose another release or back end, or set tokenband.binary.");
+          "conda-forge's llama.cpp %s has no %s back end for this system. Choose another release or back end, or set tokenband.binary."
+              .formatted(release.id(), backend));
     }
   }
 
   private String failure(Release release, String wanted, Programs.Result result) {
     String advice =
-        "Check the network, and that \""
-            + tool.getFileName()
-            + " search -c conda-forge llama.cpp\" lists this release. If it does not, add @github to the release; or set"
-            + " tokenband.binary to a build of your own.";
+        "Check the network, and that \"%s search -c conda-forge llama.cpp\" lists this release. If it does not, add @github to the release; or set tokenband.binary to a build of your own."
+            .formatted(tool.getFileName());
     if (release.backend() == Release.Backend.CUDA) {
       advice += " Without an NVIDIA driver, set CONDA_OVERRIDE_CUDA, for example to 12.9.";
     }
     // A channel's address may hold a password or a token.
-    List<String> lines =
-        result
-            .output()
-            .replaceAll("(?<=://)[^/\\s]*(?=@)|(?<=/t/)[^/\\s]+", "***")
-            .strip()
-            .lines()
-            .toList();
-    return tool.getFileName()
-        + " could not install "
-        + wanted
-        + (result.timedOut() ? " within an hour. " : ". ")
-        + advice
-        + "\n"
+    String output = result.output().replaceAll("(?<=://)[^/\\s]*(?=@)|(?<=/t/)[^/\\s]+", "***");
+    List<String> lines = output.strip().lines().toList();
+    return "%s could not install %s%s. %s\n"
+            .formatted(
+                tool.getFileName(), wanted, result.timedOut() ? " within an hour" : "", advice)
         + String.join("\n", lines.subList(Math.max(0, lines.size() - QUOTED_LINES), lines.size()));
   }
 

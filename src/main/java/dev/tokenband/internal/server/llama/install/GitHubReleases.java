@@ -7,6 +7,7 @@ import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -65,12 +66,8 @@ final class GitHubReleases implements ReleaseSource {
     List<String> names = platform.archives(release, assets.keySet());
     if (names.isEmpty()) {
       throw new TokenbandException(
-          "GitHub has no archive of llama.cpp "
-              + release
-              + " for "
-              + platform
-              + ". Choose another release or back end, "
-              + OTHER_WAYS);
+          "GitHub has no archive of llama.cpp %s for %s. Choose another release or back end, %s"
+              .formatted(release, platform, OTHER_WAYS));
     }
     for (String name : names) {
       Path archive = folder.resolve(name);
@@ -94,10 +91,8 @@ final class GitHubReleases implements ReleaseSource {
     }
     if (!build.matches("b[1-9]\\d{0,8}")) {
       throw new TokenbandException(
-          "GitHub's llama.cpp "
-              + tag.id()
-              + " names no build with archives. Give a build number, "
-              + OTHER_WAYS);
+          "GitHub's llama.cpp %s names no build with archives. Give a build number, %s"
+              .formatted(tag.id(), OTHER_WAYS));
     }
     return new Release(build.substring(1), tag.backend(), tag.source());
   }
@@ -120,10 +115,8 @@ final class GitHubReleases implements ReleaseSource {
     String published = asset.path("digest").asText("").toLowerCase(Locale.ROOT);
     if (!published.matches("sha256:[0-9a-f]{64}")) {
       throw new TokenbandException(
-          "GitHub publishes no SHA-256 for "
-              + name
-              + ", so it cannot be checked. Choose a later release, "
-              + OTHER_WAYS);
+          "GitHub publishes no SHA-256 for %s, so it cannot be checked. Choose a later release, %s"
+              .formatted(name, OTHER_WAYS));
     }
     URI address = URI.create(asset.path("browser_download_url").asText());
     long size = asset.path("size").asLong();
@@ -133,13 +126,8 @@ final class GitHubReleases implements ReleaseSource {
     String actual = "sha256:" + Hashes.sha256(archive);
     if (!actual.equals(published)) {
       throw new TokenbandException(
-          "The download of "
-              + name
-              + " has "
-              + actual
-              + ", but GitHub publishes "
-              + published
-              + ". Nothing was installed. Try again, and check any proxy on the way.");
+          "The download of %s has %s, but GitHub publishes %s. Nothing was installed. Try again, and check any proxy on the way."
+              .formatted(name, actual, published));
     }
   }
 
@@ -154,13 +142,10 @@ final class GitHubReleases implements ReleaseSource {
         fill(buffer, count, in, address);
         out.write(buffer, 0, count);
         done += count;
-        double secondsLeft = Numbers.secondsSince(start) * (size - done) / done;
+        String left = Numbers.duration(Numbers.secondsSince(start) * (size - done) / done);
         progress.say(
-            "Downloaded "
-                + Numbers.percent((double) done / size, 0)
-                + ", about "
-                + Numbers.duration(secondsLeft)
-                + " left");
+            "Downloaded %s, about %s left"
+                .formatted(Numbers.percent((double) done / size, 0), left));
       }
     }
   }
@@ -171,7 +156,7 @@ final class GitHubReleases implements ReleaseSource {
     }
     try {
       if (in.readNBytes(buffer, 0, count) < count) {
-        throw new java.io.EOFException("the download ended early");
+        throw new EOFException("the download ended early");
       }
     } catch (IOException e) {
       throw unreachable(address, e);
@@ -214,12 +199,8 @@ final class GitHubReleases implements ReleaseSource {
   private static TokenbandException unreachable(URI address, IOException failure) {
     String reason = failure.toString().lines().findFirst().orElse("");
     return new TokenbandException(
-        "Cannot download "
-            + address
-            + " ("
-            + reason
-            + "). Check the network (a proxy needs -Dhttps.proxyHost and -Dhttps.proxyPort), "
-            + OTHER_WAYS,
+        "Cannot download %s (%s). Check the network (a proxy needs -Dhttps.proxyHost and -Dhttps.proxyPort), %s"
+            .formatted(address, reason, OTHER_WAYS),
         failure);
   }
 }

@@ -50,35 +50,21 @@ final class InstallFolder {
 
   private ServerBinary installAfresh(ReleaseSource source, Progress progress) {
     long start = System.nanoTime();
-    progress.say(
-        "Installing llama.cpp "
-            + release
-            + " from "
-            + source.name()
-            + " into "
-            + folder
-            + " (once)");
+    String what = "llama.cpp " + release + " from " + source.name();
+    progress.say("Installing " + what + " into " + folder + " (once)");
     Disk.deleteTree(folder.resolve(MARKER));
     Disk.deleteTree(folder);
     try {
       source.install(release, folder, progress);
-      ServerBinary server =
-          server()
-              .orElseThrow(
-                  () ->
-                      new TokenbandException(
-                          "llama.cpp "
-                              + release
-                              + " from "
-                              + source.name()
-                              + " holds no llama-server. Choose a later release, or set tokenband.binary."));
+      Optional<ServerBinary> server = server();
+      if (server.isEmpty()) {
+        throw new TokenbandException(
+            what + " holds no llama-server. Choose a later release, or set tokenband.binary.");
+      }
       Disk.replace(folder.resolve(MARKER), source.name() + "\n");
-      progress.say(
-          "Installed llama.cpp "
-              + release
-              + " in "
-              + Numbers.duration(Numbers.secondsSince(start)));
-      return server;
+      String took = Numbers.duration(Numbers.secondsSince(start));
+      progress.say("Installed llama.cpp " + release + " in " + took);
+      return server.get();
     } catch (TokenbandException e) {
       Disk.deleteTree(folder);
       throw e;

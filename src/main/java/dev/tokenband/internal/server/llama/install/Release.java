@@ -48,11 +48,8 @@ record Release(String id, Backend backend, String source) {
     }
     List<String> backends = Arrays.stream(Backend.values()).map(Backend::word).toList();
     throw new TokenbandException(
-        "The release \""
-            + text
-            + "\" is not understood. Give a llama.cpp build number such as 9222, or add a back end as in 7880:cuda ("
-            + String.join(", ", backends)
-            + "). A tag such as v0.9.0 will do too, and @github or @conda at the end chooses the source.");
+        "The release \"%s\" is not understood. Give a llama.cpp build number such as 9222, or add a back end as in 7880:cuda (%s). A tag such as v0.9.0 will do too, and @github or @conda at the end chooses the source."
+            .formatted(text, String.join(", ", backends)));
   }
 
   boolean isTag() {

@@ -4,11 +4,13 @@ import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.TokenbandException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,9 @@ public record ServerBinary(
     Path executable, String origin, Map<String, String> env, @Nullable String release) {
   static final String NAME = "llama-server";
 
+  private static final Pattern SETS_A_FLAG =
+      Pattern.compile("LLAMA_ARG_.*|LLAMA_LOG_.*|LLAMA_API_KEY|AIP_(MODE|HTTP_PORT)");
+
   public ServerBinary(Path executable, String origin, Map<String, String> env) {
     this(executable, origin, env, null);
   }
@@ -32,6 +37,19 @@ public record ServerBinary(
     Map<String, String> merged = new HashMap<>(env);
     merged.putAll(variables);
     return new ServerBinary(executable, origin, Map.copyOf(merged), release);
+  }
+
+  /** Whether llama.cpp's programs take that variable as they take a flag. */
+  public static boolean setsAFlag(String variable) {
+    return SETS_A_FLAG.matcher(variable).matches();
+  }
+
+  /** The environment for this build's programs. No inherited variable sets a flag unseen. */
+  public Map<String, String> environment() {
+    Map<String, String> whole = new HashMap<>(System.getenv());
+    whole.keySet().removeIf(ServerBinary::setsAFlag);
+    whole.putAll(env);
+    return whole;
   }
 
   /** Another program of the same build, such as llama-tokenize. */
@@ -52,12 +70,25 @@ public record ServerBinary(
         .findFirst();
   }
 
+  boolean isScript() {
+    try (InputStream in = Files.newInputStream(executable)) {
+      return (in.read() == '#' && in.read() == '!')
+          || executable.toString().matches("(?i).*\\.(bat|cmd)");
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
   /** The file behind any links. */
   Path realFile() {
     try {
       return executable.toRealPath();
     } catch (IOException e) {
-      throw TokenbandException.cannot("read the server binary " + executable, e);
+      throw unreadable(e);
     }
+  }
+
+  TokenbandException unreadable(IOException failure) {
+    return TokenbandException.cannot("read the server binary " + executable, failure);
   }
 }

@@ -44,7 +44,7 @@ class BuildIdentityTest {
     Path library = folder.resolve("lib/libggml-cpu.so.0");
     Disk.replace(library, "one");
     Disk.replace(folder.resolve("lib/libz.so.1"), "unrelated");
-    String stamp = BuildIdentity.stamp(server);
+    String stamp = BuildMemo.stamp(server);
 
     Setup.Build before = BuildIdentity.of(new BuildMemo(server, folder));
     assertThat(before.version()).isEqualTo("0.4.1-dev (build 1, commit 7dbda0c)");
@@ -52,7 +52,7 @@ class BuildIdentityTest {
     assertThat(Files.readAllLines(asked)).hasSize(1);
 
     Disk.replace(library, "two");
-    assertThat(BuildIdentity.stamp(server)).isNotEqualTo(stamp);
+    assertThat(BuildMemo.stamp(server)).isNotEqualTo(stamp);
     assertThat(BuildIdentity.of(new BuildMemo(server, folder)).libraries())
         .isEqualTo(Map.of("libggml-cpu.so.0", Hashes.sha256("two")));
   }
