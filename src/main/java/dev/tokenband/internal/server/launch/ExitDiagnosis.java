@@ -13,8 +13,12 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
 
-/** Words a server's end: how it ended, what to do, and the log lines that matter. */
+/**
+ * Builds the message for a server that has exited: how it ended, what to do, and the log lines that
+ * matter.
+ */
 public final class ExitDiagnosis {
   // A broken connection is noticed a moment before the exit that caused it.
   private static final long EXIT_GRACE_MILLIS = 500;
@@ -23,7 +27,7 @@ public final class ExitDiagnosis {
 
   private ExitDiagnosis() {}
 
-  /** A failed request in terms of its cause. */
+  /** The exit behind a failed request; or, if the server lives, that failure with its log. */
   public static TokenbandException explain(
       ServerProcess process, Path log, TokenbandException failure) {
     try {
@@ -40,30 +44,28 @@ public final class ExitDiagnosis {
   static TokenbandException exited(ServerProcess process, Path log, String when) {
     if (process.killedForMemory()) {
       return withLog(
-          "The server ran out of memory and was killed "
-              + when
-              + ". Raise @Fenced memory, or use a smaller model or context.",
+          "The server ran out of memory and was killed %s. Raise @Fenced memory, or use a smaller model or context."
+              .formatted(when),
           log);
     }
     int code = process.onExit().join();
     String signal = SIGNALS.get(code - 128);
     String how = signal == null ? "exited with code " + code : "was ended by " + signal;
     String cause = LogReader.read(log).failure();
-    String advice =
-        "SIGILL".equals(signal)
-            ? "It was built for instructions that this CPU lacks: rebuild it here."
-            : String.valueOf(cause).contains("unknown model architecture")
-                ? "The model is newer than this build: set release in @LlamaServer to a newer llama.cpp, or give a binary of your own."
-                : "Check its flags, model and build against the log.";
+    String because = cause == null ? "" : " (" + cause + ")";
     return withLog(
-        "The server "
-            + how
-            + " "
-            + when
-            + (cause == null ? "" : " (" + cause + ")")
-            + ". "
-            + advice,
-        log);
+        "The server %s %s%s. %s".formatted(how, when, because, advice(code, signal, because)), log);
+  }
+
+  private static String advice(int code, @Nullable String signal, String cause) {
+    if ("SIGILL".equals(signal)) {
+      return "It was built for instructions that this CPU lacks: rebuild it here.";
+    }
+    if (cause.contains("unknown model architecture")) {
+      return "The model is newer than this build: set release in @LlamaServer to a newer llama.cpp, or give a binary of your own.";
+    }
+    return "Check its flags, model and build against the log."
+        + (code == 0 ? " Its command must stay in the foreground, with no --detach or &." : "");
   }
 
   static TokenbandException withLog(String message, Path log) {

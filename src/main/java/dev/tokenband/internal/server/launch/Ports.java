@@ -20,13 +20,8 @@ public final class Ports {
       return probe.getLocalPort();
     } catch (IOException | IllegalArgumentException e) {
       throw new TokenbandException(
-          "Cannot listen on "
-              + host
-              + ":"
-              + wanted
-              + ": "
-              + e.getMessage()
-              + ". Remove --host and --port from args, or stop what is using that port.",
+          "Cannot listen on %s:%s: %s. Remove --host and --port from args, or stop what is using that port."
+              .formatted(host, wanted, e.getMessage()),
           e);
     }
   }

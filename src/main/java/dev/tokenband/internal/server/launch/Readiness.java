@@ -6,6 +6,7 @@ import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Waits for a started server, and stops waiting as soon as it has exited. */
@@ -28,25 +29,19 @@ public final class Readiness {
       if (process.onExit().isDone()) {
         throw ExitDiagnosis.exited(process, log, "before it was ready");
       }
-      process
-          .logProblem()
-          .ifPresent(
-              problem -> {
-                throw new TokenbandException(problem);
-              });
+      Optional<String> logProblem = process.logProblem();
+      if (logProblem.isPresent()) {
+        throw new TokenbandException(logProblem.get());
+      }
       if (waited > limit.toSeconds()) {
         throw ExitDiagnosis.withLog(
-            "The server was not ready after "
-                + limit.toSeconds()
-                + " s. Raise startupSeconds if it was still loading; otherwise it hung.",
+            "The server was not ready after %s s. Raise startupSeconds if it was still loading; otherwise it hung."
+                .formatted(limit.toSeconds()),
             log);
       }
-      seldom.say(
-          "Loading for "
-              + Numbers.duration(waited)
-              + "; at most "
-              + Numbers.duration(limit.toSeconds() - waited)
-              + " left");
+      String left = Numbers.duration(limit.toSeconds() - waited);
+      seldom.say("Loading for " + Numbers.duration(waited) + "; at most " + left + " left");
+      // The pause stays a small share of the wait so far, which is reported as the start-up time.
       pause(Math.min(LONGEST_PAUSE_MILLIS, 4 + (long) (waited * 20)));
     }
   }

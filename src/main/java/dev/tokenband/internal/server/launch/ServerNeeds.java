@@ -32,18 +32,9 @@ public record ServerNeeds(
     public static final Room NONE = new Room(0, "", "");
   }
 
-  public ServerNeeds(
-      int longestPrompt,
-      int tokens,
-      int slots,
-      @Nullable Path contextFolder,
-      boolean keepsDefaults) {
-    this(longestPrompt, tokens, slots, contextFolder, keepsDefaults, Room.NONE);
-  }
-
   /** For filler prompts. */
   public ServerNeeds(int longestPrompt, int tokens, int slots, @Nullable Path contextFolder) {
-    this(longestPrompt, tokens, slots, contextFolder, false);
+    this(longestPrompt, tokens, slots, contextFolder, false, Room.NONE);
   }
 
   /** Whether one server can meet both, if it is large enough. */
@@ -75,33 +66,22 @@ public record ServerNeeds(
   /** The server stops early unless one cell stays free after the last token. */
   public void requireFit(long cellsPerSlot, String limitedBy, String otherFix) {
     long largest = cellsPerSlot - tokens - 1;
-    if (longestPrompt > largest && !room.longest().isEmpty()) {
-      throw new TokenbandException(
-          "%s needs at least %s tokens with its answer, and does not fit: %s allows %s tokens a request. %s, or %s."
-              .formatted(
-                  room.longest(),
-                  longestPrompt + tokens + 1,
-                  limitedBy,
-                  cellsPerSlot,
-                  room.fix(),
-                  otherFix));
+    if (longestPrompt <= largest) {
+      return;
     }
-    if (longestPrompt > largest) {
+    String limit =
+        "does not fit: %s allows %s tokens a request.".formatted(limitedBy, cellsPerSlot);
+    if (!room.longest().isEmpty()) {
       throw new TokenbandException(
-          "A context of "
-              + longestPrompt
-              + " with "
-              + tokens
-              + " output tokens does not fit: "
-              + limitedBy
-              + " allows "
-              + cellsPerSlot
-              + " tokens a request. "
-              + (largest > 1
-                  ? "The largest context that fits is " + largest + ". Lower @Context, or "
-                  : "Lower @Workload tokens, or ")
-              + otherFix
-              + ".");
+          "%s needs at least %s tokens with its answer, and %s %s, or %s."
+              .formatted(room.longest(), longestPrompt + tokens + 1, limit, room.fix(), otherFix));
     }
+    String fix =
+        largest > 1
+            ? "The largest context that fits is " + largest + ". Lower @Context"
+            : "Lower @Workload tokens";
+    throw new TokenbandException(
+        "A context of %s with %s output tokens %s %s, or %s."
+            .formatted(longestPrompt, tokens, limit, fix, otherFix));
   }
 }

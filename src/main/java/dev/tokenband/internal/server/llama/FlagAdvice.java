@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A user's flag always wins. This says where it breaks the measurement or does not reach it. */
+/**
+ * Refuses flags that make measuring impossible, and warns of those that distort it or do nothing.
+ */
 final class FlagAdvice {
   private static final List<String> CANNOT_GENERATE =
       List.of("--help", "--version", "--list-devices");
@@ -22,9 +24,8 @@ final class FlagAdvice {
     for (Flags.Option option : flags.options()) {
       refuseIf(
           option.name().matches("[\\w-]+\\s.*"),
-          "\""
-              + option.name().split("\\s", -1)[0]
-              + " ...\" is one word with spaces in it. Placeholders expand after splitting, so give each flag and value its own.");
+          "\"%s ...\" is one word with spaces in it. Placeholders expand after splitting, so give each flag and value its own."
+              .formatted(option.name().split("\\s", -1)[0]));
       refuseIf(
           PICKS_A_MODEL.matcher(option.name()).matches(),
           option.name()
@@ -33,17 +34,15 @@ final class FlagAdvice {
         String name = option.name().substring(0, option.name().indexOf('='));
         refuseIf(
             flags.table().has(name),
-            "llama-server does not read "
-                + name
-                + "=value. Put a space in place of the equals sign.");
+            "llama-server does not read %s=value. Put a space in place of the equals sign."
+                .formatted(name));
       }
     }
     for (String flag : ONLY_EMBEDS) {
       refuseIf(
           flags.has(flag) && needs.tokens() > 0,
-          "With "
-              + flag
-              + " the server generates no text. Remove it from args, or add @Embeddings.");
+          "With %s the server generates no text. Remove it from args, or add @Embeddings."
+              .formatted(flag));
     }
     for (String flag : CANNOT_GENERATE) {
       refuseIf(
@@ -61,11 +60,8 @@ final class FlagAdvice {
     int cap = flags.positive("--predict").orElse(Integer.MAX_VALUE);
     refuseIf(
         cap < needs.tokens(),
-        "-n "
-            + cap
-            + " ends each run before its "
-            + needs.tokens()
-            + " tokens. Remove it from args, or lower @Workload tokens.");
+        "-n %s ends each run before its %s tokens. Remove it from args, or lower @Workload tokens."
+            .formatted(cap, needs.tokens()));
     int sharers = sharesOneCache(flags) ? needs.slots() : LlamaCommand.slots(flags, needs);
     flags
         .positive("--ctx-size")

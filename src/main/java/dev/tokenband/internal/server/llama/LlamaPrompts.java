@@ -54,11 +54,8 @@ final class LlamaPrompts {
     int frame = before.size() + after.size() + 1;
     if (tokens < frame) {
       throw new TokenbandException(
-          "A context of "
-              + tokens
-              + " is shorter than the model's chat template. Give @Context "
-              + frame
-              + " or more.");
+          "A context of %s is shorter than the model's chat template. Give @Context %s or more."
+              .formatted(tokens, frame));
     }
     List<Integer> ids = new ArrayList<>(before);
     ids.add(openers.get(Math.floorMod(serial, openers.size())));

@@ -9,14 +9,8 @@ import java.util.Collections;
 import java.util.List;
 
 /** The model's own tokenizer, through the server. */
-final class LlamaTokenizer {
+record LlamaTokenizer(Http http) {
   private static final Duration LIMIT = Duration.ofMinutes(2);
-
-  private final Http http;
-
-  LlamaTokenizer(Http http) {
-    this.http = http;
-  }
 
   /** Plain text: what looks like a special token in it stays text. */
   List<Integer> text(String text) {

@@ -32,7 +32,8 @@ class LlamaCommandTest {
     LlamaCommand command =
         new LlamaCommand(Path.of("server"), new Flags(TABLE, Words.split(args), Map.of()));
 
-    command.offerMeasurementFlags(new ServerNeeds(100, 20, streams, null, keepsDefaults));
+    command.offerMeasurementFlags(
+        new ServerNeeds(100, 20, streams, null, keepsDefaults, ServerNeeds.Room.NONE));
 
     assertThat(String.join(" ", command.with(List.of()))).isEqualTo("server " + added);
   }

@@ -77,13 +77,8 @@ final class HeaderParser {
     if (count < 0 || count > MAX_ENTRIES) {
       throw ModelErrors.damaged(
           file,
-          "it lists "
-              + Long.toUnsignedString(count)
-              + " "
-              + what
-              + " (the limit is "
-              + MAX_ENTRIES
-              + ")");
+          "it lists %s %s (the limit is %s)"
+              .formatted(Long.toUnsignedString(count), what, MAX_ENTRIES));
     }
     return (int) count;
   }

@@ -88,13 +88,8 @@ public final class SyntheticModels {
     double gib = model.weightBytes() / (double) (1 << 30);
     if (gib > MAX_GIB) {
       throw new TokenbandException(
-          "The model \""
-              + spec
-              + "\" would take "
-              + Numbers.fixed(gib, 1)
-              + " GiB, over the limit of "
-              + MAX_GIB
-              + ". Lower its layers, width or experts.");
+          "The model \"%s\" would take %s GiB, over the limit of %s. Lower its layers, width or experts."
+              .formatted(spec, Numbers.fixed(gib, 1), MAX_GIB));
     }
     return model;
   }
