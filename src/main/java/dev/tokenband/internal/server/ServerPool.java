@@ -46,7 +46,12 @@ public final class ServerPool implements AutoCloseable {
             server instanceof LlamaPlan llama
                 ? new LlamaLauncher(llama, workload, needs, plan.settings(), progress)
                 : new OpenAiLauncher(
-                    (OpenAiPlan) server, workload, promptSeed, plan.settings().cache(), progress));
+                    (OpenAiPlan) server,
+                    workload,
+                    promptSeed,
+                    plan.settings().cache(),
+                    progress,
+                    System.getenv()));
   }
 
   /** As {@link #prepare}, for a server whose flags may be spelt for another release. */

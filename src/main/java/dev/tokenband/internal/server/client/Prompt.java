@@ -14,16 +14,12 @@ import java.util.List;
  */
 public record Prompt(
     List<Integer> ids, String text, List<JsonNode> messages, int tokens, String sha256) {
-  public Prompt(List<Integer> ids, String text, int tokens, String sha256) {
-    this(ids, text, List.of(), tokens, sha256);
-  }
-
   public static Prompt ofIds(List<Integer> ids) {
-    return new Prompt(List.copyOf(ids), "", ids.size(), Hashes.sha256(Json.line(ids)));
+    return new Prompt(List.copyOf(ids), "", List.of(), ids.size(), Hashes.sha256(Json.line(ids)));
   }
 
   public static Prompt ofText(String text, int tokens) {
-    return new Prompt(List.of(), text, tokens, Hashes.sha256(text));
+    return new Prompt(List.of(), text, List.of(), tokens, Hashes.sha256(text));
   }
 
   /** It takes the chat route, whatever the workload says. */

@@ -8,14 +8,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request. All but the first three components need {@code ServerHandle.publicClient()}.
+ * One request. llama-server's native client reads only {@code prompt}, {@code tokens} and {@code
+ * cached}; for the rest, send it through {@code ServerHandle.publicClient()}.
  *
  * @param tokens how many tokens to generate; under {@code naturalStop}, the most
  * @param cached whether the server is meant to hold this prompt already; checked either way
  * @param fields extra fields of its body. The workload's own fields replace those of the same name.
  * @param serverSampling whether the server's default sampling applies, in place of greedy decoding
- * @param reuse present where the server's cache is left as deployed, and measured, not checked
- * @param origin where in a user's file it stands. Its text and its answer must be stored nowhere.
+ * @param reuse present where the request does not steer the server's cache; hits are then measured,
+ *     and are no fault
+ * @param origin its place in a user's file, if it is from one. Such a request and its answer are
+ *     private, and must reach no file or message.
  */
 public record Request(
     Prompt prompt,

@@ -28,13 +28,15 @@ public record Response(
   /** Chunks less than this apart were sent or read together: no model decodes that fast. */
   public static final long BURST_NANOS = 100_000;
 
-  /** For an answer that is plain text throughout. */
+  /** How far a rate may exceed the one by the server's clock. */
+  private static final double CLOCK_ALLOWANCE = 0.02;
+
+  /** For an answer of plain text, each chunk of which arrived by itself. */
   public Response(
       long sentNanos,
       long firstNanos,
       long lastNanos,
       int chunks,
-      int bursts,
       int firstTokens,
       int lastTokens,
       String text,
@@ -45,40 +47,13 @@ public record Response(
         firstNanos,
         lastNanos,
         chunks,
-        bursts,
+        chunks,
         firstTokens,
         lastTokens,
         text,
         ids,
         report,
         new Reply(text, false));
-  }
-
-  /** How far a rate may exceed the one by the server's clock. */
-  private static final double CLOCK_ALLOWANCE = 0.02;
-
-  /** For a server with a clock of its own, which shows buffering better than bursts do. */
-  public Response(
-      long sentNanos,
-      long firstNanos,
-      long lastNanos,
-      int chunks,
-      int firstTokens,
-      int lastTokens,
-      String text,
-      List<Integer> ids,
-      ServerReport report) {
-    this(
-        sentNanos,
-        firstNanos,
-        lastNanos,
-        chunks,
-        chunks,
-        firstTokens,
-        lastTokens,
-        text,
-        ids,
-        report);
   }
 
   public double ttftMs() {

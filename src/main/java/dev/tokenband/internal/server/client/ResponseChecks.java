@@ -1,6 +1,8 @@
 package dev.tokenband.internal.server.client;
 
 import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.TextTable;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,40 +15,41 @@ public final class ResponseChecks {
 
   private ResponseChecks() {}
 
+  /** A gateway may rename the model, but must not fall back to another between requests. */
+  public static @Nullable String sameModel(@Nullable String earlier, ServerReport report) {
+    return Objects.equals(report.model(), earlier)
+        ? null
+        : TextTable.oneLine("the model " + report.model() + " answered in place of " + earlier);
+  }
+
   /** The server evaluated the whole prompt, or had it cached if that was the purpose. */
   public static @Nullable String identity(Request request, ServerReport report) {
     int sent = request.prompt().tokens();
-    Integer evaluated = report.evaluatedTokens();
     if (report.truncated()) {
       return "the server truncated the context";
     }
-    if (report.promptTokens() != null && report.promptTokens() != sent) {
-      return "the server saw "
-          + report.promptTokens()
-          + " prompt tokens, but "
-          + sent
-          + " were sent";
-    }
+    Integer seen = report.promptTokens();
+    return seen != null && seen != sent
+        ? "the server saw " + seen + " prompt tokens, but " + sent + " were sent"
+        : cacheUse(request, sent, report.evaluatedTokens());
+  }
+
+  /** The part of {@link #identity} that holds the evaluated tokens against the prompt's length. */
+  public static @Nullable String cacheUse(
+      Request request, int length, @Nullable Integer evaluated) {
     if (evaluated == null) {
       return null;
     }
     if (request.cached()) {
-      return evaluated <= Math.max(REEVALUATED_FROM_CACHE, sent / 2)
+      return evaluated <= Math.max(REEVALUATED_FROM_CACHE, length / 2)
           ? null
-          : "the prompt should have been cached, but "
-              + evaluated
-              + " of its "
-              + sent
-              + " tokens were evaluated again";
+          : "the prompt should have been cached, but %s of its %s tokens were evaluated again"
+              .formatted(evaluated, length);
     }
-    return evaluated == sent
+    return evaluated == length
         ? null
-        : "the server evaluated "
-            + evaluated
-            + " of "
-            + sent
-            + " prompt tokens"
-            + (evaluated < sent ? ", so the rest was cached or dropped" : "");
+        : "the server evaluated %s of %s prompt tokens".formatted(evaluated, length)
+            + (evaluated < length ? ", so the rest was cached or dropped" : "");
   }
 
   /** The server says that it produced what was asked for, and streamed no more than that. */
@@ -56,11 +59,8 @@ public final class ResponseChecks {
       return "the server did not say how many tokens it produced";
     }
     if (report.outputTokens() != request.tokens()) {
-      return "the server reported "
-          + report.outputTokens()
-          + " tokens, but "
-          + request.tokens()
-          + " were asked for"
+      return "the server reported %s tokens, but %s were asked for"
+              .formatted(report.outputTokens(), request.tokens())
           + (report.stopReason() == null ? "" : " (stop reason: " + report.stopReason() + ")");
     }
     if (response.chunks() == 0) {
@@ -80,12 +80,14 @@ public final class ResponseChecks {
     Double decodeMs = response.report().decodeMs();
     Double prefillMs = response.report().prefillMs();
     if (decodeMs != null) {
-      // Tokens inside a multi-byte character send no chunk, so our timing may miss either end.
+      // Tokens inside a multi-byte character send no chunk, so our timing may miss the last few.
       int untimed = request.tokens() - response.lastTokens();
       double gap = response.decodeMs() - decodeMs;
       double untimedMs = decodeMs * untimed / Math.max(1, request.tokens() - 1);
       if (Math.abs(gap + untimedMs) > 25 + 0.02 * response.decodeMs() + untimedMs) {
-        return disagreement("decoding", response.decodeMs(), decodeMs);
+        int first = response.firstTokens();
+        return disagreement("decoding", response.decodeMs(), decodeMs)
+            + (first > 1 ? ", and the first " + first + " tokens arrived together" : "");
       }
     }
     if (prefillMs != null) {
@@ -100,11 +102,7 @@ public final class ResponseChecks {
   }
 
   private static String disagreement(String phase, double oursMs, double serversMs) {
-    return phase
-        + " took "
-        + Numbers.fixed(oursMs, 0)
-        + " ms by our clock and "
-        + Numbers.fixed(serversMs, 0)
-        + " ms by the server's";
+    return "%s took %s ms by our clock and %s ms by the server's"
+        .formatted(phase, Numbers.fixed(oursMs, 0), Numbers.fixed(serversMs, 0));
   }
 }

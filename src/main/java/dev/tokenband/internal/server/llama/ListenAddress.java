@@ -2,6 +2,7 @@ package dev.tokenband.internal.server.llama;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.server.launch.Ports;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.TokenbandException;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Where a launched server listens: a Unix socket behind the fence, or else a port with a key. */
 final class ListenAddress {
-  private static final String KEY_VARIABLE = "LLAMA_API_KEY";
+
   private static final int MOST_KEY_FILE_BYTES = 1 << 20;
 
   private ListenAddress() {}
@@ -53,14 +54,18 @@ final class ListenAddress {
     if (host.endsWith(".sock")) {
       return new Endpoint(address("localhost", -1, prefix), Path.of(host), usersKey.orElse(""));
     }
+    Require.that(
+        !flags.value("--port").equals(Optional.of("0")),
+        "--port 0 lets the server choose a port that Tokenband cannot know. Remove it to get a free one.");
     String reachedAt = Set.of("0.0.0.0", "::").contains(host) ? Ports.LOOPBACK : host;
     int port = Ports.free(reachedAt, flags.positive("--port").orElse(0));
     command.offer("--port", port);
     String key = usersKey.orElseGet(() -> UUID.randomUUID().toString());
     if (usersKey.isEmpty()) {
       // Other users can read a command line, but not an environment.
-      if (flags.table().find("--api-key").filter(flag -> !flag.variable().isEmpty()).isPresent()) {
-        env.put(KEY_VARIABLE, key);
+      String variable = flags.table().find("--api-key").map(FlagTable.Flag::variable).orElse("");
+      if (!variable.isEmpty()) {
+        env.put(variable, key);
       } else {
         command.offer("--api-key", key);
       }
@@ -78,9 +83,8 @@ final class ListenAddress {
       return new URI("http", null, host, port, prefix, null, null);
     } catch (URISyntaxException e) {
       throw new TokenbandException(
-          "--host and --api-prefix give no usable address: "
-              + e.getMessage()
-              + ". Correct or remove them.",
+          "--host and --api-prefix give no usable address: %s. Correct or remove them."
+              .formatted(e.getMessage()),
           e);
     }
   }
@@ -95,20 +99,19 @@ final class ListenAddress {
 
   /** The server takes each line's bytes as they are, so a CR or a byte order mark joins the key. */
   private static String keyIn(String file) {
+    String lines;
     try (InputStream in = Files.newInputStream(UserPaths.of("--api-key-file", file))) {
-      return Arrays.stream(
-              new String(in.readNBytes(MOST_KEY_FILE_BYTES), ISO_8859_1)
-                  .split(Programs.onWindows() ? "\r?\n" : "\n", -1))
-          .filter(line -> !line.startsWith("#") && line.matches("[!-~]([ -~]*[!-~])?"))
-          .findFirst()
-          .orElseThrow(
-              () ->
-                  new TokenbandException(
-                      "The --api-key-file "
-                          + file
-                          + " holds no key that a client can send. llama-server takes a CRLF line end, a byte order mark and spaces as part of the key. Save one key a line, as ASCII with LF."));
+      lines = new String(in.readNBytes(MOST_KEY_FILE_BYTES), ISO_8859_1);
     } catch (IOException e) {
       throw TokenbandException.cannot("read the --api-key-file " + file, e);
     }
+    for (String line : lines.split(Programs.onWindows() ? "\r?\n" : "\n", -1)) {
+      if (!line.startsWith("#") && line.matches("[!-~]([ -~]*[!-~])?")) {
+        return line;
+      }
+    }
+    throw new TokenbandException(
+        "The --api-key-file %s holds no key that a client can send. llama-server takes a CRLF line end, a byte order mark and spaces as part of the key. Save one key a line, as ASCII with LF."
+            .formatted(file));
   }
 }

@@ -59,7 +59,7 @@ public final class LlamaClient implements InferenceClient {
     this.patience = patience;
     alone = needs.slots() == 1;
 
-    http = new Http(server.endpoint());
+    http = server.http();
     tokenizer = new LlamaTokenizer(http);
     prompts = new LlamaPrompts(tokenizer, Corpus.of(workload.corpus()), workload.chat());
     recounts = new LlamaRecount(server, tokenizer);
@@ -117,12 +117,9 @@ public final class LlamaClient implements InferenceClient {
     LlamaStream stream = new LlamaStream(observer);
     Duration inPrefill = prefillPatience(request);
     Duration inDecode = alone && LONGEST_TOKEN.compareTo(patience) < 0 ? LONGEST_TOKEN : patience;
-    http.stream(
-        "/completion",
-        body,
-        () -> stream.decoding() ? inDecode : stream.heard() ? patience : inPrefill,
-        stream);
-    return stream.response();
+    Supplier<Duration> silenceLimit =
+        () -> stream.decoding() ? inDecode : stream.heard() ? patience : inPrefill;
+    return stream.response(http.stream("/completion", body, silenceLimit, stream));
   }
 
   private Duration prefillPatience(Request request) {
@@ -179,11 +176,8 @@ public final class LlamaClient implements InferenceClient {
   private @Nullable String idsDoubt(Request request, Response response) {
     List<Integer> ids = response.ids().size() < request.tokens() ? replay(request) : response.ids();
     if (ids.size() != request.tokens()) {
-      return "the server returned "
-          + ids.size()
-          + " token ids, but "
-          + request.tokens()
-          + " were asked for";
+      return "the server returned %s token ids, but %s were asked for"
+          .formatted(ids.size(), request.tokens());
     }
     int streamed = response.lastTokens();
     if (!tokenizer.detokenize(ids.subList(0, streamed)).equals(response.text())) {

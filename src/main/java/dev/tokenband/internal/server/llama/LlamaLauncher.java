@@ -26,6 +26,7 @@ import dev.tokenband.internal.server.llama.install.BuildMemo;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
 import dev.tokenband.internal.server.openai.EmbeddingClient;
 import dev.tokenband.internal.server.openai.OpenAiClient;
+import dev.tokenband.internal.server.openai.ServedModel;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
@@ -140,15 +141,17 @@ public final class LlamaLauncher implements ServerLauncher {
   }
 
   private ServerHandle connect(RunningLlama running, int promptSeed) {
+    Http http = running.http();
     if (workload.embeddings() != null) {
+      ServedModel model = ServedModel.find(http, "");
       return new ServerHandle(
-          running, EmbeddingClient.connect(new Http(running.endpoint()), plan.startup(), workload));
+          running, new EmbeddingClient(http, model, plan.startup(), workload, promptSeed));
     }
     Supplier<InferenceClient> publicClient =
         () ->
             new OpenAiClient(
-                new Http(running.endpoint()),
-                "",
+                http,
+                ServedModel.find(http, ""),
                 plan.startup(),
                 workload,
                 LlamaClient.fixedFields(workload, running),
@@ -189,7 +192,7 @@ public final class LlamaLauncher implements ServerLauncher {
     Optional<String> networked = ListenAddress.needsNetwork(flags);
     FencedLaunch launch =
         FencedLaunch.prepare(fences, networked.isEmpty() && !downloading, settings.cache());
-    ServerProcess process = null;
+
     try {
       FenceJudge.requireAvailable(fences.required(), missed(launch.unavailable(), networked));
       Map<String, String> env = LlamaEnvironment.of(binary, plan);
@@ -203,12 +206,8 @@ public final class LlamaLauncher implements ServerLauncher {
       List<String> words = command.with(plan.args());
 
       long startedAt = System.nanoTime();
-      process = launch.start(words, env, log, secrets, List.of());
+      ServerProcess process = launch.start(words, env, log, secrets, List.of());
       started.accept(process);
-      if (localModel != null) {
-        // A real vocabulary takes a while to sift, and the server is loading anyway.
-        var unused = localModel.unprintableTokens();
-      }
       Http http = new Http(endpoint);
       Readiness.await(
           process,
@@ -219,6 +218,7 @@ public final class LlamaLauncher implements ServerLauncher {
       double loadSeconds = Numbers.secondsSince(startedAt);
 
       LlamaState state = LlamaState.read(http, log, plan.args());
+      FenceReport checked = process.fences();
       ModelFile model = localModel != null ? localModel : ModelFile.read(state.modelPath());
       state
           .cellsPerSlot()
@@ -240,7 +240,7 @@ public final class LlamaLauncher implements ServerLauncher {
           endpoint,
           setup,
           process,
-          fenceReport(process, networked),
+          new FenceReport(checked.held(), missed(checked.missed(), networked)),
           warnings(endpoint, state),
           loadSeconds,
           log,
@@ -250,9 +250,7 @@ public final class LlamaLauncher implements ServerLauncher {
           flags.has("--alias") ? "" : alias,
           state.modelPath());
     } catch (RuntimeException e) {
-      if (process != null) {
-        process.close();
-      }
+
       launch.close();
       throw e;
     }
@@ -272,11 +270,6 @@ public final class LlamaLauncher implements ServerLauncher {
       command.offerEmbeddingFlags(embeddings, needs);
     }
     return command;
-  }
-
-  private static FenceReport fenceReport(ServerProcess process, Optional<String> networked) {
-    FenceReport checked = process.fences();
-    return new FenceReport(checked.held(), missed(checked.missed(), networked));
   }
 
   private static Map<Fence, String> missed(Map<Fence, String> byHost, Optional<String> networked) {

@@ -1,9 +1,11 @@
 package dev.tokenband.internal.server.llama;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.server.client.Reply;
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.client.TokenArrivals;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
@@ -18,22 +20,14 @@ final class LlamaStream implements EventListener {
   private final StreamObserver observer;
   private final StringBuilder text = new StringBuilder();
   private final List<Integer> ids = new ArrayList<>();
-  private long sentNanos;
-  private long firstNanos;
-  private long lastNanos;
-  private int chunks;
-  private int firstTokens;
-  private int lastTokens;
+  private final TokenArrivals arrivals;
   private boolean heard;
   private @Nullable JsonNode ending;
 
   LlamaStream(StreamObserver observer) {
     this.observer = observer;
-  }
-
-  @Override
-  public void sent(long nanos) {
-    sentNanos = nanos;
+    // Only the chunks of one read count as a burst: the server's clock shows any other buffering.
+    arrivals = new TokenArrivals(observer, 1);
   }
 
   @Override
@@ -56,16 +50,8 @@ final class LlamaStream implements EventListener {
       ids.add(id.asInt());
     }
     // A token that ends inside a character sends no chunk, so the server's count can run ahead.
-    lastTokens = Math.max(ids.size(), event.path("tokens_predicted").asInt());
-    lastNanos = arrivalNanos;
-    if (chunks++ == 0) {
-      firstNanos = arrivalNanos;
-    }
-    // Tokens that arrive together with the first took none of the time that we measure.
-    if (arrivalNanos == firstNanos) {
-      firstTokens = lastTokens;
-    }
-    observer.tokens(arrivalNanos, lastTokens);
+    int tokens = Math.max(ids.size(), event.path("tokens_predicted").asInt());
+    arrivals.add(arrivalNanos, tokens, text.length());
   }
 
   private static JsonNode parse(byte[] data, int offset, int length) {
@@ -82,26 +68,18 @@ final class LlamaStream implements EventListener {
   }
 
   boolean decoding() {
-    return chunks > 0;
+    return arrivals.chunks() > 0;
   }
 
-  Response response() {
+  Response response(long sentNanos) {
     if (ending == null) {
       throw new TokenbandException(
-          "The server ended its stream after "
-              + lastTokens
-              + " tokens, without the closing event. See the server's log.");
+          "The server ended its stream after %s tokens, without the closing event. See the server's log."
+              .formatted(arrivals.tokens()));
     }
-    return new Response(
-        sentNanos,
-        firstNanos,
-        lastNanos,
-        chunks,
-        firstTokens,
-        lastTokens,
-        text.toString(),
-        List.copyOf(ids),
-        report(ending));
+    String answer = text.toString();
+    return arrivals.response(
+        sentNanos, answer, List.copyOf(ids), report(ending), new Reply(answer, false));
   }
 
   private static ServerReport report(JsonNode ending) {
@@ -120,7 +98,7 @@ final class LlamaStream implements EventListener {
         ending.path("stop_type").textValue());
   }
 
-  /** The server's two ways back to text differ in their spaces and in broken characters. */
+  /** Ignores spaces and broken characters, in which the echo and /detokenize differ. */
   static String echoHash(String prompt) {
     return Hashes.sha256(prompt.replace(" ", "").replace("\uFFFD", ""));
   }

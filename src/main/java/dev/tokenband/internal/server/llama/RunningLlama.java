@@ -10,6 +10,7 @@ import dev.tokenband.internal.server.llama.gguf.ModelFile;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Endpoint;
+import dev.tokenband.internal.support.http.Http;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -34,8 +35,12 @@ public record RunningLlama(
     String alias,
     Path loadedModel)
     implements RunningServer {
-  public static final List<String> CHECKS =
+  static final List<String> CHECKS =
       List.of("server and model", "prompt", "cache", "token ids", "recount", "clock");
+
+  Http http() {
+    return new Http(endpoint);
+  }
 
   @Override
   public Optional<ServerProcess> process() {
@@ -49,10 +54,6 @@ public record RunningLlama(
 
   @Override
   public void close() {
-    try {
-      tree.close();
-    } finally {
-      launch.close();
-    }
+    launch.close();
   }
 }

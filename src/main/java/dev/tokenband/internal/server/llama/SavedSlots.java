@@ -7,7 +7,6 @@ import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.launch.SavedContexts;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.http.Http;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,31 +14,16 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Saves and restores a filled context through llama-server's /slots route. */
-final class SavedSlots implements SavedContexts {
+record SavedSlots(
+    RunningLlama server, LlamaClient client, boolean chat, Path folder, Duration patience)
+    implements SavedContexts {
   // Hybrid models abort if they are asked for exactly what was restored, so the end is left out.
   private static final int UNSAVED_TAIL = 8;
   private static final int SHORTEST_SAVED = 64;
 
-  private final RunningLlama server;
-  private final LlamaClient client;
-  private final Http http;
-  private final boolean chat;
-  private final Path folder;
-  private final Duration patience;
-
-  SavedSlots(
-      RunningLlama server, LlamaClient client, boolean chat, Path folder, Duration patience) {
-    this.server = server;
-    this.client = client;
-    this.chat = chat;
-    this.folder = folder;
-    this.patience = patience;
-    http = new Http(server.endpoint());
-  }
-
   @Override
   public void fill(Prompt prompt, StreamObserver observer) {
-    LlamaTokenizer tokenizer = new LlamaTokenizer(http);
+    LlamaTokenizer tokenizer = new LlamaTokenizer(server.http());
     List<Integer> ids =
         tokenizer.prompt(chat ? tokenizer.applyChatTemplate(prompt.text()) : prompt.text());
     if (ids.size() - UNSAVED_TAIL < SHORTEST_SAVED) {
@@ -51,17 +35,17 @@ final class SavedSlots implements SavedContexts {
       // The server clears idle slots when a task begins, but not for a restore. The context would
       // lie behind theirs in the shared KV cache, and decode as slowly as a deeper one.
       client.fillSlot(0, Prompt.ofIds(ids.subList(0, UNSAVED_TAIL)), StreamObserver.NONE);
-      if (slotAction("restore", 0, file)) {
+      if (slotAction("restore", file)) {
         return;
       }
     }
     client.fillSlot(0, stem, observer);
-    slotAction("save", 0, file);
+    slotAction("save", file);
   }
 
-  private boolean slotAction(String action, int slot, String file) {
+  private boolean slotAction(String action, String file) {
     ObjectNode body = Json.object().put("filename", file);
-    return http.post("/slots/" + slot + "?action=" + action, body, patience).status() == 200;
+    return server.http().post("/slots/0?action=" + action, body, patience).status() == 200;
   }
 
   /** Only the same build, model and flags can read a saved context. */

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** A server's URL as people paste it. */
 final class ApiAddress {
   private static final Pattern ROUTE =
-      Pattern.compile("(/v1/models|(/v1)?(/chat)?/completions|/v1)?/*$");
+      Pattern.compile("(/v1/(models|embeddings|rerank)|(/v1)?(/chat)?/completions|/v1)?/*$");
 
   private static final Pattern UNDERSCORE_IN_HOST = Pattern.compile("://[^/]*_");
 
@@ -18,9 +18,8 @@ final class ApiAddress {
   static URI root(String url) {
     if (UNDERSCORE_IN_HOST.matcher(url).find()) {
       throw new TokenbandException(
-          "The host in "
-              + url
-              + " has an underscore, which Java refuses in a URL. Give its IP address, or an alias without one.");
+          "The host in %s has an underscore, which Java refuses in a URL. Give its IP address, or an alias without one."
+              .formatted(url));
     }
     try {
       URI root = new URI(ROUTE.matcher(url.strip()).replaceFirst(""));
@@ -33,9 +32,7 @@ final class ApiAddress {
       // The advice is the same.
     }
     throw new TokenbandException(
-        "The server's url is \""
-            + url
-            + "\". Give one like http://localhost:8000 or"
-            + " https://llm.example.com/v1.");
+        "The server's url is \"%s\". Give one like http://localhost:8000 or https://llm.example.com/v1."
+            .formatted(url));
   }
 }

@@ -8,6 +8,7 @@ import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Endpoint;
+import dev.tokenband.internal.support.http.Http;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -48,13 +49,7 @@ record AttachedServer(Endpoint endpoint, Setup setup, Secrets secrets) implement
 
   @Override
   public TokenbandException explain(TokenbandException failure) {
-    return masked(failure, secrets);
-  }
-
-  static TokenbandException masked(TokenbandException failure, Secrets secrets) {
-    String message = String.valueOf(failure.getMessage());
-    String masked = secrets.mask(message);
-    return masked.equals(message) ? failure : new TokenbandException(masked);
+    return Http.masked(failure, secrets);
   }
 
   @Override

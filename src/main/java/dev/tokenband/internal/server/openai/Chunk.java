@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.server.client.Reply;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.http.ErrorEventException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +42,9 @@ final class Chunk {
   /** Whether the events are those of the chat route. */
   boolean chat;
 
+  boolean callsTool;
+
   private final StringBuilder content = new StringBuilder();
-  private boolean callsTool;
   private boolean isError;
   private @Nullable String reasoningField;
 
@@ -65,14 +66,11 @@ final class Chunk {
               + " an OpenAI-compatible API, and that no gateway rewrites its replies.");
     }
     if (isError) {
-      throw new TokenbandException(
-          "The server reported an error under status 200: "
-              + TextTable.oneLine(new String(data, offset, length, UTF_8))
-              + ". See the server's log.");
+      throw new ErrorEventException(new String(data, offset, length, UTF_8));
     }
   }
 
-  /** No name below has two meanings, so one method reads every level that is entered. */
+  /** A field name means the same at every level that we enter, so one method reads them all. */
   private void readObject(JsonParser json, boolean nested) throws IOException {
     for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
       JsonToken value = json.nextToken();

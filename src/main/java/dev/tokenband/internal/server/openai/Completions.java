@@ -30,60 +30,46 @@ final class Completions {
 
   private final CacheSalts salts = new CacheSalts();
 
-  private Completions(
+  /**
+   * Finds out with a short request which fields the server takes.
+   *
+   * @param patience the longest wait for a short prompt's first token, which may load the model
+   */
+  Completions(
       Http http,
       ServedModel model,
-      Dialect dialect,
       WorkloadPlan workload,
       ObjectNode launchedFields,
       Duration patience) {
     this.http = http;
     this.model = model;
-    this.dialect = dialect;
     this.chat = workload.takesChatRoute();
     this.naturalStop = workload.naturalStop();
     this.launchedFields = launchedFields;
     this.userFields = workload.requestFields();
     this.patience = patience;
+    this.dialect = acceptedDialect();
   }
 
-  /**
-   * Tries the dialect's fields once, and goes without them if the server refuses them.
-   *
-   * @param patience the longest wait for a short prompt's first token, which may load the model
-   */
-  static Completions negotiate(
-      Http http,
-      ServedModel model,
-      WorkloadPlan workload,
-      ObjectNode launchedFields,
-      Duration patience) {
-    Completions extended =
-        new Completions(http, model, model.dialect(), workload, launchedFields, patience);
-    Request request = new Request(Prompt.ofText("Hello", 1), 1, false);
-    Http.Reply reply = http.post(extended.path(request), extended.body(request), patience);
+  /** The server's own dialect, or OpenAI's bare fields if it refuses that. */
+  private Dialect acceptedDialect() {
+    Request hello = new Request(Prompt.ofText("Hello", 1), 1, false);
+    Http.Reply reply = http.post(path(hello), body(hello, model.dialect()), patience);
     if (reply.status() == 400 || reply.status() == 422) {
-      Completions strict =
-          new Completions(http, model, Dialect.STRICT, workload, launchedFields, patience);
-      Http.Reply second = http.post(strict.path(request), strict.body(request), patience);
-      return second.status() == 400 && second.text().contains("max_completion_tokens")
-          ? new Completions(http, model, Dialect.REASONING, workload, launchedFields, patience)
-          : strict;
+      Http.Reply bare = http.post(path(hello), body(hello, Dialect.STRICT), patience);
+      return bare.status() == 400 && bare.text().contains("max_completion_tokens")
+          ? Dialect.REASONING
+          : Dialect.STRICT;
     }
-    if ((reply.status() == 404 || reply.status() == 405)
-        && model.listed()
-        && !extended.isChat(request)) {
+    if ((reply.status() == 404 || reply.status() == 405) && model.listed() && !isChat(hello)) {
       throw new TokenbandException(
-          "The server lists the model, but "
-              + extended.path(request)
-              + " answered "
-              + reply.status()
-              + ". If it has only the chat route, set @Workload(chat = true).");
+          "The server lists the model, but %s answered %s. If it has only the chat route, set @Workload(chat = true)."
+              .formatted(path(hello), reply.status()));
     }
     if (reply.status() != 200) {
       reply.json(); // Throws, naming the status.
     }
-    return extended;
+    return model.dialect();
   }
 
   Dialect dialect() {
@@ -91,7 +77,7 @@ final class Completions {
   }
 
   Response generate(Request request, StreamReader reader) {
-    return send(request, body(request), reader);
+    return send(request, body(request, dialect), reader);
   }
 
   private Response send(Request request, ObjectNode body, StreamReader reader) {
@@ -104,10 +90,11 @@ final class Completions {
   /** The prompt tokens that the server reports for a text of about that many. */
   int usageOf(String text, int about) {
     Request request = new Request(Prompt.ofText(text, about), 1, true);
-    return promptTokens(generate(request, new StreamReader(1, StreamObserver.NONE)));
+    return promptTokens(request, body(request, dialect));
   }
 
-  static int promptTokens(Response response) {
+  private int promptTokens(Request request, ObjectNode body) {
+    Response response = send(request, body, new StreamReader(1, StreamObserver.NONE));
     Integer tokens = response.report().promptTokens();
     if (tokens == null) {
       throw new TokenbandException(
@@ -122,10 +109,10 @@ final class Completions {
     Request hello =
         new Request(Prompt.ofMessages(List.of(Prompt.message("user", "Hello")), 1), 1, true)
             .withNaturalStop();
-    ObjectNode without = body(hello).remove(List.of("tools", "tool_choice", "parallel_tool_calls"));
+    ObjectNode without =
+        body(hello, dialect).remove(List.of("tools", "tool_choice", "parallel_tool_calls"));
     ObjectNode with = without.deepCopy().set("tools", tools);
-    return promptTokens(send(hello, with, new StreamReader(1, StreamObserver.NONE)))
-        > promptTokens(send(hello, without, new StreamReader(1, StreamObserver.NONE)));
+    return promptTokens(hello, with) > promptTokens(hello, without);
   }
 
   /** The request with what the workload adds to each. */
@@ -142,7 +129,7 @@ final class Completions {
     return model.apiPath() + (isChat(request) ? "/chat/completions" : "/completions");
   }
 
-  private ObjectNode body(Request asked) {
+  private ObjectNode body(Request asked, Dialect dialect) {
     Request request = inFull(asked);
     Prompt prompt = request.prompt();
     ObjectNode body = Json.object().put("model", model.name());
@@ -162,7 +149,7 @@ final class Completions {
     body.putObject("stream_options").put("include_usage", true);
     dialect.extend(body, request.naturalStop());
     if (request.reuse() == null) {
-      steerCache(body, request);
+      steerCache(body, request, dialect);
     }
     body.setAll(request.fields());
     if (launchedFields.has("seed") && !body.has("seed")) {
@@ -186,7 +173,7 @@ final class Completions {
     return body;
   }
 
-  private void steerCache(ObjectNode body, Request request) {
+  private void steerCache(ObjectNode body, Request request, Dialect dialect) {
     if (dialect == Dialect.LLAMA_CPP) {
       body.put("cache_prompt", request.cached());
     } else if (dialect.saltsCache()) {

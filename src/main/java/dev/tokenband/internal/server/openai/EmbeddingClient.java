@@ -5,42 +5,41 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Recount;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
+import dev.tokenband.internal.server.client.ResponseChecks;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.client.Verification;
-import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.http.Http;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Measures embedding and reranking. Each of its prompts is a whole batch of inputs. */
-public final class EmbeddingClient implements ApiClient {
+public final class EmbeddingClient implements InferenceClient {
   public static final List<String> CHECKS = List.of("final usage", "a result for each input");
 
   // No corpus holds this character.
   private static final String SEPARATOR = "\0";
   private static final int RECYCLED_ERROR_TOKENS = 3;
 
-  private final ServedModel model;
   private final int batch;
   private final EmbeddingRoute route;
   private final TextPrompts inputs;
   private final @Nullable String answersAs;
 
   /** Learns what the server adds to an input from a few short requests. */
-  EmbeddingClient(
+  public EmbeddingClient(
       Http http, ServedModel model, Duration patience, WorkloadPlan workload, int firstHead) {
     EmbeddingPlan plan = requireNonNull(workload.embeddings());
-    this.model = model;
+
     batch = plan.batch();
     route = new EmbeddingRoute(http, model, plan.rerank(), workload.requestFields(), patience);
     answersAs = route.send(List.of("Once")).report().model();
@@ -50,21 +49,6 @@ public final class EmbeddingClient implements ApiClient {
             Tokenizer.find(http, model.name()),
             workload,
             firstHead);
-  }
-
-  /** For a server with only one model. */
-  public static EmbeddingClient connect(Http http, Duration patience, WorkloadPlan workload) {
-    return new EmbeddingClient(http, ServedModel.find(http, ""), patience, workload, 0);
-  }
-
-  @Override
-  public String modelName() {
-    return model.name();
-  }
-
-  @Override
-  public boolean isLlamaCpp() {
-    return model.dialect() == Dialect.LLAMA_CPP;
   }
 
   @Override
@@ -102,11 +86,8 @@ public final class EmbeddingClient implements ApiClient {
     ServerReport report = response.report();
     int sent = request.prompt().tokens();
     int counted = requireNonNull(report.promptTokens());
-    String identity = null;
-    if (!Objects.equals(report.model(), answersAs)) {
-      identity =
-          TextTable.oneLine("the model " + report.model() + " answered in place of " + answersAs);
-    } else if (Math.abs(counted - sent) > batch * RECYCLED_ERROR_TOKENS + sent / 500) {
+    String identity = ResponseChecks.sameModel(answersAs, report);
+    if (identity == null && Math.abs(counted - sent) > batch * RECYCLED_ERROR_TOKENS + sent / 500) {
       identity =
           "the server counted %s of the %s input tokens that were sent; if it truncates inputs, lower @Context"
               .formatted(counted, sent);

@@ -6,28 +6,23 @@ import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** The bodies and replies of {@code /v1/embeddings} and {@code /v1/rerank}. */
-final class EmbeddingRoute {
+/**
+ * The bodies and replies of {@code /v1/embeddings} and {@code /v1/rerank}.
+ *
+ * @param fields the user's own, which go with each request
+ */
+record EmbeddingRoute(
+    Http http, ServedModel model, boolean rerank, ObjectNode fields, Duration patience) {
   private static final String QUERY = "Which passage is about the river?";
-
-  private final Http http;
-  private final ServedModel model;
-  private final boolean rerank;
-  private final ObjectNode fields;
-  private final Duration patience;
-
-  /** {@code fields} are the user's own, and go with each request. */
-  EmbeddingRoute(
-      Http http, ServedModel model, boolean rerank, ObjectNode fields, Duration patience) {
-    this.http = http;
-    this.model = model;
-    this.rerank = rerank;
-    this.fields = fields;
-    this.patience = patience;
-  }
 
   /**
    * @throws TokenbandException unless the reply has a result for each input, and a token count
@@ -91,15 +86,34 @@ final class EmbeddingRoute {
     }
   }
 
-  /** A model that overflows gives nulls, and one that never ran gives zeros. */
+  /**
+   * A model that overflows gives NaN, which JSON spells as null. One that never ran gives zeros.
+   */
   private boolean isSound(JsonNode result) {
     if (rerank) {
       return result.path("relevance_score").isNumber();
     }
-    JsonNode vector = result.path("embedding");
-    return vector.isTextual()
-        ? vector.asText().chars().anyMatch(base64 -> base64 != 'A' && base64 != '=')
-        : vector.valueStream().allMatch(JsonNode::isNumber)
-            && vector.valueStream().anyMatch(value -> value.asDouble() != 0);
+    double[] vector = numbers(result.path("embedding"));
+    return Arrays.stream(vector).allMatch(Double::isFinite)
+        && Arrays.stream(vector).anyMatch(value -> value != 0);
+  }
+
+  /** A vector is a list of numbers, or 32-bit floats in base64. */
+  private static double[] numbers(JsonNode vector) {
+    if (!vector.isTextual()) {
+      return vector
+          .valueStream()
+          .mapToDouble(value -> value.isNumber() ? value.asDouble() : Double.NaN)
+          .toArray();
+    }
+    try {
+      FloatBuffer floats =
+          ByteBuffer.wrap(Base64.getDecoder().decode(vector.asText()))
+              .order(ByteOrder.LITTLE_ENDIAN)
+              .asFloatBuffer();
+      return IntStream.range(0, floats.limit()).mapToDouble(floats::get).toArray();
+    } catch (IllegalArgumentException notBase64) {
+      return new double[0];
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.tokenband.internal.server.openai;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Recount;
 import dev.tokenband.internal.server.client.Request;
@@ -12,8 +13,6 @@ import dev.tokenband.internal.server.client.ServerCounters;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.client.Verification;
-import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
 import java.time.Duration;
@@ -21,13 +20,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Measures through the OpenAI routes, with as much verification as the server allows. */
-public final class OpenAiClient implements ApiClient {
+public final class OpenAiClient implements InferenceClient {
   static final String USAGE_ALONE = "the token count rests on the server's usage alone";
   private static final int PROBE_TOKENS = 8;
   private static final Duration METRICS_LIMIT = Duration.ofSeconds(2);
@@ -47,28 +45,20 @@ public final class OpenAiClient implements ApiClient {
   /**
    * Learns what the server offers from a few short requests.
    *
-   * @param modelName empty for the server's only model
+   * @param launchedFields empty unless we started a llama-server. Its seed then goes with every
+   *     request, and its logit_bias with those of a fixed length.
    * @param firstHead the number that opens the prompt with serial 0
    */
   public OpenAiClient(
-      Http http, String modelName, Duration patience, WorkloadPlan workload, int firstHead) {
-    this(http, modelName, patience, workload, Json.object(), firstHead);
-  }
-
-  /**
-   * For a llama-server that we started. Of {@code launchedFields}, the seed goes with every
-   * request, and the logit_bias with those of a fixed length.
-   */
-  public OpenAiClient(
       Http http,
-      String modelName,
+      ServedModel model,
       Duration patience,
       WorkloadPlan workload,
       ObjectNode launchedFields,
       int firstHead) {
     this.http = http;
-    model = ServedModel.find(http, modelName);
-    completions = Completions.negotiate(http, model, workload, launchedFields, patience);
+    this.model = model;
+    completions = new Completions(http, model, workload, launchedFields, patience);
     StreamReader reader = new StreamReader(PROBE_TOKENS, StreamObserver.NONE);
     probe =
         completions.generate(new Request(Prompt.ofText("Once", 1), PROBE_TOKENS, false), reader);
@@ -79,16 +69,6 @@ public final class OpenAiClient implements ApiClient {
     MetricsPage metrics = metrics();
     reportsQueue = metrics.queued().isPresent();
     keepsCounters = metrics.counters().isPresent();
-  }
-
-  @Override
-  public boolean isLlamaCpp() {
-    return model.dialect() == Dialect.LLAMA_CPP;
-  }
-
-  @Override
-  public String modelName() {
-    return model.name();
   }
 
   @Override
@@ -145,26 +125,32 @@ public final class OpenAiClient implements ApiClient {
     Request request = asAnswered(asked, response);
     Verification checked = checkUnderLoad(asked, response);
     String identity = checked.identityDoubt();
-    Integer seen = response.report().promptTokens();
-    if (identity == null
-        && exactLengths
-        && request.reuse() == null
-        && seen != null
-        && seen != request.prompt().tokens()
-        && seen != prompts.tokensIn(request.prompt())) {
-      identity = ResponseChecks.identity(request, response.report());
-    }
+    identity = identity == null ? inexactLength(request, response.report()) : identity;
     identity = identity == null ? droppedTools(request) : identity;
-    if (checked.caveat() == null
-        || response.reply().callsTool()
-        || StreamChecks.lacksOnlyMarks(request, response)
-        || checked.countDoubt() != null
-        || tokenizer.isEmpty()) {
+    boolean recounts =
+        checked.caveat() != null
+            && checked.countDoubt() == null
+            && tokenizer.isPresent()
+            && !response.reply().callsTool()
+            && !StreamChecks.lacksOnlyMarks(request, response);
+    if (!recounts) {
       return new Verification(
           identity, checked.countDoubt(), checked.clockDoubt(), checked.caveat());
     }
     String count = StreamChecks.recount(request, tokenizer.get().count(response.text()));
     return new Verification(identity, count, checked.clockDoubt(), null);
+  }
+
+  /** With a tokenizer, the prompt's length needs no slack. A recycled prompt is counted again. */
+  private @Nullable String inexactLength(Request request, ServerReport report) {
+    Integer seen = report.promptTokens();
+    boolean differs =
+        exactLengths
+            && request.reuse() == null
+            && seen != null
+            && seen != request.prompt().tokens()
+            && seen != prompts.tokensIn(request.prompt());
+    return differs ? ResponseChecks.identity(request, report) : null;
   }
 
   private Request asAnswered(Request asked, Response response) {
@@ -183,13 +169,9 @@ public final class OpenAiClient implements ApiClient {
   }
 
   private @Nullable String identity(Request request, ServerReport report) {
-    // A gateway may rename the model, but must not fall back to another between requests.
-    String expected = probe.report().model();
-    if (!Objects.equals(report.model(), expected)) {
-      return "the model "
-          + TextTable.oneLine(String.valueOf(report.model()))
-          + " answered in place of "
-          + TextTable.oneLine(String.valueOf(expected));
+    String otherModel = ResponseChecks.sameModel(probe.report().model(), report);
+    if (otherModel != null) {
+      return otherModel;
     }
     if (request.reuse() != null) {
       return TrafficChecks.wholePrompt(request, report);

@@ -9,6 +9,7 @@ import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.launch.ExitDiagnosis;
 import dev.tokenband.internal.server.launch.Ports;
 import dev.tokenband.internal.server.launch.Readiness;
@@ -16,6 +17,7 @@ import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.server.log.LogReader;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
@@ -51,13 +53,9 @@ public final class OpenAiLauncher implements ServerLauncher {
    *
    * @param testSeed differs from test to test, since an attached server may hold an earlier one's
    *     prompts; servers with the same seed get the same prompts
+   * @param environment holds the API key, and is passed on to a command
    */
   public OpenAiLauncher(
-      OpenAiPlan plan, WorkloadPlan workload, int testSeed, Path cache, Progress progress) {
-    this(plan, workload, testSeed, cache, progress, System.getenv());
-  }
-
-  OpenAiLauncher(
       OpenAiPlan plan,
       WorkloadPlan workload,
       int testSeed,
@@ -116,14 +114,14 @@ public final class OpenAiLauncher implements ServerLauncher {
 
   @Override
   public ServerHandle rejoin(RunningServer running, int promptSeed) {
-    return new ServerHandle(running, connect(new Http(running.endpoint()), promptSeed));
+    return new ServerHandle(running, connect(new Http(running.endpoint()), promptSeed).client());
   }
 
   private ServerHandle attach() {
     Endpoint endpoint = new Endpoint(root(0), null, key);
-    ApiClient client = connect(new Http(endpoint), testSeed);
-    Setup setup = setup(endpoint.base().toString(), client, List.of(), ServerFacts.UNKNOWN);
-    return new ServerHandle(new AttachedServer(endpoint, setup, secrets), client);
+    Api api = connect(new Http(endpoint), testSeed);
+    Setup setup = setup(endpoint.base().toString(), api, ServerFacts.UNKNOWN);
+    return new ServerHandle(new AttachedServer(endpoint, setup, secrets), api.client());
   }
 
   private ServerHandle launch(FencePlan fences, Path log, Consumer<ServerProcess> started) {
@@ -147,18 +145,16 @@ public final class OpenAiLauncher implements ServerLauncher {
         started.accept(process);
       }
       Readiness.await(process, log, plan.startup(), () -> ready(http), progress);
-      ApiClient client;
+      Api api;
       try {
-        client = connect(http, 0);
+        api = connect(http, 0);
       } catch (TokenbandException e) {
         throw ExitDiagnosis.explain(process, log, e);
       }
       double loadSeconds = Numbers.secondsSince(startedAt);
-      ServerFacts facts = facts(log, command, client);
-      // The port differs at each start, and is no difference between two set-ups.
-      Setup setup = setup(null, client, secrets.mask(plan.command()), facts);
+      Setup setup = setup(null, api, facts(log, command, api.model()));
       return new ServerHandle(
-          CommandServer.of(endpoint, setup, process, contained, loadSeconds, log), client);
+          CommandServer.of(endpoint, setup, process, contained, loadSeconds, log), api.client());
     } catch (RuntimeException e) {
       launch.close();
       throw e;
@@ -166,19 +162,25 @@ public final class OpenAiLauncher implements ServerLauncher {
   }
 
   /** Another program's lines may resemble llama-server's, and then prove nothing. */
-  private static ServerFacts facts(Path log, List<String> command, ApiClient client) {
+  private static ServerFacts facts(Path log, List<String> command, ServedModel model) {
     ServerFacts facts = LogReader.read(log, command);
-    return facts.engine() != null || client.isLlamaCpp() ? facts : ServerFacts.UNKNOWN;
+    return facts.engine() != null || model.dialect() == Dialect.LLAMA_CPP
+        ? facts
+        : ServerFacts.UNKNOWN;
   }
 
-  private ApiClient connect(Http http, int firstHead) {
+  private record Api(ServedModel model, InferenceClient client) {}
+
+  private Api connect(Http http, int firstHead) {
     try {
-      return workload.embeddings() == null
-          ? new OpenAiClient(http, plan.model(), plan.startup(), workload, firstHead)
-          : new EmbeddingClient(
-              http, ServedModel.find(http, plan.model()), plan.startup(), workload, firstHead);
+      ServedModel model = ServedModel.find(http, plan.model());
+      return new Api(
+          model,
+          workload.embeddings() == null
+              ? new OpenAiClient(http, model, plan.startup(), workload, Json.object(), firstHead)
+              : new EmbeddingClient(http, model, plan.startup(), workload, firstHead));
     } catch (TokenbandException e) {
-      throw AttachedServer.masked(e, secrets);
+      throw Http.masked(e, secrets);
     }
   }
 
@@ -190,10 +192,8 @@ public final class OpenAiLauncher implements ServerLauncher {
       return;
     }
     throw new TokenbandException(
-        "Something already answers at "
-            + endpoint
-            + ", where command is to listen. Stop it, use"
-            + " {port}, or leave out command to attach to it.");
+        "Something already answers at %s, where command is to listen. Stop it, use {port}, or leave out command to attach to it."
+            .formatted(endpoint));
   }
 
   /** llama-server and SGLang list their model while they load, and say so only in /health. */
@@ -206,17 +206,18 @@ public final class OpenAiLauncher implements ServerLauncher {
     return words.stream().map(word -> word.replace(PORT, Integer.toString(port))).toList();
   }
 
-  private Setup setup(
-      @Nullable String url, ApiClient client, List<String> command, ServerFacts facts) {
+  private Setup setup(@Nullable String url, Api api, ServerFacts facts) {
+    // {port} stays as it is: the port differs at each start, and is no difference between set-ups.
+    List<String> command = secrets.mask(plan.command());
     return new Setup(
         url,
         null,
-        new Setup.Model(secrets.mask(client.modelName()), null, null, null, null),
+        new Setup.Model(secrets.mask(api.model().name()), null, null, null, null),
         command.isEmpty() ? command : command.subList(1, command.size()),
         command,
         Map.of(),
         facts,
         null,
-        client.checks());
+        api.client().checks());
   }
 }

@@ -4,19 +4,18 @@ import dev.tokenband.internal.support.TokenbandException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Words the failure of a request from a user's file. A server's error may echo its text. */
+/** Hides the server's reply when a request from a user's file fails, since it may echo the text. */
 final class PrivateFailures {
   /** Every message of ours that quotes a reply has one of these just before the quote. */
   private static final Pattern BEFORE_QUOTE =
-      Pattern.compile(
-          "(answered \\d{3}|under status 200|stream its answer|sent no JSON)(?=:| \\()");
+      Pattern.compile("(answered \\d{3}|under status 200|stream its answer|sent no JSON)(?= \\()");
 
   private static final Pattern ABOUT_CONTEXT =
       Pattern.compile("context (size|length|window)|maximum model length|too long");
 
   private PrivateFailures() {}
 
-  /** The same failure where it quotes nothing. Otherwise it has no cause, which holds the quote. */
+  /** The failure itself if it quotes nothing; otherwise a new one, without quote or cause. */
   static TokenbandException of(String place, TokenbandException failure) {
     String message = String.valueOf(failure.getMessage());
     Matcher quote = BEFORE_QUOTE.matcher(message);

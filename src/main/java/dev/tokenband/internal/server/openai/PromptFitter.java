@@ -4,25 +4,19 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.ToIntFunction;
 
-/** Cuts a text to a number of tokens, with few calls of the function that counts them. */
-final class PromptFitter {
+/**
+ * Cuts a text to a number of tokens, with few calls of the function that counts them.
+ *
+ * @param bareTokens the length of a prompt with no characters of the text
+ * @param charactersPerToken a first guess
+ */
+record PromptFitter(ToIntFunction<String> count, int bareTokens, double charactersPerToken) {
   private static final int MOST_CUTS = 24;
   private static final int MOST_PADS = 8;
   private static final List<String> PADS = List.of(" a", ".", "x", "7");
 
   /** A text, and the prompt tokens that it makes. */
   record Fit(String text, int tokens) {}
-
-  private final ToIntFunction<String> count;
-  private final int bareTokens;
-  private final double charactersPerToken;
-
-  /** {@code bareTokens} is the length of a prompt with no characters cut from the text. */
-  PromptFitter(ToIntFunction<String> count, int bareTokens, double charactersPerToken) {
-    this.count = count;
-    this.bareTokens = bareTokens;
-    this.charactersPerToken = charactersPerToken;
-  }
 
   /**
    * The nearest fit that is found, never longer than the target if a shorter one was.
@@ -34,14 +28,14 @@ final class PromptFitter {
     Fit best = new Fit(cut.apply(0), bareTokens);
     int below = 0;
     int above = Integer.MAX_VALUE;
-    double ratio = charactersPerToken;
-    int characters = (int) Math.max(1, (target - bareTokens) * ratio);
+
+    int characters = (int) Math.max(1, (target - bareTokens) * charactersPerToken);
     for (int i = 0; i < MOST_CUTS && best.tokens() < target - slack && above - below > 1; i++) {
       String text = cut.apply(characters);
       int tokens = count.applyAsInt(text);
       if (tokens > target) {
         above = characters;
-      } else if (tokens <= best.tokens() && characters - below > 16 * ratio) {
+      } else if (tokens <= best.tokens() && characters - below > 16 * charactersPerToken) {
         return best; // More text makes no more tokens: the server truncates.
       } else {
         below = characters;
@@ -65,9 +59,5 @@ final class PromptFitter {
       best = tokens > best.tokens() && tokens <= target ? new Fit(text, tokens) : best;
     }
     return best;
-  }
-
-  double charactersPerToken() {
-    return charactersPerToken;
   }
 }

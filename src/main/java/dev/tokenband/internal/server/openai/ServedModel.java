@@ -18,13 +18,17 @@ import java.util.Set;
  * @param apiPath what stands between the root and the routes: /v1, or nothing
  * @param harmony whether it is a gpt-oss, by its name or by the weights that vLLM lists for it
  */
-record ServedModel(String name, Dialect dialect, boolean listed, String apiPath, boolean harmony) {
+public record ServedModel(
+    String name, Dialect dialect, boolean listed, String apiPath, boolean harmony) {
   private static final String V1 = "/v1";
   private static final Duration LIMIT = Duration.ofSeconds(30);
   private static final int NAMES_SHOWN = 10;
 
-  /** The named model, or the server's only one. llama-server would answer to any name. */
-  static ServedModel find(Http http, String wanted) {
+  /**
+   * The named model, or for an empty name the server's only one. The name is held against the
+   * server's list, because llama-server would answer to any.
+   */
+  public static ServedModel find(Http http, String wanted) {
     String apiPath = V1;
     Http.Reply reply = http.get(V1 + "/models", LIMIT);
     if (reply.status() == 404) {

@@ -2,19 +2,17 @@ package dev.tokenband.internal.server.openai;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.ResponseChecks;
 import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.server.client.TokenArrivals;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What one streamed answer proves by itself. Each method returns its doubt, or null. */
 final class StreamChecks {
   private static final double SEEN_SHARE = 0.95;
-  // gpt-oss has the most: three before its thought, and six between that and the answer.
-  private static final int MOST_MARKS = 9;
   private static final int CHUNKS_PER_BURST = 10;
   private static final int MOST_TOKENS_PER_PIECE = 2;
   // A long word counts as several, as it does for a tokenizer.
@@ -38,27 +36,19 @@ final class StreamChecks {
       return ResponseChecks.identity(request, report);
     }
     Integer evaluated = report.evaluatedTokens();
-    if (!request.cached()
-        && evaluated != null
-        && seen - evaluated < sharedTokens
-        && evaluated <= seen) {
-      return null;
-    }
-    Prompt prompt = request.prompt();
-    Prompt asSeen = new Prompt(prompt.ids(), prompt.text(), seen, prompt.sha256());
-    return ResponseChecks.identity(new Request(asSeen, request.tokens(), request.cached()), report);
+    boolean onlyOpeningCached =
+        evaluated != null && evaluated <= seen && seen - evaluated < sharedTokens;
+    return onlyOpeningCached && !request.cached()
+        ? null
+        : ResponseChecks.cacheUse(request, seen, evaluated);
   }
 
   static @Nullable String count(Request request, Response response) {
     ServerReport report = response.report();
     Integer produced = report.outputTokens();
     if (produced != null && produced < request.tokens() && "stop".equals(report.stopReason())) {
-      return "the model ended its text after "
-          + produced
-          + " of "
-          + request.tokens()
-          + " tokens, and the server does not honour ignore_eos; lower @Workload tokens, or give a"
-          + " corpus that it keeps writing on";
+      return "the model ended its text after %s of %s tokens, and the server does not honour ignore_eos; lower @Workload tokens, or give a corpus that it keeps writing on"
+          .formatted(produced, request.tokens());
     }
     String doubt = ResponseChecks.count(request, response);
     if (doubt != null) {
@@ -68,18 +58,15 @@ final class StreamChecks {
     if (ids > request.tokens() || (ids > 0 && ids < SEEN_SHARE * request.tokens())) {
       return "the server reported " + request.tokens() + " tokens, but sent the ids of " + ids;
     }
-    // No token is shorter than a byte; a few, such as a thought's marks, may be kept back.
-    int bytes = response.text().getBytes(UTF_8).length;
     if (seenOneByOne(request, response)) {
       return null;
     }
+    // No token is shorter than a byte; a few, such as a thought's marks, may be kept back.
+    int bytes = response.text().getBytes(UTF_8).length;
     return bytes + 8 >= request.tokens()
         ? unseen(response)
-        : "the server reported "
-            + request.tokens()
-            + " tokens, but sent only "
-            + bytes
-            + " bytes of text";
+        : "the server reported %s tokens, but sent only %s bytes of text"
+            .formatted(request.tokens(), bytes);
   }
 
   /** Tokens that never show may have been made outside the time that we measure. */
@@ -89,16 +76,16 @@ final class StreamChecks {
     long nonAscii = response.text().chars().filter(c -> c > 127).count();
     return timed <= MOST_TOKENS_PER_PIECE * Math.max(response.chunks(), pieces + nonAscii) + 8
         ? null
-        : "the server counts "
-            + timed
-            + " tokens in a text of "
-            + pieces
-            + " words and signs, so most are hidden and cannot be timed; have it stream its reasoning or a running usage";
+        : "the server counts %s tokens in a text of %s words and signs, so most are hidden and cannot be timed; have it stream its reasoning or a running usage"
+            .formatted(timed, pieces);
   }
 
   /** Whether ids or chunks confirm the count, so that it does not rest on the server's usage. */
   static boolean seenOneByOne(Request request, Response response) {
-    return Math.max(response.ids().size(), response.chunks()) >= SEEN_SHARE * request.tokens();
+    // Empty chunks can stand for special tokens, but an answer of nothing else shows no output.
+    boolean blank = response.text().isEmpty() && request.tokens() > TokenArrivals.MOST_MARKS;
+    return Math.max(response.ids().size(), blank ? 0 : response.chunks())
+        >= SEEN_SHARE * request.tokens();
   }
 
   /**
@@ -108,7 +95,7 @@ final class StreamChecks {
   static boolean lacksOnlyMarks(Request request, Response response) {
     boolean thought = response.text().length() > response.reply().content().length();
     return thought
-        ? request.tokens() - response.chunks() <= MOST_MARKS
+        ? request.tokens() - response.chunks() <= TokenArrivals.MOST_MARKS
         : response.text().isEmpty() && request.tokens() <= StreamReader.OPENING_MARKS;
   }
 
@@ -116,11 +103,8 @@ final class StreamChecks {
   static @Nullable String recount(Request request, int recounted) {
     return recounted + 1 >= SEEN_SHARE * request.tokens()
         ? null
-        : "the server reported "
-            + request.tokens()
-            + " tokens, but its tokenizer finds "
-            + recounted
-            + " in the text";
+        : "the server reported %s tokens, but its tokenizer finds %s in the text"
+            .formatted(request.tokens(), recounted);
   }
 
   /** Two clocks where the server has one; otherwise only the stream's shape can show a buffer. */
@@ -131,11 +115,9 @@ final class StreamChecks {
         request.tokens() > 2 && response.bursts() == 1 && !(hasClock && request.cached());
     if (atOnce
         || (!hasClock && response.chunks() >= CHUNKS_PER_BURST * Math.max(1, response.bursts()))) {
-      return request.tokens()
-          + " tokens arrived in "
-          + response.bursts()
-          + (response.bursts() == 1 ? " burst" : " bursts")
-          + ", so a proxy buffers the stream or the client fell behind";
+      return "%s tokens arrived in %s %s, so a proxy buffers the stream or the client fell behind"
+          .formatted(
+              request.tokens(), response.bursts(), response.bursts() == 1 ? "burst" : "bursts");
     }
     // Network and template time are part of what a remote user waits for, and no fault.
     return ResponseChecks.clock(request, response, false);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.client.TokenArrivals;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.EventListener;
 import java.util.Arrays;
@@ -19,15 +20,9 @@ final class StreamReader implements EventListener {
 
   private final Chunk chunk = new Chunk();
   private final int asked;
-  private final StreamObserver observer;
+  private final TokenArrivals arrivals;
   private final long mostEvents;
   private long events;
-  private long firstNanos;
-  private long lastNanos;
-  private int chunks;
-  private int bursts;
-  private int tokens;
-  private int firstTokens;
   private int firstCharacters;
   private int mostTokensShown;
   private boolean bundles;
@@ -36,7 +31,7 @@ final class StreamReader implements EventListener {
 
   StreamReader(int asked, StreamObserver observer) {
     this.asked = asked;
-    this.observer = observer;
+    arrivals = new TokenArrivals(observer, Response.BURST_NANOS);
     mostEvents = 4L * asked + 1000;
   }
 
@@ -52,24 +47,32 @@ final class StreamReader implements EventListener {
         || chunk.ids.size() > mostEvents
         || chunk.text.length() > (long) LONGEST_TOKEN_CHARS * asked) {
       throw new TokenbandException(
-          "The server streamed far more than the "
-              + asked
-              + " tokens asked for. Check that no"
-              + " gateway drops max_tokens.");
+          "The server streamed far more than the %s tokens asked for. Check that no gateway drops max_tokens."
+              .formatted(asked));
     }
     noteText(characters);
     // A count on a closing event is the total; one in mid-stream is a running count.
     continuous |= chunk.midStream && chunk.outputTokens > 0;
+    int tokens = arrivals.tokens();
     boolean counted = continuous && chunk.outputTokens > tokens;
     if (counted || chunk.text.length() > characters || endsUnseen()) {
-      tokens = continuous ? Math.max(tokens, chunk.outputTokens) : tokens + 1;
-      stamp(arrivalNanos);
+      // A parser must hold a tool call back until it knows its name, so that is no held text.
+      arrivals.add(
+          arrivalNanos,
+          continuous ? Math.max(tokens, chunk.outputTokens) : tokens + 1,
+          chunk.callsTool ? 0 : chunk.text.length());
+      if (arrivals.inFirstBurst()) {
+        firstCharacters = chunk.text.length();
+      }
     }
   }
 
-  /** The closing event is then the first sign that the prompt has been evaluated. */
+  /**
+   * Whether the answer is so short that it ends inside the marks that open a thought. Its closing
+   * event is then the first sign that the prompt has been evaluated.
+   */
   private boolean endsUnseen() {
-    return chunks == 0
+    return !started()
         && chunk.chat
         && asked <= OPENING_MARKS
         && "length".equals(chunk.finishReason);
@@ -88,25 +91,8 @@ final class StreamReader implements EventListener {
     }
   }
 
-  private void stamp(long nanos) {
-
-    if (chunks == 0 || nanos - lastNanos >= Response.BURST_NANOS) {
-      bursts++;
-    }
-    // An opening that was held back arrives in one burst, and took none of the time that we
-    // measure.
-    if (bursts == 1) {
-      firstNanos = nanos;
-      firstTokens = tokens;
-      firstCharacters = chunk.text.length();
-    }
-    chunks++;
-    lastNanos = nanos;
-    observer.tokens(nanos, tokens);
-  }
-
   boolean started() {
-    return chunks > 0;
+    return arrivals.chunks() > 0;
   }
 
   boolean continuous() {
@@ -116,32 +102,16 @@ final class StreamReader implements EventListener {
   Response response(long sentNanos) {
     if (!done && chunk.finishReason == null) {
       throw new TokenbandException(
-          "The server cut its stream short, after "
-              + tokens
-              + " of "
-              + asked
-              + " tokens. It died,"
-              + " or a gateway closed the connection: see their logs and time limits.");
+          "The server cut its stream short, after %s of %s tokens. It died, or a gateway closed the connection: see their logs and time limits."
+              .formatted(arrivals.tokens(), asked));
     }
-    int first = firstTokens;
-    int last = tokens;
-    if (!continuous && chunks > 0 && chunk.outputTokens > chunks) {
+    if (!continuous && started() && chunk.outputTokens > arrivals.chunks()) {
       // Only the total is known. What the text cannot account for, such as hidden reasoning, may
       // have been made before the first chunk. Of the rest, that chunk has its text's share.
-      last = bundles ? chunk.outputTokens : Math.min(chunk.outputTokens, mostTokensShown);
-      first = Math.max(first, Math.round((float) last * firstCharacters / chunk.text.length()));
+      int total = bundles ? chunk.outputTokens : Math.min(chunk.outputTokens, mostTokensShown);
+      arrivals.estimate(Math.round((float) total * firstCharacters / chunk.text.length()), total);
     }
-    return new Response(
-        sentNanos,
-        firstNanos,
-        lastNanos,
-        chunks,
-        bursts,
-        first,
-        last,
-        chunk.text.toString(),
-        chunk.ids,
-        chunk.report(),
-        chunk.reply());
+    return arrivals.response(
+        sentNanos, chunk.text.toString(), chunk.ids, chunk.report(), chunk.reply());
   }
 }

@@ -72,11 +72,11 @@ final class TextPrompts {
   }
 
   /**
-   * Needs no request once a few passages are fitted: each serial enters one at another word. Its
-   * length may be off by a token or two.
+   * Reuses one of a few fitted passages, rotated to start at another word for each serial. That
+   * needs no request, but the length may be off by a token or two.
    */
   Prompt recycled(int tokens, int serial) {
-    // By usage, each count costs a prefill.
+    // Without a tokenizer each count costs a prefill, so only one passage is fitted.
     int number = byUsage ? 0 : Math.floorMod(serial, PASSAGES);
     PromptFitter.Fit passage =
         passages.computeIfAbsent(
@@ -105,12 +105,8 @@ final class TextPrompts {
   private PromptFitter.Fit fit(int tokens, int serial, int slack) {
     if (tokens < bareTokens) {
       throw new TokenbandException(
-          "The shortest prompt for this server has "
-              + bareTokens
-              + " tokens, with its template."
-              + " Raise the context from "
-              + tokens
-              + ".");
+          "The shortest prompt for this server has %s tokens, with its template. Raise the context from %s."
+              .formatted(bareTokens, tokens));
     }
     PromptFitter.Fit fit = fitter.fit(characters -> cut(serial, characters), tokens, slack);
     if (fit.tokens() < tokens - 2 - tokens / 100) {
@@ -121,7 +117,8 @@ final class TextPrompts {
 
   private PromptFitter.Fit fitByUsage(int tokens) {
     PromptFitter.Fit fit = fit(tokens, FITTING_SERIAL, tokens / 200);
-    // A prompt cut to the size of the context reports a fitting length too; a longer one tells.
+    // A server that truncates at exactly this length reports the right count too. So a longer
+    // prompt must be seen to count as longer.
     int more = outputTokens / 2;
     String longer = fit.text() + " " + corpus.text(0, (int) (more * fitter.charactersPerToken()));
     if (more >= 8 && count.applyAsInt(longer) < fit.tokens() + more / 2) {
@@ -132,14 +129,8 @@ final class TextPrompts {
 
   private TokenbandException tooLong(int tokens, int reached) {
     return new TokenbandException(
-        "The server truncates prompts at about "
-            + reached
-            + " tokens, and this test needs "
-            + tokens
-            + " and "
-            + outputTokens
-            + " more for the answer. Raise its context size"
-            + " (OLLAMA_CONTEXT_LENGTH for Ollama), or lower @Context.");
+        "The server truncates prompts at about %s tokens, and this test needs %s and %s more for the answer. Raise its context size (OLLAMA_CONTEXT_LENGTH for Ollama), or lower @Context."
+            .formatted(reached, tokens, outputTokens));
   }
 
   /** Templates trim white space at the end, so there is none. */
@@ -153,7 +144,10 @@ final class TextPrompts {
     return new StringBuilder(digits.substring(1)).reverse().toString();
   }
 
-  /** Turned at a space between letters, where every common tokenizer starts a new token anyway. */
+  /**
+   * The text from a random word on, then its start. The cut is at a space between letters, where
+   * every common tokenizer starts a new token anyway.
+   */
   private static String rotated(String body, int serial) {
     int from = new SplittableRandom(serial).nextInt(body.length() + 1);
     for (int at = Math.max(1, from); at + 1 < body.length(); at++) {

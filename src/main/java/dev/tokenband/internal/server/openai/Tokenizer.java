@@ -8,17 +8,9 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** The server's {@code /tokenize} route, as llama-server, vLLM and SGLang have it. */
-final class Tokenizer {
+record Tokenizer(Http http, String model) {
   private static final Duration LIMIT = Duration.ofMinutes(2);
   private static final Duration PROBE_LIMIT = Duration.ofSeconds(10);
-
-  private final Http http;
-  private final String model;
-
-  private Tokenizer(Http http, String model) {
-    this.http = http;
-    this.model = model;
-  }
 
   /** Empty where the route is missing, closed by a gateway, or something else. */
   static Optional<Tokenizer> find(Http http, String model) {

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.net.StandardProtocolFamily;
 import java.net.StandardSocketOptions;
 import java.net.URI;
 import java.net.UnixDomainSocketAddress;
@@ -97,7 +98,7 @@ final class Connection implements AutoCloseable {
     SocketChannel opened =
         address instanceof InetSocketAddress
             ? SocketChannel.open()
-            : SocketChannel.open(java.net.StandardProtocolFamily.UNIX);
+            : SocketChannel.open(StandardProtocolFamily.UNIX);
     channel = opened;
     opened.connect(address);
     use(Channels.newInputStream(opened), Channels.newOutputStream(opened));

@@ -7,7 +7,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Closes connections that pass their deadline. A Unix socket has no timeouts of its own, and no
- * socket has one for writes; this way a read also costs a single system call.
+ * socket has one for writes. Watching from outside also keeps each read to one system call.
  */
 final class DeadlineWatchdog {
   private static final long ROUND_NANOS = Duration.ofMillis(50).toNanos();

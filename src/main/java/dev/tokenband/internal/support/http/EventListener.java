@@ -7,9 +7,7 @@ public interface EventListener {
    * One event's data. The array is reused for the next event.
    *
    * @param arrivalNanos when the read that completed the event returned
+   * @throws ErrorEventException if the event reports an error
    */
   void event(long arrivalNanos, byte[] data, int offset, int length);
-
-  /** The request was written, starting at that {@link System#nanoTime}. */
-  default void sent(long nanos) {}
 }

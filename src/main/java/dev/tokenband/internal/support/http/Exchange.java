@@ -10,7 +10,6 @@ import java.io.InputStream;
 import java.net.URI;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.LongConsumer;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.ContentLengthStrategy;
@@ -32,21 +31,15 @@ import org.apache.hc.core5.http.io.SessionOutputBuffer;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.jspecify.annotations.Nullable;
 
-/** One request and its reply, in HTTP/1.1 framing. */
-final class Exchange {
+/**
+ * One request and its reply, in HTTP/1.1 framing.
+ *
+ * @param body needs no closing: that would drain it, and the connection ends with the call
+ */
+record Exchange(long sentNanos, ClassicHttpResponse head, InputStream body) {
   private static final int BUFFER_BYTES = 32 * 1024;
   private static final Http1Config LIMITS =
       Http1Config.custom().setMaxLineLength(64 * 1024).setMaxHeaderCount(200).build();
-
-  private final long sentNanos;
-  private final ClassicHttpResponse head;
-  private final InputStream body;
-
-  private Exchange(long sentNanos, ClassicHttpResponse head, InputStream body) {
-    this.sentNanos = sentNanos;
-    this.head = head;
-    this.body = body;
-  }
 
   /** The whole request, so that it takes one write; a POST when there is a body. */
   static byte[] request(Endpoint endpoint, String path, @Nullable JsonNode json) {
@@ -80,8 +73,7 @@ final class Exchange {
   }
 
   /** Writes the request and reads the reply's head. */
-  static Exchange start(Connection connection, byte[] request, LongConsumer onSent)
-      throws IOException, HttpException {
+  static Exchange start(Connection connection, byte[] request) throws IOException, HttpException {
     SessionInputBuffer buffer =
         new SessionInputBufferImpl(
             new BasicHttpTransportMetrics(),
@@ -97,7 +89,7 @@ final class Exchange {
       // A server may refuse a long request before its end. Its reply says why; without one, the
       // read below fails too.
     }
-    onSent.accept(sentNanos);
+
     ClassicHttpResponse head;
     do {
       head = parser.parse(buffer, connection.input());
@@ -119,10 +111,6 @@ final class Exchange {
         : new IdentityInputStream(buffer, input);
   }
 
-  long sentNanos() {
-    return sentNanos;
-  }
-
   int status() {
     return head.getCode();
   }
@@ -136,10 +124,5 @@ final class Exchange {
   boolean isEventStream() {
     String type = header("Content-Type").toLowerCase(Locale.ROOT);
     return status() == 200 && (type.isEmpty() || type.startsWith("text/event-stream"));
-  }
-
-  /** Needs no closing: closing would drain it, and the connection ends with the call. */
-  InputStream body() {
-    return body;
   }
 }

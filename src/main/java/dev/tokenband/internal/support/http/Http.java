@@ -8,7 +8,6 @@ import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.apache.hc.core5.http.HttpException;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +59,6 @@ public final class Http {
         path,
         body,
         silenceLimit.get(),
-        listener::sent,
         (connection, exchange, faults) -> {
           if (!exchange.isEventStream()) {
             throw faults.notStreamed(reply(exchange, faults).json().toString());
@@ -71,8 +69,7 @@ public final class Http {
   }
 
   private Reply fetch(String path, @Nullable JsonNode body, Duration limit) {
-    return call(
-        path, body, limit, nanos -> {}, (connection, exchange, faults) -> reply(exchange, faults));
+    return call(path, body, limit, (connection, exchange, faults) -> reply(exchange, faults));
   }
 
   private static Reply reply(Exchange exchange, HttpErrors faults) throws IOException {
@@ -84,12 +81,8 @@ public final class Http {
         exchange.status(), exchange.header("Location"), new String(bytes, UTF_8), faults);
   }
 
-  private <T> T call(
-      String path,
-      @Nullable JsonNode body,
-      Duration limit,
-      LongConsumer onSent,
-      ReplyReader<T> reader) {
+  private <T> T call(String path, @Nullable JsonNode body, Duration limit, ReplyReader<T> reader) {
+
     HttpErrors faults = new HttpErrors(endpoint, path, secrets);
     byte[] request = Exchange.request(endpoint, path, body);
     long started = System.nanoTime();
@@ -102,25 +95,28 @@ public final class Http {
       connection.allow(limit, started);
       Exchange exchange = null;
       try {
-        exchange = Exchange.start(connection, request, onSent);
+        exchange = Exchange.start(connection, request);
         return reader.read(connection, exchange, faults);
       } catch (IOException | HttpException e) {
         TokenbandException broken = exchange == null ? faults.noReply(e) : faults.cut();
         throw unlessInterrupted(connection.exceededLimit().map(faults::stalled).orElse(broken));
+      } catch (ErrorEventException e) {
+        throw faults.reported(String.valueOf(e.getMessage()));
       } catch (TokenbandException e) {
-        throw masked(e);
+        // A listener's failure may quote the server.
+        throw masked(e, secrets);
       }
     }
   }
 
-  private TokenbandException unlessInterrupted(TokenbandException failure) {
+  private static TokenbandException unlessInterrupted(TokenbandException failure) {
     return Thread.currentThread().isInterrupted()
         ? TokenbandException.interrupted("the server's reply", new InterruptedException())
         : failure;
   }
 
-  /** A listener's failure may quote the server. */
-  private TokenbandException masked(TokenbandException failure) {
+  /** The same failure if its message holds no secret; otherwise a masked one, without a cause. */
+  public static TokenbandException masked(TokenbandException failure, Secrets secrets) {
     String message = String.valueOf(failure.getMessage());
     String masked = secrets.mask(message);
     return masked.equals(message) ? failure : new TokenbandException(masked);

@@ -17,19 +17,9 @@ import org.apache.hc.core5.http.MessageConstraintException;
 /**
  * Builds the error messages of one HTTP call: the cause, then what to do, and never the API key.
  */
-final class HttpErrors {
+record HttpErrors(Endpoint endpoint, String path, Secrets secrets) {
   private static final int LONGEST_QUOTE = 400;
   private static final String SEE_LOG = "See the server's log.";
-
-  private final Endpoint endpoint;
-  private final String path;
-  private final Secrets secrets;
-
-  HttpErrors(Endpoint endpoint, String path, Secrets secrets) {
-    this.endpoint = endpoint;
-    this.path = path;
-    this.secrets = secrets;
-  }
 
   String mask(String text) {
     return secrets.mask(text);

@@ -16,7 +16,10 @@ import dev.tokenband.internal.support.http.Http;
 import dev.tokenband.testing.Loopback;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -28,11 +31,14 @@ class EmbeddingClientTest {
   /** Spoils the replies to whole batches only, so that the probes succeed. */
   private static Verification answeredWith(Consumer<ObjectNode> fault) {
     try (Loopback server = new Loopback(call -> answer(call, fault))) {
+      Http http = new Http(new Endpoint(URI.create(server.url()), null, ""));
       EmbeddingClient client =
-          EmbeddingClient.connect(
-              new Http(new Endpoint(URI.create(server.url()), null, "")),
+          new EmbeddingClient(
+              http,
+              ServedModel.find(http, ""),
               Duration.ofMinutes(1),
-              WorkloadPlan.DEFAULT.withEmbeddings(new EmbeddingPlan(BATCH, false)));
+              WorkloadPlan.DEFAULT.withEmbeddings(new EmbeddingPlan(BATCH, false)),
+              0);
       Request request = new Request(client.prompt(100, 0), 0, false);
       return client.verify(request, client.generate(request, StreamObserver.NONE));
     }
@@ -60,6 +66,16 @@ class EmbeddingClientTest {
   @Test
   void anHonestReplyIsVerified() {
     assertThat(answeredWith(reply -> {}).doubt()).isEmpty();
+    assertThat(
+            answeredWith(reply -> reply.withObject("/data/2").put("embedding", base64(0, 1)))
+                .doubt())
+        .isEmpty();
+  }
+
+  private static String base64(float... vector) {
+    ByteBuffer bytes = ByteBuffer.allocate(4 * vector.length).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.asFloatBuffer().put(vector);
+    return Base64.getEncoder().encodeToString(bytes.array());
   }
 
   @Test
@@ -80,7 +96,9 @@ class EmbeddingClientTest {
             reply -> reply.withObject("/data/2").put("index", 0),
             reply -> reply.withObject("/data/2").putArray("embedding").add(0).add(0),
             reply -> reply.withObject("/data/2").putArray("embedding").add(1).addNull(),
-            reply -> reply.withObject("/data/2").put("embedding", "AAAAAA=="));
+            reply -> reply.withObject("/data/2").put("embedding", "AAAAAA=="),
+            reply -> reply.withObject("/data/2").put("embedding", base64(1, Float.NaN)),
+            reply -> reply.withObject("/data/2").put("embedding", "out of memory"));
     for (Consumer<ObjectNode> fault : faults) {
       assertThatThrownBy(() -> answeredWith(fault))
           .hasMessageStartingWith("/v1/embeddings gave a usable vector for 2 of 3 inputs.");

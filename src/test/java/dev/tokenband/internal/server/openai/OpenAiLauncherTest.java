@@ -55,7 +55,8 @@ class OpenAiLauncherTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "/", "/v1", "/v1/", "/v1/chat/completions"})
+  @ValueSource(
+      strings = {"", "/", "/v1", "/v1/", "/v1/chat/completions", "/v1/embeddings", "/v1/rerank"})
   void takesAUrlAsPeoplePasteIt(String ending) {
     ServerHandle handle = ServerHandles.attach(server.url() + ending, WORKLOAD);
 
@@ -83,7 +84,12 @@ class OpenAiLauncherTest {
     assertThatThrownBy(
             () ->
                 new OpenAiLauncher(
-                    plan(url, command, stop), WORKLOAD, 0, Path.of("unused"), Progress.SILENT))
+                    plan(url, command, stop),
+                    WORKLOAD,
+                    0,
+                    Path.of("unused"),
+                    Progress.SILENT,
+                    System.getenv()))
         .hasMessageContaining(advice)
         .hasMessageNotContaining("secret");
   }
@@ -102,6 +108,24 @@ class OpenAiLauncherTest {
         .hasMessageNotContaining(KEY);
     assertThatThrownBy(() -> ServerHandles.attach(server.url(), WORKLOAD))
         .hasMessageContaining("wants an API key");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\"object\":\"error\",\"message\"", "\"id\":1,\"error\""})
+  void anErrorInsideAStreamIsQuotedBrieflyAndWithoutAnEscapedKey(String opening) {
+    InferenceClient client =
+        attach(ServerHandles.plan(server.url(), "", "KEY", 60), "sk-very/secret").client();
+    Request request = new Request(client.prompt(64, 0), 16, false);
+    server.fault =
+        call -> {
+          call.beginStream();
+          call.event("{" + opening + ":\"bad key sk-very\\/secret " + "x".repeat(9999) + "\"}");
+        };
+
+    assertThatThrownBy(() -> client.generate(request, StreamObserver.NONE))
+        .message()
+        .contains("error under status 200 (bad key *** x")
+        .hasSizeLessThan(1000);
   }
 
   @Test
@@ -176,7 +200,12 @@ class OpenAiLauncherTest {
   void aCommandIsNotStartedWhereAnotherServerAnswers() {
     OpenAiLauncher servers =
         new OpenAiLauncher(
-            plan(server.url(), "serve", ""), WORKLOAD, 0, Path.of("unused"), Progress.SILENT);
+            plan(server.url(), "serve", ""),
+            WORKLOAD,
+            0,
+            Path.of("unused"),
+            Progress.SILENT,
+            System.getenv());
 
     assertThatThrownBy(() -> ServerHandles.start(servers))
         .hasMessageContaining("Something already answers");
@@ -191,9 +220,21 @@ class OpenAiLauncherTest {
             WORKLOAD,
             0,
             folder,
-            Progress.SILENT);
+            Progress.SILENT,
+            System.getenv());
 
     assertThatThrownBy(() -> servers.start(FencePlan.NONE, folder.resolve("log"), process -> {}))
         .hasMessageContainingAll("exited with code 3 before it was ready", "no GPU for ***");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aCommandThatDetachesIsToldToStayInTheForeground(@TempDir Path folder) {
+    OpenAiLauncher servers =
+        new OpenAiLauncher(
+            plan("", "true {port}", ""), WORKLOAD, 0, folder, Progress.SILENT, System.getenv());
+
+    assertThatThrownBy(() -> servers.start(FencePlan.NONE, folder.resolve("log"), process -> {}))
+        .hasMessageContainingAll("exited with code 0", "stay in the foreground");
   }
 }

@@ -25,13 +25,20 @@ public final class ServerHandles {
 
   public static ServerHandle attach(String url, WorkloadPlan workload) {
     return start(
-        new OpenAiLauncher(plan(url, "", "", 60), workload, 0, Path.of("unused"), Progress.SILENT));
+        new OpenAiLauncher(
+            plan(url, "", "", 60),
+            workload,
+            0,
+            Path.of("unused"),
+            Progress.SILENT,
+            System.getenv()));
   }
 
   /** Starts a real server, for tests that then attach to it. */
   public static ServerHandle launch(List<String> command, Path log) {
     OpenAiPlan plan = new OpenAiPlan("", "", "", "", command, List.of(), Duration.ofMinutes(2));
-    return new OpenAiLauncher(plan, workload(16, false), 0, Disk.folderOf(log), Progress.SILENT)
+    return new OpenAiLauncher(
+            plan, workload(16, false), 0, Disk.folderOf(log), Progress.SILENT, System.getenv())
         .start(FencePlan.NONE, log, process -> {});
   }
 

@@ -68,6 +68,30 @@ class StreamReaderTest {
   }
 
   @Example
+  void theWaitForTheFirstTokenLastsUntilHeldTextArrives() {
+    Response answer =
+        read(
+            delta("'role':'assistant'", 1),
+            delta("'content':'" + " word".repeat(98) + "'", 98),
+            delta("'content':' word'", 99),
+            END);
+
+    assertThat(answer.ttftMs()).isEqualTo(2);
+    assertThat(answer.decodeRate()).hasValue(1000);
+  }
+
+  @Example
+  void openingTokensThatHaveNoTextAreNotHeldText() {
+    List<String> events = new ArrayList<>();
+    for (int token = 1; token <= 20; token++) {
+      events.add(delta(token < 20 ? "'content':''" : "'content':' word'", token));
+    }
+    events.add(END);
+
+    assertThat(read(events.toArray(String[]::new)).ttftMs()).isEqualTo(1);
+  }
+
+  @Example
   void aTotalOnTheClosingChunkIsNoRunningCount() {
     Response answer =
         read(
@@ -145,6 +169,19 @@ class StreamReaderTest {
   @Property
   void tokensThatNeverShowDoNotRaiseTheRate(@ForAll @IntRange(min = 2, max = 100) int shown) {
     assertThat(showing(" word", shown).decodeRate()).hasValue(1000);
+  }
+
+  @Example
+  void aRunningCountWithoutAnyTextIsWithheld() {
+    List<String> events = new ArrayList<>();
+    for (int token = 1; token <= 100; token++) {
+      events.add(delta("'content':''", token));
+    }
+    events.add(END);
+    Request request = new Request(Prompt.ofText("Once", 1), 100, false);
+
+    assertThat(StreamChecks.count(request, read(events.toArray(String[]::new))))
+        .contains("sent only 0 bytes of text");
   }
 
   @Example
