@@ -206,7 +206,7 @@ public record Traffic(
       return List.of(Metric.CAPACITY);
     }
     // The first metric must always have a figure, and real answers can be too short to time.
-    boolean ttftFirst = scenario.asFiller().isEmpty();
+    boolean ttftFirst = scenario.asFiller().isEmpty() || workload.stopsNaturally();
     return Stream.of(Metric.values())
         .filter(this::offers)
         .filter(metric -> askedFor.contains(metric) || !ProcessRecorders.METRICS.contains(metric))
@@ -225,9 +225,7 @@ public record Traffic(
 
   /** The least work that gives just these metrics, with prompts that are never cached. */
   public List<Experiment> experimentsFor(Collection<Metric> wanted) {
-    // Idle CPU makes each sample wait, and energy rules out time slices. Measuring them apart
-    // spares
-    // the other metrics both.
+    // Idle CPU makes each sample wait, and energy rules out time slices, so each is measured apart.
     List<Metric> apart =
         wanted.stream().filter(Set.of(Metric.IDLE_CPU, Metric.JOULES_PER_TOKEN)::contains).toList();
     List<Metric> together = wanted.stream().filter(metric -> !apart.contains(metric)).toList();

@@ -132,6 +132,16 @@ class JudgedMetricsTest {
         .containsExactly(judged.split(" "));
   }
 
+  @ParameterizedTest
+  @CsvSource({"{}, DECODE", "'{\"json_schema\": {\"type\": \"boolean\"}}', TTFT_MS"})
+  void anAnswerThatMayEndAtOnceNeedsNoDecodeRate(String request, Metric required) {
+    Tokenband test = test("filler", "single").workload(workload -> workload.request(request));
+    List<Experiment> experiments = define(test).traffic().experiments();
+
+    // A band's test is VOID without an experiment's first figure, whichever figure it judges.
+    assertThat(experiments.get(experiments.size() - 1).metrics()).startsWith(required);
+  }
+
   @Test
   void aBandOnTheFastEndOfARateGetsAWarning() {
     Tokenband test =
