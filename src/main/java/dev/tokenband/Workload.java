@@ -55,7 +55,7 @@ public @interface Workload {
 
   /**
    * {@return whether to fill each context once and repeat only the decoding} It cannot go with
-   * {@link Concurrency}.
+   * {@link Concurrency}, {@link Arrivals}, or an {@link ExpectSlo} limit that includes the prefill.
    */
   boolean prefillOnce() default false;
 

@@ -3,9 +3,9 @@ package dev.tokenband.internal.run;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.Fence;
+import dev.tokenband.internal.core.judge.BuildJudge;
 import dev.tokenband.internal.core.judge.FenceTally;
 import dev.tokenband.internal.core.judge.Misses;
-import dev.tokenband.internal.core.judge.SetupJudge;
 import dev.tokenband.internal.core.plan.Expectations;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.TestIdentity;
@@ -129,7 +129,7 @@ final class ReceiptRecorder implements SampleLog {
     loadSeconds = server.loadSeconds();
     readyAt = now();
     warnings.addAll(server.warnings());
-    SetupJudge.unusedCpuFeatures(setup.facts(), machine()).ifPresent(warnings::add);
+    BuildJudge.unusedCpuFeatures(setup.facts(), machine()).ifPresent(warnings::add);
     fences.add(server.fences());
   }
 

@@ -123,6 +123,13 @@ public final class Secrets {
     return masked;
   }
 
+  /** The same failure if its message holds no secret; otherwise a masked one, without a cause. */
+  public TokenbandException mask(TokenbandException failure) {
+    String message = String.valueOf(failure.getMessage());
+    String masked = mask(message);
+    return masked.equals(message) ? failure : new TokenbandException(masked);
+  }
+
   /** A command line with its secrets masked, however short they are. */
   public List<String> mask(List<String> arguments) {
     List<String> masked = new ArrayList<>();

@@ -195,7 +195,7 @@ public final class BandJudge {
   }
 
   private static String subject(Cell cell, double percentile) {
-    return (percentile == 50 ? "" : "p" + Numbers.plain(percentile) + " ") + cell.describe();
+    return percentile == 50 ? cell.describe() : cell.describe(percentile);
   }
 
   private static String figure(double value, Series series) {

@@ -16,7 +16,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Holds what a build was compiled for against what a test expects. */
-final class BuildJudge {
+public final class BuildJudge {
   private static final String SUBJECT = "build arch";
 
   /** Those that speed up llama.cpp's kernels and that a build for the machine turns on. */
@@ -27,6 +27,7 @@ final class BuildJudge {
 
   private BuildJudge() {}
 
+  /** {@code cpuAsked} is whether the user chose to run without a GPU. */
   static Verdict judge(BuildExpectation expected, ServerFacts facts, boolean cpuAsked) {
     List<Finding> findings = new ArrayList<>();
     List<String> proof = new ArrayList<>(SetupJudge.quotes(facts, "arch"));
@@ -114,7 +115,8 @@ final class BuildJudge {
                 .formatted(list(missing), found.isEmpty() ? "no CPU features" : list(found)));
   }
 
-  static Optional<String> unusedCpuFeatures(ServerFacts facts, Machine machine) {
+  /** A warning where the CPU does some of the work without the vector instructions that it has. */
+  public static Optional<String> unusedCpuFeatures(ServerFacts facts, Machine machine) {
     List<String> built = facts.cpuFeatures();
     if (built == null || facts.placement() == Placement.GPU || facts.engine() != null) {
       return Optional.empty();

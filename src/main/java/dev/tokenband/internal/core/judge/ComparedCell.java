@@ -1,5 +1,6 @@
 package dev.tokenband.internal.core.judge;
 
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.stats.NoiseFloor;
@@ -39,8 +40,8 @@ public record ComparedCell(
 
   public String subject() {
     Question question = standing.question();
-    return (question.asksForMean() ? "" : "p" + Numbers.plain(question.percentile()) + " ")
-        + standing.cell().describe();
+    Cell cell = standing.cell();
+    return question.asksForMean() ? cell.describe() : cell.describe(question.percentile());
   }
 
   public Outcome outcome() {

@@ -18,6 +18,7 @@ final class DraftJudge {
 
   private DraftJudge() {}
 
+  /** {@code slots} is whether /slots says that it speculates, or null where it says nothing. */
   static Verdict atReady(DraftExpectation expected, ServerFacts facts, @Nullable Boolean slots) {
     List<String> proof = new ArrayList<>(SetupJudge.quotes(facts, "draft"));
     if (slots != null) {
@@ -82,6 +83,7 @@ final class DraftJudge {
         .toList();
   }
 
+  /** Judges the sums of draft_n and draft_n_accepted over the measured requests. */
   static Verdict afterRuns(DraftExpectation expected, long drafted, long accepted) {
     String subject = "drafting";
     if (accepted < 0 || accepted > drafted) {

@@ -1,10 +1,7 @@
 package dev.tokenband.internal.core.judge;
 
 import dev.tokenband.Placement;
-import dev.tokenband.internal.core.plan.BuildExpectation;
-import dev.tokenband.internal.core.plan.DraftExpectation;
 import dev.tokenband.internal.core.plan.PlacementExpectation;
-import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Verdict;
@@ -13,10 +10,8 @@ import dev.tokenband.internal.support.TextTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Judges build, draft head and placement. Each verdict quotes its proof; no proof is VOID. */
+/** Judges placement, and words the proof for all verdicts on a set-up. No proof is VOID. */
 public final class SetupJudge {
   static final String MORE_LOG =
       "Remove flags that quiet or redirect the log; recent builds print the proof at -lv 4.";
@@ -32,22 +27,6 @@ public final class SetupJudge {
     return facts.engine() == null
         ? MORE_LOG
         : "Keep the server's log level at INFO. The inspect command lists what its log shows.";
-  }
-
-  /** {@code cpuAsked} is whether the user chose to run without a GPU. */
-  public static Verdict buildArch(BuildExpectation expected, ServerFacts facts, boolean cpuAsked) {
-    return BuildJudge.judge(expected, facts, cpuAsked);
-  }
-
-  /** {@code slotsSpeculate} is what /slots says, or null where it says nothing. */
-  public static Verdict draftHead(
-      DraftExpectation expected, ServerFacts facts, @Nullable Boolean slotsSpeculate) {
-    return DraftJudge.atReady(expected, facts, slotsSpeculate);
-  }
-
-  /** Judges the sums of draft_n and draft_n_accepted over the measured requests. */
-  public static Verdict drafting(DraftExpectation expected, long drafted, long accepted) {
-    return DraftJudge.afterRuns(expected, drafted, accepted);
   }
 
   public static Verdict placement(PlacementExpectation expected, ServerFacts facts) {
@@ -85,11 +64,6 @@ public final class SetupJudge {
     }
     return Objects.toString(facts.placement(), "unknown")
         + (figures.isEmpty() ? "" : " (" + String.join(", ", figures) + ")");
-  }
-
-  /** A warning where the CPU does some of the work without the vector instructions that it has. */
-  public static Optional<String> unusedCpuFeatures(ServerFacts facts, Machine machine) {
-    return BuildJudge.unusedCpuFeatures(facts, machine);
   }
 
   static List<String> quotes(ServerFacts facts, String topic) {

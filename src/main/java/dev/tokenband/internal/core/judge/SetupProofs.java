@@ -82,11 +82,11 @@ public final class SetupProofs {
 
   public Verdict build(BuildExpectation expected) {
     boolean cpuAsked = setup != null && OffloadFlags.askForCpu(setup.flags());
-    return SetupJudge.buildArch(expected, facts, cpuAsked);
+    return BuildJudge.judge(expected, facts, cpuAsked);
   }
 
   public Verdict draftHead(DraftExpectation expected) {
-    return SetupJudge.draftHead(expected, facts, setup == null ? null : setup.slotsSpeculate());
+    return DraftJudge.atReady(expected, facts, setup == null ? null : setup.slotsSpeculate());
   }
 
   /**
@@ -106,7 +106,7 @@ public final class SetupProofs {
     return runs.isEmpty() && loads.isEmpty() && Double.isNaN(expected.minAcceptance())
         ? Optional.empty()
         : Optional.of(
-            SetupJudge.drafting(
+            DraftJudge.afterRuns(
                 expected,
                 sum(Run::draftTokens, Load::draftTokens),
                 sum(Run::draftAccepted, Load::draftAccepted)));

@@ -36,9 +36,10 @@ public final class SloJudge {
                 seen.lost() == 0 && overload.isEmpty() ? Outcome.PASS : Outcome.REGRESSION,
                 subject,
                 overload + seen.met() + " of " + seen.requests() + " requests ended well");
-    return seen.firstLoss() == null
-        ? verdict
-        : verdict.followedBy(List.of("The first that was lost: " + seen.firstLoss()));
+    return verdict
+        .followedBy(
+            Stream.ofNullable(seen.firstLoss()).map("The first that was lost: "::concat).toList())
+        .followedBy(Stream.ofNullable(goodput.caveat()).toList());
   }
 
   private static Verdict againstLimits(Slo slo, Attainment seen, String subject, String overload) {

@@ -41,33 +41,7 @@ public record WorkloadPlan(
     RequestFields.validate(request);
   }
 
-  /** For a server that generates. */
-  public WorkloadPlan(
-      List<Integer> contexts,
-      int tokens,
-      int repeats,
-      int warmups,
-      int prefillTokens,
-      @Nullable Path corpus,
-      String request,
-      boolean chat,
-      boolean prefillOnce,
-      boolean naturalStop) {
-    this(
-        contexts,
-        tokens,
-        repeats,
-        warmups,
-        prefillTokens,
-        corpus,
-        request,
-        chat,
-        prefillOnce,
-        naturalStop,
-        null);
-  }
-
-  /** With answers of a fixed length. */
+  /** For a server that generates answers of a fixed length. */
   public WorkloadPlan(
       List<Integer> contexts,
       int tokens,
@@ -88,7 +62,8 @@ public record WorkloadPlan(
         request,
         chat,
         prefillOnce,
-        false);
+        false,
+        null);
   }
 
   public WorkloadPlan withContexts(List<Integer> others) {

@@ -38,6 +38,11 @@ public record Cell(
     return metric.label() + where();
   }
 
+  /** Such as "p95 ITL at 4096". */
+  public String describe(double percentile) {
+    return "p" + Numbers.plain(percentile) + " " + describe();
+  }
+
   /** What follows the metric in {@link #describe}. */
   public String where() {
     return (context > 0 ? " at " + context : "")

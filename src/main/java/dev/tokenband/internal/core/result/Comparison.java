@@ -1,7 +1,6 @@
 package dev.tokenband.internal.core.result;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.tokenband.internal.support.Numbers;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -104,9 +103,7 @@ public record Comparison(
 
     /** As its verdict names it. */
     public String subject() {
-      return percentile == null
-          ? cell.describe()
-          : "p" + Numbers.plain(percentile) + " " + cell.describe();
+      return percentile == null ? cell.describe() : cell.describe(percentile);
     }
   }
 }

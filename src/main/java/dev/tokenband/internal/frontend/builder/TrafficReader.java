@@ -135,7 +135,8 @@ final class TrafficReader {
         requestFields(workload.request(), placeholders),
         workload.chat(),
         workload.prefillOnce(),
-        workload.naturalStop());
+        workload.naturalStop(),
+        null);
   }
 
   static String requestFields(String template, Placeholders placeholders) {

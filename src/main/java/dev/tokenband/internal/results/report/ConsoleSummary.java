@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tokenband.Metric;
-import dev.tokenband.internal.core.judge.SetupJudge;
+import dev.tokenband.internal.core.judge.BuildJudge;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
@@ -152,7 +152,7 @@ public final class ConsoleSummary {
 
   private static boolean isAboutTheBuild(String warning, TestReceipt receipt) {
     return receipt.setup() != null
-        && SetupJudge.unusedCpuFeatures(receipt.setup().facts(), receipt.machine())
+        && BuildJudge.unusedCpuFeatures(receipt.setup().facts(), receipt.machine())
             .filter(warning::equals)
             .isPresent();
   }

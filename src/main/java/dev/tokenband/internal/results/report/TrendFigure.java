@@ -7,7 +7,6 @@ import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -66,7 +65,7 @@ record TrendFigure(Cell cell, @Nullable Double percentile, boolean relative) {
 
   String name() {
     boolean usual = percentile == null || (percentile == 50 && !relative);
-    return (usual ? "" : "p" + Numbers.plain(requireNonNull(percentile)) + " ") + cell.describe();
+    return usual ? cell.describe() : cell.describe(requireNonNull(percentile));
   }
 
   String unit() {

@@ -13,7 +13,6 @@ import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds each load against the SLO, and notices overload and lost requests where there is none. */
@@ -51,8 +50,7 @@ public final class SloCheck implements Check {
             series ->
                 traffic.findsCapacity()
                     ? SloJudge.judgeCapacity(traffic.slo(), series)
-                    : SloJudge.judge(traffic.slo(), series)
-                        .followedBy(Stream.ofNullable(series.caveat()).toList()))
+                    : SloJudge.judge(traffic.slo(), series))
         .orElseGet(() -> BandJudge.notMeasured(cell, measured))
         .heldTo(limits(cell));
   }

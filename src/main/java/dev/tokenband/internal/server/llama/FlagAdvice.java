@@ -114,7 +114,9 @@ final class FlagAdvice {
     }
     if (LlamaCommand.slots(flags, needs) < needs.slots()) {
       warnings.add(
-          "-np gives fewer slots than the " + needs.slots() + " streams, so requests will queue.");
+          "-np gives fewer slots than the "
+              + needs.slots()
+              + " requests that may be sent at once, so some can queue.");
     }
     return warnings;
   }

@@ -8,7 +8,6 @@ import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Endpoint;
-import dev.tokenband.internal.support.http.Http;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +48,7 @@ record AttachedServer(Endpoint endpoint, Setup setup, Secrets secrets) implement
 
   @Override
   public TokenbandException explain(TokenbandException failure) {
-    return Http.masked(failure, secrets);
+    return secrets.mask(failure);
   }
 
   @Override

@@ -180,7 +180,7 @@ public final class OpenAiLauncher implements ServerLauncher {
               ? new OpenAiClient(http, model, plan.startup(), workload, Json.object(), firstHead)
               : new EmbeddingClient(http, model, plan.startup(), workload, firstHead));
     } catch (TokenbandException e) {
-      throw Http.masked(e, secrets);
+      throw secrets.mask(e);
     }
   }
 

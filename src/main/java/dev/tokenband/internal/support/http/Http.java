@@ -104,7 +104,7 @@ public final class Http {
         throw faults.reported(String.valueOf(e.getMessage()));
       } catch (TokenbandException e) {
         // A listener's failure may quote the server.
-        throw masked(e, secrets);
+        throw secrets.mask(e);
       }
     }
   }
@@ -113,13 +113,6 @@ public final class Http {
     return Thread.currentThread().isInterrupted()
         ? TokenbandException.interrupted("the server's reply", new InterruptedException())
         : failure;
-  }
-
-  /** The same failure if its message holds no secret; otherwise a masked one, without a cause. */
-  public static TokenbandException masked(TokenbandException failure, Secrets secrets) {
-    String message = String.valueOf(failure.getMessage());
-    String masked = secrets.mask(message);
-    return masked.equals(message) ? failure : new TokenbandException(masked);
   }
 
   @FunctionalInterface

@@ -50,14 +50,14 @@ class SetupJudgeTest {
           """)
   void judgesTheBuild(
       String log, String archs, String includes, String cpu, boolean cpuAsked, String message) {
-    assertThat(SetupJudge.buildArch(build(archs, includes, cpu), facts(log), cpuAsked).message())
+    assertThat(BuildJudge.judge(build(archs, includes, cpu), facts(log), cpuAsked).message())
         .startsWith(message);
   }
 
   @Test
   void theRightArchsFailWhenTheBuildFellBackUnasked() {
     assertThat(
-            SetupJudge.buildArch(build(ALL_ARCHS, "", ""), facts("7880-cuda-fallback"), false)
+            BuildJudge.judge(build(ALL_ARCHS, "", ""), facts("7880-cuda-fallback"), false)
                 .message())
         .startsWith("REGRESSION build arch: the CUDA build fell back to the CPU")
         .contains("ARCHS = " + ALL_ARCHS, "\n  log: ggml_cuda_init: failed to initialize CUDA");
@@ -66,8 +66,7 @@ class SetupJudgeTest {
   @Test
   void theRightArchsPassOnAGpu() {
     assertThat(
-            SetupJudge.buildArch(build("860", "", ""), ReceiptBuilder.setup(1).facts(), false)
-                .passed())
+            BuildJudge.judge(build("860", "", ""), ReceiptBuilder.setup(1).facts(), false).passed())
         .isTrue();
   }
 
@@ -75,7 +74,7 @@ class SetupJudgeTest {
   void aCudaBuildThatPrintsNoArchsIsVoid() {
     ServerFacts ik = LogReader.read(Shared.file("logs/14-ik-cuda-tensor-overrides.log"));
 
-    assertThat(SetupJudge.buildArch(build("1200", "", ""), ik, false).message())
+    assertThat(BuildJudge.judge(build("1200", "", ""), ik, false).message())
         .startsWith("VOID")
         .contains("ik_llama.cpp");
   }
@@ -104,14 +103,14 @@ class SetupJudgeTest {
           """)
   void judgesTheDraftHead(String log, Boolean slots, DraftHead state, String type, String message) {
     assertThat(
-            SetupJudge.draftHead(new DraftExpectation(state, type, Double.NaN), facts(log), slots)
+            DraftJudge.atReady(new DraftExpectation(state, type, Double.NaN), facts(log), slots)
                 .message())
         .startsWith(message);
   }
 
   @Test
   void aDraftVerdictQuotesBothWitnesses() {
-    assertThat(SetupJudge.draftHead(REFUSED, facts("9222-mtp-loaded"), true).message().lines())
+    assertThat(DraftJudge.atReady(REFUSED, facts("9222-mtp-loaded"), true).message().lines())
         .startsWith("REGRESSION draft head: loaded as draft-mtp, expected REFUSED")
         .contains(
             "  log: srv load_model: speculative decoding context initialized",
@@ -134,7 +133,7 @@ class SetupJudgeTest {
   void judgesWhatWasDrafted(
       DraftHead state, double least, long drafted, long accepted, String message) {
     assertThat(
-            SetupJudge.drafting(new DraftExpectation(state, "", least), drafted, accepted)
+            DraftJudge.afterRuns(new DraftExpectation(state, "", least), drafted, accepted)
                 .message())
         .startsWith(message);
   }
@@ -142,7 +141,7 @@ class SetupJudgeTest {
   @Test
   void warnsOfAHeadThatNeverDrafts() {
     assertThat(
-            SetupJudge.drafting(new DraftExpectation(DraftHead.LOADED, "", Double.NaN), 0, 0)
+            DraftJudge.afterRuns(new DraftExpectation(DraftHead.LOADED, "", Double.NaN), 0, 0)
                 .warning())
         .contains("drafted nothing");
   }
@@ -169,13 +168,13 @@ class SetupJudgeTest {
   void warnsOfUnusedVectorInstructionsWhereTheCpuWorks() {
     Machine modern = machine("SSE3", "AVX", "AVX2", "BMI2");
 
-    assertThat(SetupJudge.unusedCpuFeatures(facts("9222-vulkan-cpu-moe"), modern))
+    assertThat(BuildJudge.unusedCpuFeatures(facts("9222-vulkan-cpu-moe"), modern))
         .get()
         .asString()
         .contains("CPU's AVX, AVX2, so");
-    assertThat(SetupJudge.unusedCpuFeatures(facts("9222-vulkan-full"), modern)).isEmpty();
-    assertThat(SetupJudge.unusedCpuFeatures(facts("9222-warnings-only"), modern)).isEmpty();
-    assertThat(SetupJudge.unusedCpuFeatures(facts("5649-cpu"), machine("SSE3"))).isEmpty();
+    assertThat(BuildJudge.unusedCpuFeatures(facts("9222-vulkan-full"), modern)).isEmpty();
+    assertThat(BuildJudge.unusedCpuFeatures(facts("9222-warnings-only"), modern)).isEmpty();
+    assertThat(BuildJudge.unusedCpuFeatures(facts("5649-cpu"), machine("SSE3"))).isEmpty();
   }
 
   private static Machine machine(String... features) {

@@ -3,7 +3,7 @@ package dev.tokenband.internal.results.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tokenband.internal.core.judge.SetupJudge;
+import dev.tokenband.internal.core.judge.BuildJudge;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
@@ -47,7 +47,7 @@ class ConsoleSummaryTest {
     ReceiptBuilder builder =
         SampleReceipts.pass().setup(Json.MAPPER.convertValue(setup, Setup.class));
     String unused =
-        SetupJudge.unusedCpuFeatures(builder.build().setup().facts(), builder.build().machine())
+        BuildJudge.unusedCpuFeatures(builder.build().setup().facts(), builder.build().machine())
             .orElseThrow();
     TestReceipt receipt = builder.warning(unused).warning("busy").build();
     assertThat(ConsoleSummary.of(receipt, Path.of("a"))).contains(unused, "busy");
