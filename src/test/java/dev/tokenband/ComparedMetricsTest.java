@@ -24,10 +24,7 @@ class ComparedMetricsTest {
     @Test
     @Concurrency(3)
     @ExpectNoSlowerThan(model = "${reference}", metrics = Metric.AGGREGATE_DECODE, detect = 0.3)
-    void streams(Receipt receipt) {
-      assertThat(receipt.slowdown(Metric.AGGREGATE_DECODE, 32, 3)).isPresent();
-      assertThat(receipt.slowdown(Metric.AGGREGATE_DECODE, 32)).isEmpty();
-    }
+    void streams() {}
 
     @Test
     @Workload(tokens = 101)
@@ -57,8 +54,11 @@ class ComparedMetricsTest {
 
   @Test
   void threeStreamsAreComparedOnTheirAggregateRate() {
-    assertThat(run("streams", DEEP, SMALL).failure())
-        .startsWith("REGRESSION aggregate decode at 32 with 3 streams: ");
+    Gate.Result slower = run("streams", DEEP, SMALL);
+    assertThat(slower.failure()).startsWith("REGRESSION aggregate decode at 32 with 3 streams: ");
+    Receipt receipt = Results.read(slower.folder().resolve("receipt.json"));
+    assertThat(receipt.slowdown(Metric.AGGREGATE_DECODE, 32, 3).orElseThrow()).isPositive();
+    assertThat(receipt.slowdown(Metric.AGGREGATE_DECODE, 32)).isEmpty();
     assertThat(run("streams", SMALL, DEEP).passed().printed())
         .contains("PASS aggregate decode at 32 with 3 streams: ");
   }

@@ -32,9 +32,8 @@ class GradleProjectTest {
     project = new UsersFolder(root);
     project.addToPath(CompatServers.gradle());
     project.export("GRADLE_USER_HOME", RealServer.cache().resolve("tools/gradle-home"));
-    // With a registry of its own, --stop ends only this test's daemon. That still writes there as
-    // it
-    // ends, so the registry cannot be in the temporary folder.
+    // With a registry of its own, --stop ends only this test's daemon. The daemon writes there as
+    // it ends, so the registry cannot be in the temporary folder.
     Path registry = Path.of("target", "gradle-daemons").toAbsolutePath();
     project.export("GRADLE_OPTS", "-Dorg.gradle.daemon.registry.base=" + registry);
     List<String> kotlin = UsersFolder.blocksOf("gradle.md", "kotlin");
