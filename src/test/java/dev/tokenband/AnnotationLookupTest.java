@@ -27,7 +27,7 @@ class AnnotationLookupTest {
   @Retention(RetentionPolicy.RUNTIME)
   @LlamaServer(model = "synthetic:tiny", args = "-t 1", label = "composed")
   @Context(20)
-  @Workload(tokens = 32, repeats = 1)
+  @Workload(tokens = 256, repeats = 1)
   @interface TinyServer {}
 
   @Context(30)

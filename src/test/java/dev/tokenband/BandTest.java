@@ -20,7 +20,7 @@ class BandTest {
 
   @LlamaServer(model = "synthetic:tiny", args = "-t 1")
   @Context(64)
-  @Workload(tokens = 48)
+  @Workload(tokens = 256)
   static class Suite {
     @Test
     @ExpectBand({0.01, 1e9})

@@ -25,7 +25,7 @@ class BuilderInJUnitTest {
   private static Tokenband memoryUpTo(String name, double mib) {
     return Tokenband.test(name)
         .context(16)
-        .workload(workload -> workload.tokens(32).repeats(1).warmups(0))
+        .workload(workload -> workload.tokens(256).repeats(1).warmups(0))
         .expectBand(band -> band.metric(Metric.PEAK_RSS_MIB).max(mib));
   }
 

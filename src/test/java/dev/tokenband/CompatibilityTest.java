@@ -26,7 +26,7 @@ class CompatibilityTest {
   @TempDir Path output;
 
   @Context({40, 300})
-  @Workload(tokens = 48, repeats = 2)
+  @Workload(tokens = 256, repeats = 2)
   static class Suite {
     @Test
     @LlamaServer(release = "${release}", model = "${model:synthetic:tiny}", args = "-t 1")
@@ -40,7 +40,7 @@ class CompatibilityTest {
     @Test
     @LlamaServer(release = "${release}", model = "synthetic:moe", args = "-t 1 --host 127.0.0.1")
     @Context(300)
-    @Workload(tokens = 48, chat = true, prefillOnce = true)
+    @Workload(tokens = 256, chat = true, prefillOnce = true)
     void chatOnAPort() {}
 
     @Test
@@ -98,7 +98,7 @@ class CompatibilityTest {
     TestReceipt receipt = gate.run("gate").passed().receipt();
     assertThat(receipt.setup().build().origin()).contains(release);
     assertThat(receipt.runs())
-        .allMatch(run -> run.outputTokens() == 48 && run.identity().equals("ok"));
+        .allMatch(run -> run.outputTokens() == 256 && run.identity().equals("ok"));
     gate.run("chatOnAPort").passed();
     assertThat(gate.set("band", "1e9..").run("gate").failure())
         .contains("REGRESSION decode at 40", "REGRESSION decode at 300");

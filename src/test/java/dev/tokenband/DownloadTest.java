@@ -31,7 +31,7 @@ class DownloadTest {
         env = {"MODEL_ENDPOINT=${hub}/", "LLAMA_CACHE=${store}"})
     @Fenced(Fence.NETNS)
     @Context(64)
-    @Workload(tokens = 48, repeats = 1)
+    @Workload(tokens = 256, repeats = 1)
     @ExpectBand(min = 0.01)
     void fromTheHub() {}
   }

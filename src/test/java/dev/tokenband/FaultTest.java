@@ -37,7 +37,7 @@ class FaultTest {
 
   @LlamaServer(model = "${model:synthetic:tiny}", args = "-t 1")
   @Context(64)
-  @Workload(tokens = 48, repeats = 1)
+  @Workload(tokens = 256, repeats = 1)
   @ExpectBand(min = 0.01)
   static class Suite {
     @Test
@@ -78,7 +78,7 @@ class FaultTest {
         model = "synthetic:tiny",
         args = "--api-key ${k} --hf-token ${k}",
         env = {"MY_TOKEN=${k}", "GITHUB_PAT=${k}-pat", "HTTPS_PROXY=http://bob:${p}@proxy.invalid"})
-    @Workload(tokens = 48, repeats = 1, request = "{\"user\": \"${proxy.token}\"}")
+    @Workload(tokens = 256, repeats = 1, request = "{\"user\": \"${proxy.token}\"}")
     @ExpectBand(min = 1e9)
     void secret() {}
 
@@ -91,7 +91,7 @@ class FaultTest {
 
     @Test
     @LlamaServer(model = "synthetic:tiny", args = "-t 1 -np 2 --kv-unified --api-key-file ${file}")
-    @Workload(tokens = 48, repeats = 3)
+    @Workload(tokens = 256, repeats = 3)
     void twoSlots() {}
   }
 
@@ -295,7 +295,7 @@ class FaultTest {
 
     assertThat(result.printed())
         .contains("in place of --temp.", "--port has no effect", "--fit places")
-        .containsPattern("added flags +--ctx-size 256 --parallel 1 --cache-ram 0\n")
+        .containsPattern("added flags +--ctx-size 512 --parallel 1 --cache-ram 0\n")
         .doesNotContain("--top-k");
     assertThat(result.receipt().setup().command())
         .containsOnlyOnce("--fit")

@@ -25,7 +25,7 @@ class MatrixTest {
   @TempDir Path output;
 
   @Context(16)
-  @Workload(tokens = 32, repeats = 1, warmups = 0)
+  @Workload(tokens = 256, repeats = 1, warmups = 0)
   static class Matrix {
     static Stream<Arguments> setUps() {
       return Stream.of(1, 2)
@@ -59,7 +59,7 @@ class MatrixTest {
     @MethodSource("rows")
     @LlamaServer(model = "synthetic:dense,width=64,layers=4", args = "-t 1 -ub ${0}")
     @Context(16)
-    @Workload(tokens = 32, repeats = 1, warmups = 0)
+    @Workload(tokens = 256, repeats = 1, warmups = 0)
     @ExpectBaseline(file = "${file}", metrics = Metric.PEAK_RSS_MIB, tolerance = 0.4)
     void memory(String batch) {}
   }

@@ -27,7 +27,7 @@ class SetupExpectationsTest {
 
   @LlamaServer(model = "synthetic:tiny", args = "-t 1")
   @Context(80)
-  @Workload(tokens = 32, repeats = 1)
+  @Workload(tokens = 256, repeats = 1)
   static class Suite {
     @Test
     @ExpectBuildArch(value = "${archs:}", includes = "${includes:}", cpu = "${cpu:}")

@@ -36,32 +36,32 @@ class WorkloadTest {
   @Context({33, 300})
   static class Suite {
     @Test
-    @Workload(tokens = 64, repeats = 2)
+    @Workload(tokens = 256, repeats = 2)
     void plain() {}
 
     @Test
     @Context(300)
-    @Workload(tokens = 64, repeats = 2, chat = true)
+    @Workload(tokens = 256, repeats = 2, chat = true)
     void chat() {}
 
     @Test
     @Context(300)
-    @Workload(tokens = 64, prefillOnce = true)
+    @Workload(tokens = 256, prefillOnce = true)
     void prefillOnce() {}
 
     @Test
     @Context(50)
-    @Workload(tokens = 64, repeats = 1, warmups = 2, prefillTokens = 700)
+    @Workload(tokens = 256, repeats = 1, warmups = 2, prefillTokens = 700)
     @ExpectBand(metric = Metric.PREFILL, context = 700, min = 0.01)
     void ownPrefill() {}
 
     @Test
-    @Workload(tokens = 64, repeats = 2, corpus = "${corpus}")
+    @Workload(tokens = 256, repeats = 2, corpus = "${corpus}")
     void corpus() {}
 
     @Test
     @Context(50)
-    @Workload(tokens = 41, repeats = 1, request = "${request}")
+    @Workload(tokens = 257, repeats = 1, request = "${request}")
     void request() {}
 
     @Test
@@ -71,7 +71,7 @@ class WorkloadTest {
 
     @Test
     @Context(50)
-    @Workload(tokens = 16, repeats = 1)
+    @Workload(tokens = 256, repeats = 1)
     void ceiling() {}
   }
 
@@ -99,7 +99,7 @@ class WorkloadTest {
     List<Run> runs = judged(result);
     assertThat(runs).extracting(Run::promptTokens).containsExactly(33, 33, 300, 300);
     assertThat(runs).extracting(Run::promptSha256).doesNotHaveDuplicates();
-    assertThat(runs).allMatch(run -> run.outputTokens() == 64 && run.recount() > 0);
+    assertThat(runs).allMatch(run -> run.outputTokens() == 256 && run.recount() > 0);
     assertThat(result.receipt().runs().get(0).recountBy()).isEqualTo("llama-tokenize");
     assertThat(result.receipt().identity()).matches("(\\d+)/\\1");
   }
@@ -175,7 +175,7 @@ class WorkloadTest {
     assertThat(judged(result)).hasSize(1);
     JsonNode row = rawRows(result).get(1);
     assertThat(row.get("text").asText()).startsWith("éé");
-    assertThat(row.get("ids").size()).isLessThan(41);
+    assertThat(row.get("ids").size()).isLessThan(257);
   }
 
   @Test

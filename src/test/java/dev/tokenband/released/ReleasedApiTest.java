@@ -43,8 +43,8 @@ class ReleasedApiTest {
         if (now.isInterface()) {
           Class<?> then = released.loadClass(name);
           Set<String> kept = new HashSet<>(withDefaults(now));
-          // A check-up must know whether detect was given. The next test pins what leaving it out
-          // means.
+          // A check-up must know whether detect was given. The next test pins its effective
+          // default.
           if (now == ExpectNoSlowerThan.class && kept.remove("detect[NaN]")) {
             kept.add("detect[0.05]");
           }

@@ -96,8 +96,7 @@ public final class PairedComparison {
       return new ComparisonResult(
           comparison(List.of()), List.of(e.verdict()), List.of(), notes.warnings());
     }
-    // Only a budget that the user chose may end a comparison on fewer starts than the promise
-    // needs.
+    // Only the user's own budget may end a comparison on fewer starts than the promise needs.
     if (budget.givenAndExhausted()) {
       scorecard.evidence().settleForStartsSeen();
     }

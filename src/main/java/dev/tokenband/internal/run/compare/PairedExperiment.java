@@ -68,8 +68,8 @@ final class PairedExperiment {
     double setUpSeconds = startSeconds + (start == 0 ? 0 : budget.elapsed() - began);
     if (sliced == null) {
       List<Metric> metrics = requests.experiment().metrics();
-      // Energy is read for the whole machine. Idle CPU is read after the slices, so it needs no
-      // probe.
+      // Energy is read for the whole machine, so it cannot be sliced. Idle CPU is read after the
+      // slices, so it needs no probe.
       sliced =
           taker.canSlice()
               && !metrics.contains(Metric.JOULES_PER_TOKEN)

@@ -84,8 +84,7 @@ final class TimeSlicer {
           return lane.process.switchedAt();
         });
     LockSupport.parkNanos(began + nanos - System.nanoTime());
-    // A sleep or a disk read goes on while a process is frozen, and would be missing from its
-    // clock.
+    // A sleep or a disk read goes on while a process is frozen, and its clock would miss that.
     while (lane.mainThread.isWaiting()
         && !lane.work.isDone()
         && System.nanoTime() - began < LONGEST_SLICE_NANOS) {

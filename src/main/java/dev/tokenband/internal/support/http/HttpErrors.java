@@ -136,8 +136,7 @@ record HttpErrors(Endpoint endpoint, String path, Secrets secrets) {
           .filter(JsonNode::isTextual)
           .map(JsonNode::asText)
           .findFirst()
-          // The JSON is written again, so that an escaped form of the API key cannot slip past the
-          // mask.
+          // The JSON is written again, so that an escaped API key cannot slip past the mask.
           .orElseGet(json::toString);
     } catch (IOException e) {
       return text;
