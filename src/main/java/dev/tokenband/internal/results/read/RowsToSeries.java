@@ -7,6 +7,7 @@ import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +24,28 @@ final class RowsToSeries {
         cells.computeIfAbsent(entry.cell(metric), cell -> new ArrayList<>()).add(entry);
       }
     }
+    Map<Cell, ParsedRow> failed = failedWithoutContext(entries);
     return cells.entrySet().stream()
-        .map(cell -> pool(cell.getKey(), cell.getValue(), labels))
+        .map(cell -> pool(cell.getKey(), cell.getValue(), failed, labels))
         .toList();
   }
 
-  private static Series pool(Cell cell, List<ParsedRow> rows, Map<ParsedRow, String> labels) {
+  /** A run that gave no figure shows no prompt's length, so it may belong to any context. */
+  private static Map<Cell, ParsedRow> failedWithoutContext(List<ParsedRow> entries) {
+    Map<Cell, ParsedRow> failed = new HashMap<>();
+    for (ParsedRow entry : entries) {
+      if (entry.context == null && entry.figures.isEmpty()) {
+        entry.metrics().forEach(metric -> failed.putIfAbsent(entry.cell(metric), entry));
+      }
+    }
+    return failed;
+  }
+
+  private static Series pool(
+      Cell cell,
+      List<ParsedRow> rows,
+      Map<Cell, ParsedRow> failedWithoutContext,
+      Map<ParsedRow, String> labels) {
     ParsedRow first = rows.get(0);
     Optional<ParsedRow> unlike =
         rows.stream().filter(row -> !row.settings.equals(first.settings)).findFirst();
@@ -48,6 +65,13 @@ final class RowsToSeries {
       if (row.unfit.containsKey(metric)) {
         return Series.withheld(cell, "row " + row.number + ": " + row.unfit.get(metric));
       }
+    }
+    ParsedRow failed = failedWithoutContext.get(new Cell(metric, 0, cell.concurrency()));
+    if (failed != null) {
+      return Series.withheld(
+          cell,
+          "row %s may have run at this context too: %s. To leave it out, select rows, as in \"row %s\""
+              .formatted(failed.number, failed.unfit.get(metric), first.number));
     }
     List<ParsedRow.Figure> figures =
         rows.stream().map(row -> requireNonNull(row.figures.get(metric))).toList();

@@ -42,7 +42,14 @@ final class ServingRun {
   }
 
   static ParsedRow withNothingCompleted(ParsedRow entry) {
-    entry.reject("no request completed", Metric.DECODE, Metric.AGGREGATE_DECODE, Metric.TTFT_MS);
+    entry.reject(
+        "no request completed",
+        Metric.DECODE,
+        Metric.AGGREGATE_DECODE,
+        Metric.TTFT_MS,
+        Metric.TPOT_MS,
+        Metric.ITL_MS,
+        Metric.LATENCY_MS);
     return entry;
   }
 }

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ResultFilesTest {
@@ -138,6 +139,31 @@ class ResultFilesTest {
     assertThat(series(file, Metric.DECODE, 200, 16).withheld())
         .contains("10 of 600 requests failed");
     assertThat(series(file, Metric.DECODE, 0, 64).withheld()).contains("no request completed");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DECODE", "AGGREGATE_DECODE", "TTFT_MS", "TPOT_MS", "ITL_MS", "LATENCY_MS"})
+  void aRunThatCompletedNothingIsNotHiddenByItsSoundRepeat(Metric metric) {
+    String sound =
+        """
+        {"max_concurrency": 4, "duration": 200, "completed": 600, "failed": 0,
+         "total_input_tokens": 120000, "total_output_tokens": 60000, "output_throughput": 300,
+         "median_ttft_ms": 80, "median_tpot_ms": 12, "median_itl_ms": 12, "median_e2el_ms": 1300}
+        """;
+    String failed =
+        """
+        {"max_concurrency": %s, "completed": 0, "failed": 600, "output_throughput": 0}
+        """;
+    Path both = Records.save(folder, sound + failed.formatted(4));
+
+    assertThat(series(ResultFiles.read(both), metric, 200, 4).withheld())
+        .startsWith("row 2 may have run at this context too: no request completed");
+    assertThat(Results.read(both, "row 1").percentile(metric, 200, 4, 50)).isPresent();
+
+    ResultFile underMoreLoad = read(sound + failed.formatted(64));
+
+    assertThat(series(underMoreLoad, metric, 200, 4).withheld()).isNull();
+    assertThat(series(underMoreLoad, metric, 0, 64).withheld()).contains("no request completed");
   }
 
   @Test
