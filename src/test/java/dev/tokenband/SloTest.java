@@ -208,6 +208,30 @@ class SloTest {
     }
   }
 
+  @Test
+  void aCapacitySaysHowLittleOfTheFileItRestsOn(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("rows"), "{\"prompt\":\"a river\"}\n".repeat(500));
+    try (StandIn server = new StandIn(StandIn.Kind.VLLM)) {
+      server.tokensPerSecond = 200;
+      server.failsFrom = 45;
+      Receipt receipt =
+          Tokenband.test("slo")
+              .set("tokenband.output", output.toString())
+              .openAiServer(attached -> attached.url(server.url()))
+              .requests(requests -> requests.file(file.toString()))
+              .workload(workload -> workload.tokens(8))
+              .arrivals(arrivals -> arrivals.value(20).windowSeconds(1).findCapacity(true))
+              .expectSlo(slo -> slo.latencyMs(20_000).share(0.6))
+              .run();
+
+      assertThat(verdicts(receipt))
+          .singleElement()
+          .asString()
+          .startsWith("PASS SLO")
+          .contains("a window reaches only the first", "of the 500 rows");
+    }
+  }
+
   static Stream<Arguments> wrongDeclarations() {
     return Stream.of(
         wrong("has no limit", test -> test.expectSlo(slo -> {})),

@@ -22,7 +22,9 @@ import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -134,6 +136,7 @@ public final class SeriesMeasurer {
           Optional.ofNullable(sample.doubt()).filter(Doubt::isWrongAnswer).ifPresent(wrong::add);
           return !wrong.isEmpty();
         };
+    Map<Double, Series> goodputs = new HashMap<>();
     double start = requireNonNull(experiment.load().rate());
     CapacitySearch search =
         new CapacitySearch(
@@ -147,13 +150,22 @@ public final class SeriesMeasurer {
                   experiment.under(experiment.load().atRate(rate), List.of(Metric.GOODPUT));
               Series goodput = repeat(probe, serials, List.of(), notesWrongAnswers).get(0);
               keep(List.of(goodput));
+              goodputs.put(rate, goodput);
               Attainment seen = goodput.attainment();
               return seen == null
                   ? ShareRule.Standing.OPEN
                   : ShareRule.decide(seen, experiment.slo().share());
             });
     Cell cell = experiment.cell(Metric.CAPACITY);
-    return wrong.isEmpty() ? search.toSeries(cell) : Series.withheld(cell, wrong.get(0).text());
+    if (!wrong.isEmpty()) {
+      return Series.withheld(cell, wrong.get(0).text());
+    }
+    // The capacity rests on the windows of that one rate, so what limits them limits it.
+    Series capacity = search.toSeries(cell);
+    return Optional.ofNullable(goodputs.get(search.held()))
+        .map(Series::caveat)
+        .map(caveat -> capacity.withCaveat(capacity.caveat() + "; " + caveat))
+        .orElse(capacity);
   }
 
   private List<Series> repeat(
