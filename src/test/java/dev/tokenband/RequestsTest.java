@@ -35,6 +35,13 @@ class RequestsTest {
     void replay() {}
 
     @Test
+    @LlamaServer(
+        model = "${model}",
+        args = {"-t 1 --chat-template-file", "${template}"})
+    @ExpectBand(metric = Metric.TTFT_MS, max = 1e6)
+    void onAStrictTemplate() {}
+
+    @Test
     @Workload(repeats = 1, warmups = 0)
     @Requests(file = "${file}", scale = 0.02, limit = 12)
     @ExpectBand(metric = Metric.TTFT_MS, max = 1e6)
@@ -102,6 +109,37 @@ class RequestsTest {
     assertThat(rawRows(result))
         .hasSizeGreaterThan(1)
         .allMatch(row -> row.get("text").asText().isEmpty() && row.get("ids").isEmpty());
+  }
+
+  @Test
+  void aShareGptChatThatWasCutAnywhereSuitsAStrictTemplate(@TempDir Path folder)
+      throws IOException {
+    Path template =
+        Files.writeString(
+            folder.resolve("strict.jinja"),
+            """
+            {% for message in messages %}
+            {% if (message.role == 'user') != (loop.index0 % 2 == 0) and 'river' in message.content %}
+            {{ raise_exception('Roles must alternate') }}
+            {% endif %}
+            <{{ message.role }}>{{ message.content }}
+            {% endfor %}
+            <assistant>
+            """);
+    Path file =
+        Files.writeString(
+            folder.resolve("cut"),
+            """
+            {"conversations": [{"from": "gpt", "value": "The river is long."},
+              {"from": "human", "value": "Which river?"}, {"from": "gpt", "value": "The Mwera."}]}
+            {"conversations": [{"from": "human", "value": "Name a river."},
+              {"from": "human", "value": "Any river."}, {"from": "gpt", "value": "The Mwera."}]}
+            """);
+
+    Gate.Result result = gate(file).set("template", template).run("onAStrictTemplate").passed();
+
+    assertThat(result.receipt().warnings())
+        .anyMatch(text -> text.contains("1 row is sent without the answer that stands before"));
   }
 
   @Test

@@ -11,6 +11,7 @@ final class Departures {
   enum Kind {
     FAILED("left out, for a request that failed (0 tokens)"),
     NO_QUESTION("left out, for lack of a user's turn"),
+    OPENING_ANSWER("sent without the answer that stands before the first question"),
     DELAY("replayed without the delay before a turn"),
     SESSION("sent alone, without the history of the session_id"),
     IMAGES("sent without the images"),

@@ -8,10 +8,12 @@ import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.support.Json;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** Turns one JSON object into a row, by the layout that its keys show. */
@@ -92,30 +94,42 @@ final class JsonLayouts {
     return new Row.Turn(List.copyOf(messages), "", tokens, fields, false);
   }
 
-  /** An answer in the file gives only the length: the server's own goes into the history. */
+  /**
+   * An answer in the file gives only the length: the server's own goes into the history. Many
+   * templates refuse a chat unless the user begins and the roles alternate.
+   */
   private List<Row.Turn> shareGpt() {
     List<Row.Turn> turns = new ArrayList<>();
-    List<JsonNode> unsent = new ArrayList<>();
-    boolean asked = false;
+    Map<String, StringJoiner> unsent = new LinkedHashMap<>();
+    boolean opensWithAnswer = false;
     for (JsonNode entry : RowValues.objects(object, "conversations")) {
       String role = SHARE_GPT_ROLES.get(entry.path("from").asText().toLowerCase(Locale.ROOT));
       if (role == null) {
         throw new BadRow("has a turn from an unknown speaker. Set from to human, gpt or system.");
       }
       String text = RowValues.text(entry, "value");
-      if (asked && role.equals("assistant")) {
-        turns.add(chat(unsent, Math.max(1, Row.Turn.likelyTokens(text)), Json.object()));
+      if (!role.equals("assistant")) {
+        unsent.computeIfAbsent(role, any -> new StringJoiner("\n\n")).add(text);
+      } else if (unsent.containsKey("user")) {
+        turns.add(question(unsent, Math.max(1, Row.Turn.likelyTokens(text))));
         unsent.clear();
-        asked = false;
-      } else if (turns.isEmpty() || !role.equals("assistant")) {
-        unsent.add(Prompt.message(role, text));
-        asked |= role.equals("user");
+      } else {
+        opensWithAnswer |= turns.isEmpty();
       }
     }
-    if (asked) {
-      turns.add(chat(unsent, 0, Json.object()));
+    if (unsent.containsKey("user")) {
+      turns.add(question(unsent, 0));
+    }
+    if (opensWithAnswer && !turns.isEmpty()) {
+      departures.add(Departures.Kind.OPENING_ANSWER, line);
     }
     return turns;
+  }
+
+  private static Row.Turn question(Map<String, StringJoiner> textsByRole, int answerTokens) {
+    List<JsonNode> messages = new ArrayList<>();
+    textsByRole.forEach((role, text) -> messages.add(Prompt.message(role, text.toString())));
+    return chat(messages, answerTokens, Json.object());
   }
 
   private static List<Row.Turn> aiperf(List<JsonNode> entries) {
