@@ -63,7 +63,8 @@ class CompatibilityTest {
     @Test
     @LlamaServer(
         model = "synthetic:moe",
-        args = "-t 1 -fa off --no-warmup -ngl 99 --n-cpu-moe ${experts}",
+        // With batches of one, the software device compiles fewer shaders.
+        args = "-t 1 -fa off -ub 1 --no-warmup -ngl 99 --n-cpu-moe ${experts}",
         env = {
           "GGML_VK_VISIBLE_DEVICES=${GGML_VK_VISIBLE_DEVICES}",
           "VK_ICD_FILENAMES=${VK_ICD_FILENAMES}"

@@ -28,10 +28,10 @@ class SweepReleasesTest {
     @Workload(tokens = 8, repeats = 1, warmups = 0)
     @Sweep(
         @Stage({
-          "--flash-attn off -ctk f16 -ctv f16 --no-mmap !--mlock !-cmoe -ncmoe 2 -c 262144",
+          "--flash-attn off -ctk f16 -ctv f16 --no-mmap !--mlock !-cmoe -ncmoe 2 -c 131072",
           "-fa --mmap"
         }))
-    @ExpectBand(metric = Metric.PEAK_RSS_MIB, max = 400)
+    @ExpectBand(metric = Metric.PEAK_RSS_MIB, max = 200)
     void sweep() {}
   }
 

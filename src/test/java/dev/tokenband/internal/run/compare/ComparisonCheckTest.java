@@ -187,7 +187,7 @@ class ComparisonCheckTest {
       port = free.getLocalPort();
     }
     Gate gate =
-        gate().set("binary", RealServer.binary().executable()).set("gguf", RealServer.model(SLOW));
+        gate().set("binary", RealServer.binary().executable()).set("gguf", RealServer.model(FAST));
 
     assertThat(gate.set("port", port).run("onePort").passed().printed())
         .contains("alternating starts", "same address");
