@@ -369,6 +369,8 @@
           <localRepositoryPath>${project.build.directory}/it-repository</localRepositoryPath>
           <settingsFile>src/it/settings.xml</settingsFile>
           <mergeUserSettings>true</mergeUserSettings>
+          <!-- For the short-lived Maven only: the tests that it forks run on a default JVM. -->
+          <mavenOpts>${quick.jvm}</mavenOpts>
           <postBuildHookScript>verify</postBuildHookScript>
           <scriptVariables>
             <version>${project.version}</version>
