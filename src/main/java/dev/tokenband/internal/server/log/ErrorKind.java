@@ -31,7 +31,7 @@ enum ErrorKind {
       false,
       "",
       "failed to (?:create (?:MTP context|draft context|speculator)|load draft model)"
-          + "|speculative decode is not supported|the draft model .* is not compatible(?!.*translated)"),
+          + "|speculative decode is not supported|the draft model (?!.*translated).* is not compatible"),
   CONTEXT(
       false,
       "",

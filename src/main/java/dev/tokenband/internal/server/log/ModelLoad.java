@@ -30,7 +30,7 @@ final class ModelLoad {
       Pattern.compile(
           "(?:flash_attn ++=|Flash Attention(?:.{1,40}, set to|(?= (?:en|dis)abled))) (\\w+)");
   private static final Pattern CACHE_TYPES =
-      Pattern.compile("(?:KV self )?size ++=.*? K \\((\\w+)\\):[^,]*+, V \\((\\w+)\\)");
+      Pattern.compile("(?:KV self )?size ++=.*? K \\((\\w+)\\):[^,]{0,40}+, V \\((\\w+)\\)");
 
   private @Nullable Integer layersOffloaded;
   private @Nullable Integer layersTotal;

@@ -65,9 +65,10 @@ class LogLimitsTest {
           `` # a.c:1
           """)
   void anEndlessLineIsCutAndTheRestIsRead(String start, String repeated) {
-    String endless = start + repeated.repeat(1_000_000 / repeated.length());
+    String endless = start + repeated.repeat(2 * LogFile.MAX_LINE_CHARS / repeated.length()) + "\n";
 
-    assertThat(LogReader.read(log(endless + "\nbuild: 5 (a)\n")).build()).isEqualTo(5);
+    // With this many, a pattern that goes over a line again and again would take minutes.
+    assertThat(LogReader.read(log(endless.repeat(50) + "build: 5 (a)\n")).build()).isEqualTo(5);
   }
 
   @Test
