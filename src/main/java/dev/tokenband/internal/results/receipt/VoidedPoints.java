@@ -1,5 +1,6 @@
 package dev.tokenband.internal.results.receipt;
 
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.TestReceipt;
@@ -15,35 +16,29 @@ import org.jspecify.annotations.Nullable;
 public final class VoidedPoints {
   private VoidedPoints() {}
 
-  /** The receipt's series, with those of each voided context and concurrency withheld. */
+  /** The receipt's series, with those of each voided context and load withheld. */
   public static List<Series> withhold(TestReceipt receipt) {
     return receipt.series().stream()
         .map(
             series ->
-                why(receipt, series.cell().context(), series.cell().concurrency())
+                why(receipt, series.cell())
                     .filter(why -> series.withheld() == null)
                     .map(why -> Series.withheld(series.cell(), why))
                     .orElse(series))
         .toList();
   }
 
-  public static Optional<String> why(TestReceipt receipt, int context, int concurrency) {
+  public static Optional<String> why(TestReceipt receipt, Cell point) {
     return receipt.verdicts().stream()
         .filter(verdict -> verdict.outcome() == Outcome.VOID)
-        .filter(
-            verdict ->
-                verdict.fence() != null || isImpossible(verdict.band(), context, concurrency))
+        .filter(verdict -> verdict.fence() != null || isImpossible(verdict.band(), point))
         .findFirst()
         .map(verdict -> "its test ended in " + verdict.firstLine());
   }
 
   /** Other VOID bands, such as one with too few samples, say nothing against the figures. */
-  private static boolean isImpossible(
-      Verdict.@Nullable BandFigures band, int context, int concurrency) {
-    if (band == null
-        || band.value() == null
-        || band.cell().context() != context
-        || band.cell().concurrency() != concurrency) {
+  private static boolean isImpossible(Verdict.@Nullable BandFigures band, Cell point) {
+    if (band == null || band.value() == null || !band.cell().with(point.metric()).equals(point)) {
       return false;
     }
     return band.cell().metric().higherIsBetter()

@@ -47,9 +47,7 @@ final class RegistryRecordRows {
       Cell cell = new Cell(Metric.DECODE, load.contextTokens(), load.concurrency());
       inWindows.add(cell);
       ObjectNode row = ofWindow(load);
-      String withheld =
-          VoidedPoints.why(receipt, load.contextTokens(), load.concurrency())
-              .orElse(load.withheld());
+      String withheld = VoidedPoints.why(receipt, cell).orElse(load.withheld());
       putStatus(row, withheld, points.getOrDefault(cell, List.of()));
       prefillOf(load, receipt.series())
           .ifPresent(

@@ -11,8 +11,11 @@ import dev.tokenband.TokenbandAssertions;
 import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.judge.FenceJudge;
 import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.results.receipt.VoidedPoints;
 import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
@@ -46,6 +49,21 @@ class VoidedPointsTest {
         .hasMessageStartingWith("VOID")
         .hasMessageContaining("above the ceiling of 50");
     assertThat(receipt.median(Metric.DECODE, 4096)).hasValue(44.2);
+  }
+
+  @Test
+  void anImpossibleFigureAtOneArrivalRateLeavesTheOthers() {
+    Cell possible = new Cell(Metric.DECODE, 512, 0, 2.0);
+    Cell impossible = new Cell(Metric.DECODE, 512, 0, 4.0);
+    ReceiptBuilder receipt =
+        new ReceiptBuilder("arrives")
+            .series(Series.of(possible, List.of(40.0)))
+            .series(Series.of(impossible, List.of(60.0)));
+
+    assertThat(VoidedPoints.withhold(judged(receipt, band(50, 512, 0, 50)).build()))
+        .filteredOn(series -> series.withheld() != null)
+        .extracting(Series::cell)
+        .containsExactly(impossible);
   }
 
   @Test
