@@ -36,6 +36,11 @@ final class ScriptPlayer {
                 }
 
                 @Override
+                public void heldBack(int empty) {
+                  chunks.dropLast(empty);
+                }
+
+                @Override
                 public void prefilled(int tokens, int total) {
                   observer.prefilled(tokens, total);
                 }

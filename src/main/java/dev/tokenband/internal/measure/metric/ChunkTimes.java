@@ -17,6 +17,10 @@ public final class ChunkTimes {
     tokens[size++] = tokensSoFar;
   }
 
+  public void dropLast(int chunks) {
+    size -= chunks;
+  }
+
   public int size() {
     return size;
   }

@@ -23,7 +23,8 @@ public final class TokenArrivals {
   private int bursts;
   private int firstTokens;
   private int tokens;
-  private boolean sawText;
+  private int characters;
+  private int emptyChunks;
 
   /** Chunks that are less than {@code burstNanos} apart count as having arrived together. */
   public TokenArrivals(StreamObserver observer, long burstNanos) {
@@ -46,8 +47,22 @@ public final class TokenArrivals {
     chunks++;
     lastNanos = nanos;
     tokens = tokensSoFar;
-    sawText |= charactersSoFar > 0;
+    noteText(charactersSoFar);
     observer.tokens(nanos, tokensSoFar);
+  }
+
+  /** Empty chunks in mid-answer were a pause for the reader, if more than a token follows them. */
+  private void noteText(int charactersSoFar) {
+    int added = charactersSoFar - characters;
+    if (added <= 0) {
+      emptyChunks++;
+      return;
+    }
+    if (characters > 0 && emptyChunks > 0 && added > LONG_TOKEN_CHARACTERS) {
+      observer.heldBack(emptyChunks);
+    }
+    characters = charactersSoFar;
+    emptyChunks = 0;
   }
 
   /**
@@ -55,7 +70,7 @@ public final class TokenArrivals {
    * that text comes, so the empty chunks must not end the wait for the first token.
    */
   private boolean releasesHeldText(int tokensSoFar, int charactersSoFar) {
-    return !sawText && tokensSoFar > MOST_MARKS && charactersSoFar > LONG_TOKEN_CHARACTERS;
+    return characters == 0 && tokensSoFar > MOST_MARKS && charactersSoFar > LONG_TOKEN_CHARACTERS;
   }
 
   public boolean inFirstBurst() {

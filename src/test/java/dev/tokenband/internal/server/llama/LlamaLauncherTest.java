@@ -3,11 +3,17 @@ package dev.tokenband.internal.server.llama;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.measure.Sampler;
+import dev.tokenband.internal.measure.load.OneAtATime;
+import dev.tokenband.internal.measure.metric.SampleClock;
+import dev.tokenband.internal.measure.scenario.FreshPrompts;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
@@ -54,6 +60,38 @@ class LlamaLauncherTest {
       assertThat(held.text()).startsWith(opening);
       assertThat(held.firstTokens()).isGreaterThan(HELD_TOKENS);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void textThatIsHeldInMidAnswerMakesOneGap(boolean openAiRoute) {
+    Function<ServerHandle, InferenceClient> route =
+        openAiRoute ? ServerHandle::publicClient : ServerHandle::client;
+    try (ServerHandle handle = start("-t 1", workload("{}"))) {
+      InferenceClient free = route.apply(handle);
+      String middle = answer(free, HELD_TOKENS).text().substring(answer(free, 5).text().length());
+      String stop = Json.line(Map.of("stop", List.of(middle + "#")));
+      ServerHandle holding = launcher("-t 1", workload(stop)).rejoin(handle.server(), 0);
+
+      assertThat(gapsOfAnAnswer(route.apply(holding))).isBetween(1L, TOKENS - HELD_TOKENS + 5L);
+    }
+  }
+
+  private static long gapsOfAnAnswer(InferenceClient client) {
+    Experiment experiment =
+        new Experiment(
+            Experiment.Purpose.DECODE,
+            new FreshPrompts(CONTEXT, TOKENS),
+            new OneAtATime(),
+            List.of(Metric.ITL_MS),
+            1);
+    return new Sampler(client, experiment, 0, () -> 1, Progress.SILENT)
+        .acceptingLateDelivery()
+        .run(SampleClock.REAL)
+        .finish()
+        .figures()
+        .get(Metric.ITL_MS)
+        .count();
   }
 
   @Test

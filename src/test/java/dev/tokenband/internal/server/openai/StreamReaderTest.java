@@ -25,7 +25,11 @@ class StreamReaderTest {
 
   /** Event n arrives after n milliseconds. */
   private static Response read(String... events) {
-    StreamReader reader = new StreamReader(100, StreamObserver.NONE);
+    return read(StreamObserver.NONE, events);
+  }
+
+  private static Response read(StreamObserver observer, String... events) {
+    StreamReader reader = new StreamReader(100, observer);
     for (int i = 0; i < events.length; i++) {
       byte[] data = events[i].replace('\'', '"').getBytes(UTF_8);
       reader.event((i + 1) * MS, data, 0, data.length);
@@ -89,6 +93,38 @@ class StreamReaderTest {
     events.add(END);
 
     assertThat(read(events.toArray(String[]::new)).ttftMs()).isEqualTo(1);
+  }
+
+  @Example
+  void emptyChunksInMidAnswerHeldTextOnlyIfMoreThanATokenFollows() {
+    assertThat(heldBefore("'content':' more than one token'")).containsExactly(2);
+    assertThat(heldBefore("'content':'語'")).isEmpty();
+    assertThat(heldBefore("'tool_calls':[{'function':{'name':'the_weather_in_a_city'}}]"))
+        .isEmpty();
+  }
+
+  /** What an observer hears of a word and two empty chunks, once those fields follow. */
+  private static List<Integer> heldBefore(String fields) {
+    List<Integer> held = new ArrayList<>();
+    StreamObserver observer =
+        new StreamObserver() {
+          @Override
+          public void tokens(long nanos, int tokensSoFar) {}
+
+          @Override
+          public void heldBack(int chunks) {
+            held.add(chunks);
+          }
+        };
+    String empty = "'content':''";
+    read(
+        observer,
+        delta("'content':'a'", 1),
+        delta(empty, 2),
+        delta(empty, 3),
+        delta(fields, 4),
+        END);
+    return held;
   }
 
   @Example
