@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Build arch, draft head, placement and fences, on the real CPU build. */
 @NeedsServer
 class SetupExpectationsTest {
+  private static final String MTP_MODEL = "synthetic:mtp,width=64";
   private static final String MTP = "-t 1 --spec-type draft-mtp --spec-draft-p-min 0";
   private static final String SELF_DRAFT =
       "-t 1 -md ${draft} --spec-type draft-simple --spec-draft-p-min 0";
@@ -34,12 +35,12 @@ class SetupExpectationsTest {
     void build() {}
 
     @Test
-    @LlamaServer(model = "synthetic:mtp", args = "-t 1")
+    @LlamaServer(model = MTP_MODEL, args = "-t 1")
     @ExpectDraftHead(DraftHead.REFUSED)
     void headUnused() {}
 
     @Test
-    @LlamaServer(model = "synthetic:mtp", args = MTP)
+    @LlamaServer(model = MTP_MODEL, args = MTP)
     @ExpectDraftHead(DraftHead.REFUSED)
     void headSwitchedOn() {}
 
@@ -48,12 +49,12 @@ class SetupExpectationsTest {
     void headMissing() {}
 
     @Test
-    @LlamaServer(model = "synthetic:mtp", args = MTP)
+    @LlamaServer(model = MTP_MODEL, args = MTP)
     @ExpectDraftHead(value = DraftHead.LOADED, type = "${type}")
     void headOfType() {}
 
     @Test
-    @LlamaServer(model = "synthetic:mtp", args = MTP)
+    @LlamaServer(model = MTP_MODEL, args = MTP)
     @ExpectDraftHead(value = DraftHead.LOADED, minAcceptance = 0.99)
     void randomHead() {}
 
@@ -63,7 +64,7 @@ class SetupExpectationsTest {
     void perfectDraft() {}
 
     @Test
-    @LlamaServer(model = "synthetic:mtp", args = MTP)
+    @LlamaServer(model = MTP_MODEL, args = MTP)
     @Concurrency(value = 1, windowSeconds = 1)
     @ExpectDraftHead(value = DraftHead.LOADED, minAcceptance = 0.99)
     void randomHeadInAWindow() {}

@@ -30,6 +30,8 @@ class WorkloadTest {
   private static final String MULTI_BYTE =
       "{\"grammar\": \"root ::= \\\"é\\\"+\", \"logit_bias\": [[198, 50], [172, 50]]}";
 
+  private static final String LARGE = "synthetic:dense,width=1024,layers=8";
+
   @TempDir Path output;
 
   @LlamaServer(model = "${model:synthetic:tiny}", args = "-t 1")
@@ -73,6 +75,12 @@ class WorkloadTest {
     @Context(50)
     @Workload(tokens = 256, repeats = 1)
     void ceiling() {}
+
+    @Test
+    @LlamaServer(model = LARGE, args = "-t 1")
+    @Context(50)
+    @Workload(tokens = 16, repeats = 1, warmups = 0)
+    void pastTheCache() {}
   }
 
   private Gate gate() {
@@ -189,18 +197,15 @@ class WorkloadTest {
     Long cache = Machines.describe().cpuCacheBytes();
     assumeTrue(
         cache != null && cache > 2 << 20 && cache < 80 << 20, "needs a CPU cache of a usual size");
-    String large = "synthetic:dense,width=1024,layers=8";
 
     assertThat(gate().set("tokenband.bandwidth", "0.001").run("ceiling").passed().printed())
         .doesNotContain("of the ceiling");
-    assertThat(
-            gate().set("model", large).set("tokenband.bandwidth", "0.001").run("ceiling").error())
+    assertThat(gate().set("tokenband.bandwidth", "0.001").run("pastTheCache").error())
         .startsWith("VOID decode at 50")
         .contains("tokenband.bandwidth");
-    Gate.Result roomy =
-        gate().set("model", large).set("tokenband.bandwidth", "5000").run("ceiling").passed();
+    Gate.Result roomy = gate().set("tokenband.bandwidth", "5000").run("pastTheCache").passed();
     assertThat(roomy.printed()).contains("% of the ceiling");
     assertThat(roomy.receipt().series().get(0).ceiling())
-        .isCloseTo(5e12 / RealServer.model(large).toFile().length(), withinPercentage(5));
+        .isCloseTo(5e12 / RealServer.model(LARGE).toFile().length(), withinPercentage(5));
   }
 }

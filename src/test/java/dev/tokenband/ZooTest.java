@@ -48,7 +48,7 @@ class ZooTest {
     void streams() {}
 
     @Test
-    @LlamaServer(model = "synthetic:dense,width=64", args = "-t 1 -fa on")
+    @LlamaServer(model = "synthetic:dense,width=64,layers=2", args = "-t 1 -fa on")
     @Context(16)
     @Workload(tokens = 2000)
     @ExpectNoSlowerThan(args = "-t 1 -fa off", detect = 0.3)

@@ -90,6 +90,7 @@ class ComparisonCheckTest {
     @ExpectNoSlowerThan(
         release = "${release}",
         model = SLOW,
+        detect = 0.3,
         metrics = {Metric.DECODE, Metric.PREFILL})
     void olderRelease() {}
 

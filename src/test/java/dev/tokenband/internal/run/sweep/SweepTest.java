@@ -52,7 +52,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @EnabledOnOs(OS.LINUX)
 @NeedsServer
 class SweepTest {
-  private static final String SLOW = "synthetic:dense,layers=8";
+  private static final String SLOW = "synthetic:dense";
   private static final String FAST = "synthetic:dense,width=64,layers=4";
   private static final String LARGE_CACHE = "-c 262144 -ctk f32 -ctv f32";
 
