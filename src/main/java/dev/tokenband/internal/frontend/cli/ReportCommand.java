@@ -1,5 +1,6 @@
 package dev.tokenband.internal.frontend.cli;
 
+import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.results.report.Reports;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
@@ -72,10 +73,24 @@ final class ReportCommand extends Subcommand {
       throw new TokenbandException(
           option + " " + name + " is an input, a folder or a device. Name a new file.");
     }
+    if (holdsResults(file)) {
+      throw new TokenbandException(
+          "%s %s would replace a result file. Give %s the name of a new file."
+              .formatted(option, name, option));
+    }
     if (!targets.add(file.normalize())) {
       throw new TokenbandException(
           option + " " + name + " is named for another output too. Give each its own file.");
     }
     return file;
+  }
+
+  private static boolean holdsResults(Path file) {
+    try {
+      var unused = ResultFiles.read(file);
+      return true;
+    } catch (TokenbandException absentOrNoResult) {
+      return false;
+    }
   }
 }

@@ -122,7 +122,8 @@ final class ReportSources {
       if (!liesWithATest(file)) {
         addOr(file, skipped);
       } else if (!RESTATE_A_RECEIPT.contains(name) && !LOG_OF_A_TEST.matcher(name).matches()) {
-        addOr(file, Progress.SILENT);
+        // Our own logs and rows are no loss, but a JSON file may be a renamed receipt.
+        addOr(file, name.endsWith(".json") ? skipped : Progress.SILENT);
       }
     }
   }

@@ -141,6 +141,38 @@ class ReportCommandTest {
     assertThat(receipt).hasContent(before);
   }
 
+  /** As when --csv is taken for a switch, and swallows the first of several receipts. */
+  @Test
+  void neverWritesOverAResultThatIsNoInput() throws IOException {
+    Path failed = write(SampleReceipts.regression(), "a");
+    String before = Files.readString(failed);
+
+    CommandRun run = report("--csv", failed, write(SampleReceipts.pass(), "b"));
+
+    assertThat(run.exitCode()).isEqualTo(Main.WRONG_USE);
+    assertThat(run.err()).contains("would replace a result file");
+    assertThat(failed).hasContent(before);
+  }
+
+  @Test
+  void replacesItsOwnOutputs() {
+    Path receipt = write(SampleReceipts.pass(), "a");
+    Object[] args = {
+      receipt, "--csv", folder.resolve("all.csv"), "--markdown", folder.resolve("all.md")
+    };
+
+    assertThat(report(args).exitCode()).isZero();
+    assertThat(report(args).exitCode()).isZero();
+  }
+
+  @Test
+  void aDamagedCopyBesideAReceiptIsMentioned() {
+    Path receipt = write(SampleReceipts.pass(), "out");
+    Disk.replace(receipt.resolveSibling("gpu-b.json"), "{\"schema_version\": 1, \"runs\":");
+
+    assertThat(report(folder).err()).contains("Skipped", "gpu-b.json");
+  }
+
   @Test
   void aUsersFileMayHaveTheNameOfOneOfOurs() {
     Disk.replace(folder.resolve("results.csv"), "n_gen,avg_ts\n8,5.5");
