@@ -102,7 +102,8 @@ public final class RegistryRecord {
     Optional<Setup> setup = Optional.ofNullable(receipt.setup());
     return setup
         .map(Setup::build)
-        .map(Setup.Build::version)
+        // A packaged build may call itself build 1, so its release says more.
+        .map(build -> build.release() != null ? build.release() : build.version())
         .or(() -> setup.map(Setup::facts).map(ServerFacts::build).map(String::valueOf));
   }
 

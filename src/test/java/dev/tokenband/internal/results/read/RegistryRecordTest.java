@@ -11,9 +11,11 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.support.Json;
+import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
 import dev.tokenband.testing.Shared;
 import java.io.IOException;
@@ -86,6 +88,28 @@ class RegistryRecordTest {
             Stream.of("context_tokens", "concurrency", "decode_tok_s", "samples")
                 .map(key -> row.get(key).asDouble()))
         .containsExactly(4096.0, 1.0, 44.2, 3.0);
+  }
+
+  @Test
+  void anInstalledServerIsNamedByItsRelease() {
+    Setup known = ReceiptBuilder.setup(1);
+    Setup installed =
+        new Setup(
+            null,
+            new Setup.Build("llama-server", "conda-forge", "1 (3c585b3)", "0", Map.of(), "9222"),
+            known.model(),
+            known.flags(),
+            known.command(),
+            known.env(),
+            known.facts(),
+            known.slotsSpeculate(),
+            known.checks());
+
+    assertThat(
+            RegistryRecord.of(SampleReceipts.pass().setup(installed).build())
+                .at("/metrics/inference_engine_version")
+                .asText())
+        .isEqualTo("9222");
   }
 
   @Test
