@@ -67,7 +67,10 @@ final class YamlDocument {
       // Its own message would quote the line, which may hold a key.
       throw new TokenbandException(
           "%s:%d: This is not valid YAML: %s. Indent with spaces, and put quotes around text that starts with ! or holds ${...} inside brackets."
-              .formatted(name(), e.getProblemMark().getLine() + 1, e.getProblem()));
+              .formatted(
+                  name(),
+                  e.getProblemMark().getLine() + 1,
+                  (e.getContext() == null ? "" : e.getContext() + ", ") + e.getProblem()));
     } catch (YAMLException e) {
       throw new TokenbandException(
           name() + " cannot be read as YAML: " + e.getMessage() + ". Correct it.");

@@ -69,6 +69,12 @@ public final class YamlSuite {
         YamlDocument.isEmpty(node)
             ? Map.of()
             : document.mapping(node, "The test " + name, keys(false, YamlVocabulary.MATRIX));
+    if (own.isEmpty() && keys(true, YamlVocabulary.MATRIX).contains(name)) {
+      throw document.error(
+          node,
+          "%s stands where a test's name belongs, so it would have no effect. Indent it under a test, or give the test another name."
+              .formatted(name));
+    }
     Node matrix = own.get(YamlVocabulary.MATRIX);
     List<YamlTest> cells = new ArrayList<>();
     for (List<String> arguments :
