@@ -46,6 +46,10 @@ public record TestIdentity(
    * number of an enclosing parameterized class stays.
    */
   public String invocationByValue() {
+    return byValue(invocation, arguments);
+  }
+
+  public static String byValue(String invocation, @Nullable List<String> arguments) {
     return arguments == null || arguments.contains(WITHOUT_TEXT)
         ? invocation
         : invocation.replaceFirst("\\d+$", "") + Json.line(arguments);

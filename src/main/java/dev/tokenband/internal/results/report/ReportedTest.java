@@ -28,11 +28,17 @@ import java.util.stream.Stream;
 /**
  * One receipt, and the file that it came from. {@link TestLabels} sets the names.
  *
+ * @param row what tells its invocation from the test's others, in any build
  * @param machine what tells its machine from the others in the report
  * @param withPackage whether a class in another package has the same name
  */
 record ReportedTest(
-    Path file, TestReceipt receipt, Instant started, String machine, boolean withPackage) {
+    Path file,
+    TestReceipt receipt,
+    Instant started,
+    String row,
+    String machine,
+    boolean withPackage) {
   private static final int LONGEST_DISPLAY_NAME = 120;
 
   /** What precedes a class's name. Names from YAML or the builder have dots too, as in qwen2.5. */
@@ -45,6 +51,7 @@ record ReportedTest(
           file,
           receipt,
           OffsetDateTime.parse(receipt.started()).toInstant(),
+          receipt.rowId(),
           receipt.machine().kind(),
           false);
     } catch (DateTimeParseException e) {
@@ -58,7 +65,7 @@ record ReportedTest(
 
   /** The same for every run of one invocation of a test, on any machine. */
   List<String> testKey() {
-    return List.of(receipt.test(), receipt.rowId());
+    return List.of(receipt.test(), row);
   }
 
   /** The same for a receipt and its copies. */

@@ -2,6 +2,7 @@ package dev.tokenband.internal.results.report;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.result.TestReceipt;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -19,6 +20,7 @@ final class TestLabels {
   private final Map<List<String>, String> givenNames = new HashMap<>();
   private final Map<String, Set<String>> regularHosts = new HashMap<>();
   private final Map<String, Set<String>> namesakes = new HashMap<>();
+  private final Map<List<String>, String> firstRowAtPosition = new HashMap<>();
 
   TestLabels(Collection<ReportedTest> tests, Collection<ReportedTest> history) {
     List<ReportedTest> runs =
@@ -29,6 +31,9 @@ final class TestLabels {
     for (ReportedTest run : runs) {
       TestReceipt receipt = run.receipt();
       namesakes.computeIfAbsent(run.shortTest(), name -> new HashSet<>()).add(receipt.test());
+      if (receipt.arguments() != null) {
+        firstRowAtPosition.putIfAbsent(positionOf(receipt), row(receipt));
+      }
       if (receipt.hostName() == null) {
         continue;
       }
@@ -51,9 +56,21 @@ final class TestLabels {
                     run.file(),
                     run.receipt(),
                     run.started(),
+                    row(run.receipt()),
                     machine(run),
                     namesakes.getOrDefault(run.shortTest(), Set.of()).size() > 1))
         .toList();
+  }
+
+  /** By its values, since rows can change places. Receipts of 0.1.0 hold only the position. */
+  private String row(TestReceipt receipt) {
+    return receipt.arguments() == null
+        ? firstRowAtPosition.getOrDefault(positionOf(receipt), receipt.rowId())
+        : TestIdentity.byValue(receipt.invocation(), receipt.arguments());
+  }
+
+  private static List<String> positionOf(TestReceipt receipt) {
+    return List.of(receipt.test(), receipt.rowId());
   }
 
   private String machine(ReportedTest run) {
