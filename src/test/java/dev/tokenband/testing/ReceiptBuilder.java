@@ -2,6 +2,7 @@ package dev.tokenband.testing;
 
 import dev.tokenband.Metric;
 import dev.tokenband.Placement;
+import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Load;
@@ -53,6 +54,8 @@ public final class ReceiptBuilder {
   private double clock = 4;
 
   /** A receipt of com.example.SpeedTest#method with nothing measured yet. */
+  private Work work;
+
   public ReceiptBuilder(String method) {
     this.method = method;
   }
@@ -91,6 +94,11 @@ public final class ReceiptBuilder {
   public ReceiptBuilder invocation(int number, String... values) {
     arguments = values.length == 0 ? null : List.of(values);
     invocation = String.valueOf(number);
+    return this;
+  }
+
+  public ReceiptBuilder work(Work sent) {
+    work = sent;
     return this;
   }
 
@@ -245,7 +253,8 @@ public final class ReceiptBuilder {
         comparison,
         sweep,
         arguments == null ? null : "[" + invocation + "] " + String.join(", ", arguments),
-        arguments);
+        arguments,
+        work);
   }
 
   public ReceiptBuilder setup(Setup server) {

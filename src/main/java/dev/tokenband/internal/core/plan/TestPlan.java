@@ -13,6 +13,7 @@ public record TestPlan(
     Settings settings,
     ServerPlan server,
     WorkloadPlan workload,
+    Work work,
     FencePlan fences,
     Expectations expectations,
     Secrets secrets) {

@@ -1,8 +1,10 @@
 package dev.tokenband.internal.core.result;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.tokenband.internal.core.plan.Work;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param fencesMissed why each of the other fences did not hold
  * @param displayName the name that the test framework shows, if it says more than {@code test}
  * @param arguments the values of a parameterized invocation, in order
+ * @param work null where the annotations were wrong, and in receipts of 0.1.0
  * @param machineName what the user called the machine
  */
 public record TestReceipt(
@@ -59,7 +62,8 @@ public record TestReceipt(
     @Nullable Comparison comparison,
     @Nullable SweepRecord sweep,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String displayName,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> arguments) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> arguments,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Work work) {
 
   /** The newest. A receipt has the oldest version that can hold it. */
   public static final int SCHEMA_VERSION = 2;
@@ -86,6 +90,16 @@ public record TestReceipt(
       List<String> proofLines,
       String readAt,
       String verdict) {}
+
+  /** The declared length of an answer. In a receipt of 0.1.0, only single requests show it. */
+  public OptionalInt answerTokens() {
+    return work != null
+        ? OptionalInt.of(work.tokens())
+        : runs.stream()
+            .filter(run -> run.kind().equals("decode") && run.decodeTokS() != null)
+            .mapToInt(Run::outputTokens)
+            .findFirst();
+  }
 
   public static int versionFor(List<Series> series, @Nullable Comparison comparison) {
     return Cell.schemaVersionOf(

@@ -20,6 +20,7 @@ import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.FactExpectations;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.baseline.BaselineCheck;
@@ -64,8 +65,8 @@ public final class DefinitionReader {
     ServerReader servers = new ServerReader(settings, placeholders);
     ServerPlan server = servers.read(declared);
     Expectations expected = expectations();
-    Traffic traffic =
-        new TrafficReader(declared, placeholders).read().askingFor(JudgedMetrics.namedIn(declared));
+    TrafficReader trafficReader = new TrafficReader(declared, placeholders);
+    Traffic traffic = trafficReader.read().askingFor(JudgedMetrics.namedIn(declared));
     FencePlan fences = declared.get(Fenced.class).map(this::fences).orElse(FencePlan.NONE);
     Optional<SweepPlan> sweep = declared.get(Sweep.class).map(this::sweep);
     Optional<ComparisonPlan> comparison =
@@ -115,6 +116,7 @@ public final class DefinitionReader {
             settings,
             server,
             traffic.workload(),
+            new Work(trafficReader.scenarioName(), traffic.workload().tokens()),
             fences,
             expected,
             secrets);

@@ -5,6 +5,7 @@ import dev.tokenband.Conversation;
 import dev.tokenband.Requests;
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.measure.requestfile.RequestFile;
 import dev.tokenband.internal.measure.scenario.Chats;
@@ -21,6 +22,7 @@ final class ScenarioReader {
   private final Declaration declared;
   private final Placeholders placeholders;
   private final List<String> keyParts;
+  private String name = Work.PROMPTS;
 
   /** Adds what a baseline's key must say about the scenario to {@code keyParts}. */
   ScenarioReader(Declaration declared, Placeholders placeholders, List<String> keyParts) {
@@ -38,6 +40,7 @@ final class ScenarioReader {
 
     if (declared.has(Checkup.class)) {
       requireNoFillerOptions("@Checkup", workload);
+      name = "checkup";
       return Optional.of(List.of(CheckupRoom.upTo(CheckupReader.longestPrompt(declared))));
     }
     return declared
@@ -46,9 +49,19 @@ final class ScenarioReader {
         .or(() -> declared.get(Requests.class).map(requests -> replay(requests, workload)));
   }
 
+  /** Of the scenario that was read, with its attributes. */
+  String name() {
+    return name;
+  }
+
+  private void identify(String scenario) {
+    name = scenario;
+    keyParts.add(scenario);
+  }
+
   private List<Scenario> chats(Conversation chat, WorkloadPlan workload) {
     requireNoFillerOptions("@Conversation", workload);
-    keyParts.add(
+    identify(
         "conversation %s turns of %s by %s"
             .formatted(chat.turns(), chat.messageTokens(), chat.users()));
     return workload.contexts().stream()
@@ -64,7 +77,7 @@ final class ScenarioReader {
     Require.that(
         !workload.chat() && !workload.naturalStop(),
         "@Workload chat and naturalStop shape generated answers, so they cannot go with @Embeddings. Remove them.");
-    keyParts.add((plan.rerank() ? "rerank " : "embeddings ") + plan.batch());
+    identify((plan.rerank() ? "rerank " : "embeddings ") + plan.batch());
     return workload.contexts().stream().<Scenario>map(EmbeddingBatches::new).toList();
   }
 
@@ -78,7 +91,7 @@ final class ScenarioReader {
             requests.limit(),
             requests.scale(),
             workload.tokens());
-    keyParts.add("requests " + file.sha256().substring(0, 8));
+    identify("requests " + file.sha256().substring(0, 8));
     return List.of(new FileReplay(file));
   }
 

@@ -34,10 +34,17 @@ final class TrafficReader {
   private final Placeholders placeholders;
   // Stored in users' baselines: a change in the wording of a part orphans their entries.
   private final List<String> keyParts = new ArrayList<>();
+  private final ScenarioReader scenarioReader;
 
   TrafficReader(Declaration declared, Placeholders placeholders) {
     this.declared = declared;
     this.placeholders = placeholders;
+    scenarioReader = new ScenarioReader(declared, placeholders, keyParts);
+  }
+
+  /** Known once the traffic has been read. */
+  String scenarioName() {
+    return scenarioReader.name();
   }
 
   static boolean isDeclaredIn(Declaration declared) {
@@ -69,7 +76,7 @@ final class TrafficReader {
       keyParts.add("natural stop");
     }
     Traffic traffic =
-        new ScenarioReader(declared, placeholders, keyParts)
+        scenarioReader
             .read(workload)
             .map(scenarios -> new Traffic(workload, scenarios, loads, keyParts))
             .orElseGet(() -> Traffic.ofFiller(workload, loads, keyParts));

@@ -22,6 +22,7 @@ final class FileDifferences {
           ServingRun.OUTPUT_LENGTH,
           "prefix_caching_enabled",
           ReceiptReader.OUTPUT_TOKENS,
+          ReceiptReader.SCENARIO,
           ReceiptReader.MODE);
 
   private FileDifferences() {}

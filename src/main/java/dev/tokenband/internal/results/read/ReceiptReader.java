@@ -1,6 +1,7 @@
 package dev.tokenband.internal.results.read;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.ServerFacts;
@@ -22,6 +23,7 @@ import java.util.stream.Stream;
 final class ReceiptReader {
   static final String OUTPUT_TOKENS = "output tokens";
   static final String MODE = "mode";
+  static final String SCENARIO = "scenario";
 
   private ReceiptReader() {}
 
@@ -94,10 +96,11 @@ final class ReceiptReader {
       settings.put(MODE, "arrivals");
       settings.put("request_rate", ResultPhrases.list(rates));
     }
-    receipt.runs().stream()
-        .filter(run -> run.kind().equals("decode") && run.decodeTokS() != null)
-        .findFirst()
-        .ifPresent(run -> settings.put(OUTPUT_TOKENS, String.valueOf(run.outputTokens())));
+    receipt.answerTokens().ifPresent(tokens -> settings.put(OUTPUT_TOKENS, String.valueOf(tokens)));
+    Work work = receipt.work();
+    if (work != null) {
+      settings.put(SCENARIO, work.scenario());
+    }
     Setup setup = receipt.setup();
     if (setup != null) {
       settings.put("model", setup.model().name());

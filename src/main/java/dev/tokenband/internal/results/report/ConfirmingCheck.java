@@ -2,7 +2,7 @@ package dev.tokenband.internal.results.report;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.support.Numbers;
@@ -68,10 +68,8 @@ record ConfirmingCheck(String command, String note) {
   }
 
   private static boolean sendsFreshPrompts(ReportedTest run, Cell cell) {
-    return cell.context() > 0
-        && cell.concurrency() > 0
-        && run.receipt().series().stream()
-            .noneMatch(series -> series.cell().metric() == Metric.CACHE_HIT_RATE);
+    Work work = run.receipt().work();
+    return cell.concurrency() > 0 && (work == null || work.scenario().equals(Work.PROMPTS));
   }
 
   private static String server(Setup.Build build) {
@@ -112,10 +110,9 @@ record ConfirmingCheck(String command, String note) {
   private static List<String> work(ReportedTest run, TrendFigure figure) {
     Cell cell = figure.cell();
     List<String> words = new ArrayList<>(List.of("--context", String.valueOf(cell.context())));
-    run.receipt().runs().stream()
-        .filter(each -> each.kind().equals("decode") && each.decodeTokS() != null)
-        .findFirst()
-        .ifPresent(each -> words.addAll(List.of("--tokens", String.valueOf(each.outputTokens()))));
+    run.receipt()
+        .answerTokens()
+        .ifPresent(tokens -> words.addAll(List.of("--tokens", String.valueOf(tokens))));
     if (cell.concurrency() > 1) {
       words.addAll(List.of("--concurrency", String.valueOf(cell.concurrency())));
     }

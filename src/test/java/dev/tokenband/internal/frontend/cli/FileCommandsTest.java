@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.support.Disk;
@@ -183,6 +184,16 @@ class FileCommandsTest {
     return compare(
         Json.pretty(new ReceiptBuilder("a").series(a).build()),
         Json.pretty(new ReceiptBuilder("b").series(b).build()));
+  }
+
+  @Test
+  void compareWarnsOfAnotherScenarioOrAnswerLength() {
+    String prompts = Json.pretty(SampleReceipts.concurrency().work(new Work("prompts", 8)).build());
+    String chats = Json.pretty(SampleReceipts.concurrency().work(new Work("chats", 128)).build());
+
+    assertThat(compare(prompts, chats))
+        .contains("measurements: scenario: prompts -> chats", "output tokens: 8 -> 128");
+    assertThat(compare(chats, chats)).doesNotContain("Unlike");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 
+import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.results.read.ResultFiles;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
 
 class RunCommandTest {
@@ -88,6 +90,7 @@ class RunCommandTest {
     assertThat(all.exitCode()).as(all.toString()).isEqualTo(1);
     assertThat(counts()).containsExactly("4", "2", "1");
     assertThat(receipt("gate/missed/2").innerPid()).isEqualTo(receipt("gate/met").innerPid());
+    assertThat(receipt("gate/met").work()).isEqualTo(new Work(Work.PROMPTS, 32));
     assertThat(all.out()).contains("REGRESSION").doesNotContain("hunter2");
     assertThat(folder.resolve("TEST-gate.xml")).content().doesNotContain("hunter2");
     assertThat(folder.resolve("index.html"))
@@ -156,6 +159,30 @@ class RunCommandTest {
     assertThat(run.err()).contains(message);
     assertThat(run.exitCode()).isEqualTo(2);
     assertThat(counts()).containsExactly("1", "0", "1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"expectBaseline:", "checkup: {}"})
+  void aKeyThatIsIndentedTooLittleIsNoTest(String line) throws IOException {
+    CommandRun run = run(write("llamaServer: {binary: absent}\ntests:\n  first:\n  " + line));
+
+    assertThat(run.err()).contains(":4: ", "Indent it under a test");
+    assertThat(run.exitCode()).isEqualTo(2);
+  }
+
+  @Test
+  void aSecondDocumentIsNamed() throws IOException {
+    assertThat(run(write(GATE + "---\n" + GATE)).err()).contains("expected a single document");
+  }
+
+  @Test
+  void aVersionInTheFilesNameStaysInTheRowId() throws IOException {
+    run(
+        Files.writeString(
+            folder.resolve("llama-3.1-8b.yaml"),
+            "llamaServer: {binary: absent}\ntests:\n  decode:"));
+
+    assertThat(receipt("llama-3.1-8b/decode").rowId()).isEqualTo("llama-3-1-8b-decode");
   }
 
   @Test

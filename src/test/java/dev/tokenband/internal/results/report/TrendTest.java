@@ -10,6 +10,7 @@ import dev.tokenband.Workload;
 import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.plan.Settings;
+import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
@@ -86,6 +87,45 @@ class TrendTest {
             .get(0);
     assertThat(gain.sentence()).contains("25.0% faster");
     assertThat(gain.check().command()).contains("--binary 9009 --against 9010");
+  }
+
+  @Test
+  void rowsThatChangePlacesKeepTheirTrends() {
+    List<ReceiptBuilder> runs = new ArrayList<>();
+    for (int night = 0; night < 20; night++) {
+      runs.add(Pages.nightly(night, 9222, 80).invocation(night < 10 ? 1 : 2, "small"));
+      runs.add(Pages.nightly(night, 9222, 40).invocation(night < 10 ? 2 : 1, "large"));
+    }
+
+    assertThat(Trend.all(Pages.history(runs)))
+        .hasSize(2)
+        .allMatch(trend -> trend.extent().startsWith("20 runs") && !trend.changed());
+  }
+
+  @Test
+  void runsThatNameNoValuesJoinTheRowThatFirstHadTheirPosition() {
+    Trend trend =
+        trend(
+            nights(
+                6,
+                night ->
+                    night < 3
+                        ? Pages.nightly(night, 9222, 44).invocation(1)
+                        : Pages.nightly(night, 9222, 44).invocation(night - 2, "small")));
+
+    assertThat(trend.extent()).startsWith("6 runs");
+  }
+
+  @Test
+  void noCommandIsOfferedThatWouldSendOtherWork() {
+    Work embeddings = new Work("embeddings 4", 128);
+    TrendChange change =
+        trend(nights(20, n -> Pages.nightly(n, 9000 + n, n < 10 ? 50 : 40).work(embeddings)))
+            .changes()
+            .get(0);
+
+    assertThat(change.check().command()).isEmpty();
+    assertThat(change.check().note()).contains("cannot send this traffic");
   }
 
   @Test

@@ -14,6 +14,7 @@ import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Machine;
@@ -71,6 +72,7 @@ class BaselinesTest {
             Settings.from(Map.of()),
             new LlamaPlan("", "", "m", "", List.of(), Map.of(), Duration.ofSeconds(1)),
             workload,
+            new Work(Work.PROMPTS, workload.tokens()),
             FencePlan.NONE,
             Expectations.NONE,
             Secrets.NONE);
