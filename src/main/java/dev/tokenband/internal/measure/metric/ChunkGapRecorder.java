@@ -14,12 +14,20 @@ final class ChunkGapRecorder implements MetricRecorder {
   @Override
   public void add(RequestRecord record, TimeWindow window) {
     ChunkTimes chunks = record.chunks();
+    long shortest = shortestGap(chunks);
     for (int i = 1; record.wellTimed() && i < chunks.size(); i++) {
       long gap = chunks.nanosAt(i) - chunks.nanosAt(i - 1);
-      if (gap >= Response.BURST_NANOS && window.holds(chunks.nanosAt(i))) {
+      if (gap >= shortest && window.holds(chunks.nanosAt(i))) {
         gaps.add(gap / 1e6);
       }
     }
+  }
+
+  /** A toy model can decode faster than a burst arrives, so its own pace lowers the limit. */
+  private static long shortestGap(ChunkTimes chunks) {
+    int last = chunks.size() - 1;
+    long mean = last < 1 ? 0 : (chunks.nanosAt(last) - chunks.nanosAt(0)) / last;
+    return Math.max(1, Math.min(Response.BURST_NANOS, mean / 4));
   }
 
   @Override
