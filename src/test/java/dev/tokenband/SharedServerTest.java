@@ -29,6 +29,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @NeedsServer
 class SharedServerTest {
@@ -68,6 +70,45 @@ class SharedServerTest {
         PIDS.add(server.pid().orElseThrow());
       }
     }
+  }
+
+  @SharedServer
+  @LlamaServer(model = MODEL, args = "-t 1 --pooling mean")
+  @Context(16)
+  @Workload(tokens = 32, repeats = 1, warmups = 0)
+  static class Unlike {
+    @Test
+    @Context(128)
+    @Conversation(turns = 2, messageTokens = 4, users = 3)
+    void chats(Server server) throws IOException {
+      assertThat(Json.parse(server.get("/props")).path("total_slots").asInt()).isEqualTo(4);
+    }
+
+    @Test
+    @Conversation(turns = 2)
+    @Concurrency(2)
+    void twoChats() {}
+
+    @Test
+    @Context(600)
+    @Embeddings
+    void embeds() {}
+  }
+
+  @SharedServer
+  @LlamaServer(model = MODEL, args = "-t 1")
+  @Context(16)
+  @Workload(tokens = 32, repeats = 1, warmups = 0)
+  @TestMethodOrder(MethodOrderer.MethodName.class)
+  static class MemoryBaseline {
+    @Test
+    void first(Server server) {
+      PIDS.add(server.pid().orElseThrow());
+    }
+
+    @Test
+    @ExpectBaseline(file = "${file}", metrics = Metric.PEAK_RSS_MIB)
+    void second() {}
   }
 
   @SharedServer
@@ -137,6 +178,20 @@ class SharedServerTest {
               .get(0));
     }
     assertThat(prompts).hasSize(8);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"chats", "embeds"})
+  void aSiblingNeverMakesTheServerSmaller(String method) {
+    new Gate(Unlike.class, output).run(method).passed();
+  }
+
+  @Test
+  void aBaselineOnMemoryGetsAServerOfItsOwn() {
+    List<Gate.Result> results =
+        new Gate(MemoryBaseline.class, output).set("file", output.resolve("none.json")).runAll();
+
+    assertThat(results.get(1).receipt().innerPid()).isNotNull().isNotEqualTo(PIDS.get(0));
   }
 
   @Test

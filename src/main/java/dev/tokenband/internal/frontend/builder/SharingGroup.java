@@ -1,12 +1,15 @@
 package dev.tokenband.internal.frontend.builder;
 
+import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.ServerPlan;
+import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.ServerSharing;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,8 @@ public final class SharingGroup implements AutoCloseable {
   /**
    * {@code server} is empty for a test whose server is not known yet, as it depends on arguments.
    */
-  private record Size(Optional<ServerPlan> server, ServerNeeds needs) {}
+  private record Size(
+      Optional<ServerPlan> server, @Nullable EmbeddingPlan embeddings, ServerNeeds needs) {}
 
   /** {@code name} is that of the folder for the servers' logs. */
   public SharingGroup(String name, List<TestRequest> members) {
@@ -28,9 +32,9 @@ public final class SharingGroup implements AutoCloseable {
     this.members = members;
   }
 
-  /** Null for a test that starts servers of its own. */
+  /** Null for a test that needs a server of its own. */
   public @Nullable ServerSharing sharingFor(TestDefinition test) {
-    if (test.checks().stream().anyMatch(Check::startsServers)) {
+    if (test.checks().stream().anyMatch(Check::needsFreshServer)) {
       return null;
     }
     if (sizes == null) {
@@ -41,6 +45,9 @@ public final class SharingGroup implements AutoCloseable {
         Stream.concat(
                 sizes.stream()
                     .filter(size -> size.server().map(test.plan().server()::equals).orElse(true))
+                    .filter(
+                        size ->
+                            Objects.equals(size.embeddings(), test.plan().workload().embeddings()))
                     .map(Size::needs)
                     .filter(own::differsOnlyInSize),
                 Stream.of(own))
@@ -55,13 +62,16 @@ public final class SharingGroup implements AutoCloseable {
     Declaration declared = member.declared();
     Placeholders placeholders = new Placeholders(member.parameters(), declared.arguments());
     try {
-      ServerNeeds needs = new TrafficReader(declared, placeholders).read().needs(null);
+      Traffic traffic = new TrafficReader(declared, placeholders).read();
       boolean known =
           !declared.arguments().isEmpty()
               || declared.texts().noneMatch(Placeholders::namesAnArgument);
       ServerReader servers = new ServerReader(member.usableSettings(), placeholders);
       return Optional.of(
-          new Size(known ? Optional.of(servers.read(declared)) : Optional.empty(), needs));
+          new Size(
+              known ? Optional.of(servers.read(declared)) : Optional.empty(),
+              traffic.workload().embeddings(),
+              traffic.needs(null)));
     } catch (TokenbandException wrong) {
       return Optional.empty();
     }

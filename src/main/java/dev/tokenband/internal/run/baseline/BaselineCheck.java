@@ -13,6 +13,7 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
@@ -39,6 +40,13 @@ public final class BaselineCheck implements Check {
   @Override
   public boolean needsSeries() {
     return true;
+  }
+
+  /** A recording starts its servers anew, and memory keeps what earlier tests have allocated. */
+  @Override
+  public boolean needsFreshServer() {
+    return plan.metrics().stream()
+        .anyMatch(metric -> MetricRecorders.sourceOf(metric) == MetricRecorders.Source.SENSOR);
   }
 
   @Override

@@ -23,6 +23,11 @@ public interface Check {
     return false;
   }
 
+  /** Whether it cannot use a server that other tests have used. */
+  default boolean needsFreshServer() {
+    return startsServers();
+  }
+
   /** Refuses what cannot work. It runs before the wait for the machine's lock. */
   default void prepare(ServerPool servers) {}
 

@@ -39,7 +39,12 @@ public record ServerNeeds(
 
   /** Whether one server can meet both, if it is large enough. */
   public boolean differsOnlyInSize(ServerNeeds other) {
-    return other.withSizeOf(this, slots).equals(this);
+    return other.withSizeOf(this, slots).equals(this) && picksItsSlots() == other.picksItsSlots();
+  }
+
+  /** Whether the number of slots is left to the server, which then has more than one. */
+  public boolean picksItsSlots() {
+    return keepsDefaults && slots == 1;
   }
 
   /** The longer of both requests, in the larger number of slots. */

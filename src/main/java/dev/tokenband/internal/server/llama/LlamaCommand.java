@@ -71,7 +71,7 @@ final class LlamaCommand {
   }
 
   private void offerSlots(ServerNeeds needs) {
-    if (needs.keepsDefaults() && needs.slots() == 1 && !flags.has("--parallel")) {
+    if (needs.picksItsSlots() && !flags.has("--parallel")) {
       offer("--ctx-size", needs.contextSize(SERVERS_OWN_SLOTS));
     } else {
       offer("--ctx-size", needs.contextSize(slots(flags, needs)));
