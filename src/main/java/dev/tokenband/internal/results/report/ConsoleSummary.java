@@ -112,6 +112,14 @@ public final class ConsoleSummary {
     return band.percentile() == 50 ? edges : "p" + Numbers.plain(band.percentile()) + " " + edges;
   }
 
+  private static boolean isJudged(Cell cell, TestReceipt receipt) {
+    return receipt.verdicts().stream()
+        .anyMatch(
+            verdict ->
+                (verdict.band() != null && verdict.band().cell().equals(cell))
+                    || (verdict.slo() != null && verdict.slo().cell().equals(cell)));
+  }
+
   private static String facts(TestReceipt receipt, Path file) {
     TextTable table = new TextTable();
     Setup setup = receipt.setup();
@@ -141,6 +149,11 @@ public final class ConsoleSummary {
           .filter(verdict -> verdict.band() == null && compared.contains(verdict.subject()))
           .forEach(verdict -> table.row("comparison", verdict.firstLine()));
     }
+    receipt.series().stream()
+        .filter(series -> isJudged(series.cell(), receipt))
+        .flatMap(series -> Stream.ofNullable(series.caveat()))
+        .distinct()
+        .forEach(caveat -> table.row("note", caveat));
     Stream.concat(
             receipt.verdicts().stream().map(Verdict::warning).filter(Objects::nonNull),
             receipt.warnings().stream())

@@ -3,7 +3,12 @@ package dev.tokenband.internal.results.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.judge.BuildJudge;
+import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
@@ -38,6 +43,19 @@ class ConsoleSummaryTest {
         ConsoleSummary.of(SampleReceipts.pass().setup(setup).build(), Path.of("receipt.json"));
 
     assertThat(summary).contains("draft head  " + shown + "\n");
+  }
+
+  @Test
+  void aPassShowsWhatItsJudgedFiguresRestOn() {
+    String caveat = "a window reaches only the first 12 of the 40 rows";
+    Series ttft = Series.of(new Cell(Metric.TTFT_MS, 9, 1), List.of(90.0)).withCaveat(caveat);
+    ReceiptBuilder receipt = SampleReceipts.pass().series(ttft);
+    assertThat(ConsoleSummary.of(receipt.build(), Path.of("a"))).doesNotContain(caveat);
+
+    BandJudge.judge(Band.between(Metric.TTFT_MS, 9, 1, 1, 100), List.of(ttft))
+        .forEach(receipt::verdict);
+
+    assertThat(ConsoleSummary.of(receipt.build(), Path.of("a"))).contains(": PASS\n", caveat);
   }
 
   @Test
