@@ -57,6 +57,11 @@ class RequestsTest {
     @Requests(file = "${file}", scale = 0.25)
     @ExpectNoSlowerThan(args = "-t 1", metrics = Metric.CACHE_HIT_RATE, detect = 0.3)
     void comparedUnderLoad() {}
+
+    @Test
+    @LlamaServer(model = "${model}", args = "-t 1 --spec-type ngram-mod")
+    @ExpectBand(metric = Metric.TTFT_MS, max = 1e6)
+    void learnsTheAnswers() {}
   }
 
   private Gate gate(Object file) {
@@ -83,6 +88,12 @@ class RequestsTest {
       rows.add(Json.parse(line));
     }
     return rows;
+  }
+
+  @Test
+  void draftingThatCanLearnTheAnswersGetsAWarning() {
+    assertThat(gate(fixture("chat.jsonl")).run("learnsTheAnswers").passed().receipt().warnings())
+        .anyMatch(warning -> warning.startsWith("With ngram-mod, the server may learn"));
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.tokenband.ExpectDraftHead;
 import dev.tokenband.ExpectPlacement;
 import dev.tokenband.ExpectSetup;
 import dev.tokenband.Fenced;
+import dev.tokenband.Requests;
 import dev.tokenband.Stage;
 import dev.tokenband.Sweep;
 import dev.tokenband.internal.core.plan.BaselinePlan;
@@ -30,6 +31,7 @@ import dev.tokenband.internal.run.compare.ComparisonCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.run.sweep.SweepCheck;
 import dev.tokenband.internal.run.threshold.BandCheck;
+import dev.tokenband.internal.run.threshold.ReplayCheck;
 import dev.tokenband.internal.run.threshold.SetupCheck;
 import dev.tokenband.internal.run.threshold.SloCheck;
 import dev.tokenband.internal.run.threshold.WarningCheck;
@@ -84,6 +86,7 @@ public final class DefinitionReader {
     expected.bands().stream()
         .flatMap(band -> BandReader.blindToStalls(band).stream())
         .forEach(warning -> checks.add(new WarningCheck(warning)));
+    declared.get(Requests.class).ifPresent(file -> checks.add(new ReplayCheck()));
     sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server)));
     checks.add(new SetupCheck(expected));
     checks.add(new BandCheck(expected.bands(), traffic));
