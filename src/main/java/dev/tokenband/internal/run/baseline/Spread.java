@@ -88,9 +88,12 @@ record Spread(Cell cell, List<Double> starts, double coverage) {
   }
 
   private double slowdown(Band band, double margin) {
-    return cell.metric().higherIsBetter()
-        ? 1 - band.min() * Math.exp(-margin) / centre()
-        : band.max() * Math.exp(margin) / centre() - 1;
+    double slowdown =
+        cell.metric().higherIsBetter()
+            ? 1 - band.min() * Math.exp(-margin) / centre()
+            : band.max() * Math.exp(margin) / centre() - 1;
+    // Starts that are all equal can leave a rounding error below zero.
+    return Math.max(0, slowdown);
   }
 
   private double centre() {
