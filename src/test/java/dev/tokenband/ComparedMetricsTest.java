@@ -27,6 +27,14 @@ class ComparedMetricsTest {
     void streams() {}
 
     @Test
+    @LlamaServer(model = "${model}", args = "-t 1 -np 1")
+    @Context(16)
+    @Workload(tokens = 64)
+    @Concurrency(3)
+    @ExpectNoSlowerThan(args = "-t 1 -np 3", metrics = Metric.TPOT_MS, detect = 0.5)
+    void queues() {}
+
+    @Test
     @Workload(tokens = 101)
     @ExpectNoSlowerThan(
         model = "${reference}",
@@ -61,6 +69,12 @@ class ComparedMetricsTest {
     assertThat(receipt.slowdown(Metric.AGGREGATE_DECODE, 32)).isEmpty();
     assertThat(run("streams", SMALL, DEEP).passed().printed())
         .contains("PASS aggregate decode at 32 with 3 streams: ");
+  }
+
+  @Test
+  void aPaceThatIsBoughtWithAQueueIsARegression() {
+    assertThat(run("queues", SMALL, SMALL).failure())
+        .contains("REGRESSION TTFT at 16 with 3 streams");
   }
 
   @Test

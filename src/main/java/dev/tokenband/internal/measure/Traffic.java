@@ -138,6 +138,15 @@ public record Traffic(
     return loads.stream().anyMatch(LoadPattern::overlapping);
   }
 
+  /** Whether a server could improve this metric by serving fewer requests at a time. */
+  public boolean rewardsQueueing(Metric metric) {
+    boolean paceOfOneRequest =
+        metric == Metric.TPOT_MS
+            || metric == Metric.ITL_MS
+            || (metric == Metric.DECODE && scheduled());
+    return paceOfOneRequest && loads.stream().anyMatch(load -> load.streams() > 1);
+  }
+
   /** The longest context under the most streams, where speed is lowest and memory highest. */
   public Traffic heaviest() {
     return new Traffic(
@@ -216,7 +225,8 @@ public record Traffic(
                   case CAPACITY -> false;
                   case GOODPUT -> countsGoodput();
                   case REQUEST_RATE -> countsGoodput() || load.overlapping();
-                  case PREFILL -> !prefillApart && !(load.overlapping() && generates());
+                  case PREFILL ->
+                      !prefillApart && !scheduled() && !(load.overlapping() && generates());
                   default -> true;
                 })
         .sorted(Comparator.comparing(metric -> ttftFirst && metric != Metric.TTFT_MS))

@@ -18,6 +18,9 @@ public record Question(Goal goal, double size, double percentile) {
     WHICH_IS_FASTER
   }
 
+  /** Asked of TTFT beside a pace that queueing would improve. A queue lengthens it manifold. */
+  public static final Question NO_QUEUE = noSlower(0.5);
+
   public static Question noSlower(double detect) {
     return new Question(Goal.NO_SLOWER, detect, Double.NaN);
   }

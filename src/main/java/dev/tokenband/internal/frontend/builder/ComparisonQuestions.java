@@ -30,7 +30,15 @@ final class ComparisonQuestions {
     double usual = declared.has(Checkup.class) ? CheckupCheck.USUAL_DETECT : USUAL_DETECT;
     declared.get(ExpectNoSlowerThan.class).ifPresent(a -> reader.noSlower(a, usual, traffic));
     declared.get(ExpectFasterThan.class).ifPresent(reader::faster);
+    reader.guardAgainstQueueing(traffic);
     return reader.questions;
+  }
+
+  private void guardAgainstQueueing(Traffic traffic) {
+    boolean judgesWaiting = traffic.scheduled() && questions.containsKey(Metric.LATENCY_MS);
+    if (!judgesWaiting && questions.keySet().stream().anyMatch(traffic::rewardsQueueing)) {
+      questions.putIfAbsent(Metric.TTFT_MS, Question.NO_QUEUE);
+    }
   }
 
   private void noSlower(ExpectNoSlowerThan expected, double usualDetect, Traffic traffic) {

@@ -21,6 +21,10 @@ public record CandidateComparison(
     return new CandidateComparison(RowStatus.FAILED, 0, 0, 0, cause, seconds);
   }
 
+  static CandidateComparison ineligible(String cause, double seconds) {
+    return new CandidateComparison(RowStatus.INELIGIBLE, 0, 0, 0, cause, seconds);
+  }
+
   static CandidateComparison incumbentFailed(String cause, double seconds) {
     return new CandidateComparison(RowStatus.WON, 0, 0, 0, cause, seconds);
   }

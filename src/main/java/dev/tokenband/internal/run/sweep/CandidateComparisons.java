@@ -1,7 +1,9 @@
 package dev.tokenband.internal.run.sweep;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.stats.Estimate;
+import dev.tokenband.internal.core.stats.Finding;
 import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Experiment;
@@ -13,8 +15,10 @@ import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Samples;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What a sweep asks of a paired comparison, and how it reads the answer. */
@@ -39,7 +43,8 @@ public final class CandidateComparisons {
   /**
    * Each supplier starts a fresh server.
    *
-   * @param experiment with the one metric that the sweep improves
+   * @param experiment with the metric that the sweep improves, and then TTFT if it must guard
+   *     against queueing
    * @throws TokenbandException if a server does not start, crashes or hangs
    */
   public static CandidateComparison run(
@@ -52,13 +57,19 @@ public final class CandidateComparisons {
       Progress progress) {
     long began = System.nanoTime();
 
+    Metric improved = experiment.metrics().get(0);
+    Map<Metric, Question> questions = new LinkedHashMap<>();
+    for (Metric metric : experiment.metrics()) {
+      questions.put(
+          metric, metric == improved ? Question.whichIsFaster(DETECT) : Question.NO_QUEUE);
+    }
     ComparisonSetup setup =
         new ComparisonSetup(
             challenger,
             incumbent,
             "the incumbent",
             List.of(experiment),
-            Map.of(experiment.metrics().get(0), Question.whichIsFaster(DETECT)),
+            questions,
             0,
             false,
             false,
@@ -71,11 +82,27 @@ public final class CandidateComparisons {
                 cell.standing().perStart().size() >= MOST_STARTS
                     || (cell.standing().estimate() != null
                         && Numbers.secondsSince(began) >= budgetSeconds)
-                    || (mayDrop && isClearLoser(cell)));
+                    || (mayDrop
+                        && cell.standing().cell().metric() == improved
+                        && isClearLoser(cell)));
     double seconds = result.comparison().seconds();
-    return result.cells().isEmpty()
-        ? CandidateComparison.failed(result.verdicts().get(0).message(), seconds)
-        : read(result.cells().get(0), seconds);
+    if (result.cells().isEmpty()) {
+      return CandidateComparison.failed(result.verdicts().get(0).message(), seconds);
+    }
+    return result.cells().stream()
+        .skip(1)
+        .flatMap(wait -> queueing(wait.standing()).stream())
+        .findFirst()
+        .map(why -> CandidateComparison.ineligible(why, seconds))
+        .orElseGet(() -> read(result.cells().get(0), seconds));
+  }
+
+  /** A budget may end the comparison first, so a large estimate counts even without proof. */
+  private static Optional<String> queueing(PairedEvidence.Standing ttft) {
+    return Optional.ofNullable(ttft.estimate())
+        .map(Estimate::slowdown)
+        .filter(rise -> ttft.finding() == Finding.SLOWER || rise >= Question.NO_QUEUE.size())
+        .map(rise -> "it makes requests wait: TTFT rose by " + Numbers.percent(rise, 0));
   }
 
   private static boolean isClearLoser(ComparedCell cell) {

@@ -52,7 +52,9 @@ final class ServerTrials implements TrialRunner {
     this.flagTable = flagTable;
     plan = test.plan();
     traffic = test.traffic().heaviest().asFixedWork();
-    compared = traffic.experimentsFor(List.of(metric)).get(0);
+    List<Metric> metrics =
+        traffic.rewardsQueueing(metric) ? List.of(metric, Metric.TTFT_MS) : List.of(metric);
+    compared = traffic.experimentsFor(metrics).get(0);
   }
 
   Cell cell() {

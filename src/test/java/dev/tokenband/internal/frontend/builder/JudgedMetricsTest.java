@@ -133,6 +133,32 @@ class JudgedMetricsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "streams, TPOT_MS, true",
+    "streams, ITL_MS, true",
+    "streams, DECODE, false",
+    "arrivals, DECODE, true",
+    "single, TPOT_MS, false"
+  })
+  void aPaceThatQueueingWouldImproveIsJudgedWithTheWait(
+      String load, Metric metric, boolean guarded) {
+    Tokenband test =
+        test("filler", load).expectFasterThan(reference -> reference.by(0.2).metrics(metric));
+
+    assertThat(checksOf(test, ComparisonCheck.class))
+        .map(check -> check.plan().questions().containsKey(Metric.TTFT_MS))
+        .containsExactly(guarded);
+  }
+
+  @Test
+  void arrivingInputsHaveNoPrefillRateSinceItWouldBeTheOfferedLoad() {
+    assertThat(define(test("embeddings", "arrivals")).traffic().experiments())
+        .flatMap(Experiment::metrics)
+        .contains(Metric.LATENCY_MS)
+        .doesNotContain(Metric.PREFILL);
+  }
+
+  @ParameterizedTest
   @CsvSource({"{}, DECODE", "'{\"json_schema\": {\"type\": \"boolean\"}}', TTFT_MS"})
   void anAnswerThatMayEndAtOnceNeedsNoDecodeRate(String request, Metric required) {
     Tokenband test = test("filler", "single").workload(workload -> workload.request(request));

@@ -146,6 +146,22 @@ class SweepTest {
   }
 
   @Test
+  void aCandidateThatBuysItsPaceWithAQueueDoesNotWin() {
+    Tokenband test =
+        sweep(FAST, "-t 1", "", Metric.TPOT_MS, Tokenband.stage("-np 1"))
+            .workload(workload -> workload.tokens(64).repeats(1).warmups(0))
+            .concurrency(streams -> streams.value(3).windowSeconds(1));
+
+    SweepRecord sweep = run(test, SteadyMachine::of).receipt().sweep();
+
+    assertThat(candidates(sweep))
+        .singleElement()
+        .asString()
+        .startsWith("ineligible: it makes requests wait");
+    assertThat(sweep.winner()).isEqualTo("-t 1");
+  }
+
+  @Test
   void lowersMemory() {
     Tokenband test =
         sweep(FAST, "-t 1 " + LARGE_CACHE, "", Metric.PEAK_RSS_MIB, Tokenband.stage("-c 256"));
