@@ -5,29 +5,28 @@ import dev.tokenband.internal.server.client.Response;
 import java.util.Optional;
 
 /**
- * ITL: the time from each chunk of a response to the next. Chunks that arrive together count as
- * one, so that buffering or speculation cannot make the gaps look shorter.
+ * ITL: the time from each chunk of a response to the next. Chunks that arrive together, as through
+ * a buffer, must not make the gaps look shorter.
  */
 final class ChunkGapRecorder implements MetricRecorder {
   private final Distribution gaps = Distribution.summarized();
+  private final boolean overlapping;
+
+  ChunkGapRecorder(boolean overlapping) {
+    this.overlapping = overlapping;
+  }
 
   @Override
   public void add(RequestRecord record, TimeWindow window) {
     ChunkTimes chunks = record.chunks();
-    long shortest = shortestGap(chunks);
     for (int i = 1; record.wellTimed() && i < chunks.size(); i++) {
       long gap = chunks.nanosAt(i) - chunks.nanosAt(i - 1);
-      if (gap >= shortest && window.holds(chunks.nanosAt(i))) {
-        gaps.add(gap / 1e6);
+      boolean together = gap < Response.BURST_NANOS;
+      // Single requests keep every gap, since a percentile's runs are planned by their number.
+      if (!(together && overlapping) && window.holds(chunks.nanosAt(i))) {
+        gaps.add((together ? Math.max(gap, chunks.meanGapNanos()) : gap) / 1e6);
       }
     }
-  }
-
-  /** A toy model can decode faster than a burst arrives, so its own pace lowers the limit. */
-  private static long shortestGap(ChunkTimes chunks) {
-    int last = chunks.size() - 1;
-    long mean = last < 1 ? 0 : (chunks.nanosAt(last) - chunks.nanosAt(0)) / last;
-    return Math.max(1, Math.min(Response.BURST_NANOS, mean / 4));
   }
 
   @Override

@@ -33,6 +33,11 @@ public final class ChunkTimes {
     return tokens[chunk];
   }
 
+  /** There must be two chunks or more. */
+  long meanGapNanos() {
+    return (nanos[size - 1] - nanos[0]) / (size - 1);
+  }
+
   ChunkTimes on(SampleClock clock) {
     ChunkTimes converted = new ChunkTimes();
     for (int i = 0; i < size; i++) {

@@ -28,7 +28,7 @@ public final class MetricRecorders {
       case PREFILL -> overlapping ? new JointPrefillRecorder() : PerRequestRecorder.prefill();
       case TTFT_MS -> overlapping ? WindowWaitRecorder.ttft() : PerRequestRecorder.ttft();
       case TPOT_MS -> overlapping ? PerRequestRecorder.tpotInWindow() : PerRequestRecorder.tpot();
-      case ITL_MS -> new ChunkGapRecorder();
+      case ITL_MS -> new ChunkGapRecorder(overlapping);
       case REQUEST_RATE -> new RequestRateRecorder(record -> true, false);
       // The sampler records GOODPUT with its SloTally. CAPACITY comes from a search over samples.
       case GOODPUT, CAPACITY -> usage -> Optional.empty();

@@ -5,35 +5,31 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tokenband.Metric;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
+/** A token every 20 ms, sent four at a time. */
 class ChunkGapRecorderTest {
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void chunksThatArriveTogetherMakeOneGap(boolean overlapping) {
-    ChunkTimes chunks = new ChunkTimes();
-    for (int token = 0; token < 32; token++) {
-      chunks.add(token / 4 * 80_000_000L + token % 4 * 5_000L, token + 1);
-    }
+  @Test
+  void amongOtherStreamsABurstIsOneChunk() {
+    Distribution gaps = bufferedGaps(true);
 
-    Distribution gaps = gapsOf(chunks, overlapping);
-
-    assertThat(gaps.count()).isEqualTo(7);
+    assertThat(gaps.count()).isEqualTo(24);
     assertThat(gaps.percentile(50)).isCloseTo(80, withinPercentage(1));
   }
 
   @Test
-  void aSteadyStreamKeepsItsGapsHoweverFastItIs() {
-    ChunkTimes chunks = new ChunkTimes();
-    for (int token = 0; token < 32; token++) {
-      chunks.add(token * 40_000L, token + 1);
-    }
+  void aSingleRequestKeepsEveryGapAndNoneIsShorterThanItsPace() {
+    Distribution gaps = bufferedGaps(false);
 
-    assertThat(gapsOf(chunks, false).count()).isEqualTo(31);
+    assertThat(gaps.count()).isEqualTo(99);
+    assertThat(gaps.percentile(50)).isCloseTo(20, withinPercentage(5));
+    assertThat(gaps.percentile(90)).isCloseTo(80, withinPercentage(1));
   }
 
-  private static Distribution gapsOf(ChunkTimes chunks, boolean overlapping) {
+  private static Distribution bufferedGaps(boolean overlapping) {
+    ChunkTimes chunks = new ChunkTimes();
+    for (int token = 0; token < 100; token++) {
+      chunks.add(token / 4 * 80_000_000L + token % 4 * 5_000L, token + 1);
+    }
     MetricRecorder recorder = MetricRecorders.create(Metric.ITL_MS, overlapping, 1);
     recorder.add(new RequestRecord(null, null, chunks, 0, true), TimeWindow.ALWAYS);
     return recorder.finish(null).orElseThrow();
