@@ -9,15 +9,19 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the annotations that apply to one test, nearest first. */
@@ -29,17 +33,23 @@ final class AnnotationLookup {
 
   /** {@code classes} is the test's class, then its enclosing classes outward. */
   AnnotationLookup(Method method, List<Class<?>> classes) {
-    Set<AnnotatedElement> elements = new LinkedHashSet<>(List.of(method));
     // An override that states no expectation of its own keeps those of the test that it overrides.
-    if (Arrays.stream(method.getDeclaredAnnotations())
-        .noneMatch(own -> own.annotationType().getName().startsWith("dev.tokenband.Expect"))) {
-      lineageOf(method.getDeclaringClass()).stream()
-          .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
-          .filter(other -> overrides(method, other))
-          .forEach(elements::add);
+    Iterator<Method> overridden =
+        lineageOf(classes.get(0)).stream()
+            .flatMap(type -> Arrays.stream(type.getDeclaredMethods()))
+            .filter(other -> overrides(method, other))
+            .iterator();
+    addLayers(method);
+    while (overridden.hasNext() && !hasExpectation()) {
+      addLayers(overridden.next());
     }
-    classes.forEach(testClass -> elements.addAll(lineageOf(testClass)));
-    elements.forEach(this::addLayers);
+    classes.stream().flatMap(each -> lineageOf(each).stream()).distinct().forEach(this::addLayers);
+  }
+
+  private boolean hasExpectation() {
+    return layers.stream()
+        .flatMap(List::stream)
+        .anyMatch(found -> found.annotationType().getName().startsWith("dev.tokenband.Expect"));
   }
 
   /** The class, its superclasses, and then their interfaces. */
@@ -55,7 +65,16 @@ final class AnnotationLookup {
     return !method.equals(other)
         && !Modifier.isPrivate(other.getModifiers())
         && method.getName().equals(other.getName())
-        && Arrays.equals(method.getParameterTypes(), other.getParameterTypes());
+        && method.getParameterCount() == other.getParameterCount()
+        && IntStream.range(0, method.getParameterCount())
+            .allMatch(i -> fills(method.getParameterTypes()[i], other.getParameters()[i]));
+  }
+
+  /** A subclass of a generic class writes its own type in place of the type variable. */
+  private static boolean fills(Class<?> type, Parameter inherited) {
+    return inherited.getParameterizedType() instanceof TypeVariable
+        ? inherited.getType().isAssignableFrom(type)
+        : inherited.getType() == type;
   }
 
   private static void addInterfaces(Class<?> type, Set<Class<?>> elements) {
