@@ -2,6 +2,7 @@ package dev.tokenband;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.results.read.ResultFiles;
@@ -10,6 +11,7 @@ import dev.tokenband.testing.Launched;
 import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -39,6 +41,19 @@ class BuilderInJUnitTest {
           DynamicTest.dynamicTest("missed", () -> memoryUpTo("missed", 0.001).verify()),
           DynamicTest.dynamicTest(
               "ignored", () -> assertThat(memoryUpTo("ignored", 0.001).run()).isNotNull()));
+    }
+  }
+
+  @LlamaServer(model = "synthetic:dense,width=64,layers=4", args = "-t 1")
+  @ExpectBand(min = 1e9)
+  static class TimeLimited {
+    @TestFactory
+    DynamicTest factory() {
+      return DynamicTest.dynamicTest(
+          "limited",
+          () ->
+              assertTimeoutPreemptively(
+                  Duration.ofMinutes(10), () -> memoryUpTo("limited", 1e6).verify()));
     }
   }
 
@@ -82,6 +97,12 @@ class BuilderInJUnitTest {
     assertThat(results.get(2).failure()).startsWith("REGRESSION").contains("Nobody judged");
     assertThat(receipt("ignored").innerPid()).isEqualTo(receipt("met").innerPid());
     assertThat(receipt("met").repeatCommand()).contains("Annotated#factory");
+  }
+
+  @Test
+  void aFactorysBandReachesTheThreadOfATimeLimit() {
+    assertThat(new Gate(TimeLimited.class, output).runAll().get(0).failure())
+        .startsWith("REGRESSION decode");
   }
 
   @Test

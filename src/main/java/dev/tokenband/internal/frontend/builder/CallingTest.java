@@ -12,10 +12,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a test framework knows about the test that is using the builder on this thread. */
+/** What a test framework knows about the test that is using the builder. */
 public interface CallingTest {
-  /** A framework's adapter sets this while a test runs. */
-  ThreadLocal<@Nullable CallingTest> CURRENT = new ThreadLocal<>();
+  /**
+   * A framework's adapter sets this while a test runs. A time limit may move it to a new thread.
+   */
+  ThreadLocal<@Nullable CallingTest> CURRENT = new InheritableThreadLocal<>();
 
   /** The tokenband.* settings. */
   Map<String, String> settings();

@@ -22,6 +22,8 @@ final class GatedFactory implements CallingTest {
   private final ExtensionContext context;
   private final List<Receipt> receipts = new ArrayList<>();
   private boolean built;
+  // A pool's thread that began under this factory may serve another test later.
+  private volatile boolean ended;
 
   GatedFactory(ExtensionContext context) {
     this.context = context;
@@ -46,6 +48,7 @@ final class GatedFactory implements CallingTest {
 
   /** Called once all its dynamic tests have ended. */
   void end() {
+    ended = true;
     failOnUnjudged(receipts);
     Require.that(
         built || context.getExecutionException().isPresent(),
@@ -77,6 +80,9 @@ final class GatedFactory implements CallingTest {
 
   @Override
   public List<Annotation> inherited() {
+    if (ended) {
+      return List.of();
+    }
     built = true;
     TestAddress address = TestAddress.of(context);
     return new AnnotationLookup(address.method(), address.classes()).effective();
@@ -84,7 +90,7 @@ final class GatedFactory implements CallingTest {
 
   @Override
   public Optional<SharingGroup> sharing() {
-    return SharedServers.of(context);
+    return ended ? Optional.empty() : SharedServers.of(context);
   }
 
   @Override
