@@ -52,10 +52,9 @@ public final class ReceiptBuilder {
   private Comparison comparison;
   private SweepRecord sweep;
   private double clock = 4;
-
-  /** A receipt of com.example.SpeedTest#method with nothing measured yet. */
   private Work work;
 
+  /** A receipt of com.example.SpeedTest#method with nothing measured yet. */
   public ReceiptBuilder(String method) {
     this.method = method;
   }

@@ -1,5 +1,7 @@
 package dev.tokenband.internal.results.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Hashes;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The folder that keeps every receipt, as {@code <test>/<time>-<hash>.json}. */
 final class History {
@@ -86,17 +89,29 @@ final class History {
     return COPY_NAME.matcher(String.valueOf(file.getFileName())).matches();
   }
 
-  static List<Path> latestCopies(Path history, TestReceipt receipt) {
-    List<Path> copies =
-        ReportSources.filesIn(folderOf(history, receipt)).stream().filter(History::isCopy).toList();
+  static List<Path> latestCopies(Path folder) {
+    List<Path> copies = ReportSources.filesIn(folder).stream().filter(History::isCopy).toList();
     return copies.subList(Math.max(0, copies.size() - COPIES_IN_A_TREND), copies.size());
   }
 
+  /** Where its copies may be. Folders go by position, and a matrix row may have stood elsewhere. */
+  static Stream<Path> foldersOf(Path history, TestReceipt receipt) {
+    if (receipt.arguments() == null) {
+      return Stream.of(folderOf(history, receipt));
+    }
+    String anyRow = readable(receipt.rowId().replaceFirst("\\d+$", ""));
+    return Stream.of(requireNonNullElse(history.toFile().list(), new String[0]))
+        .filter(name -> name.startsWith(anyRow))
+        .map(history::resolve);
+  }
+
   private static Path folderOf(Path history, TestReceipt receipt) {
-    String readable = receipt.rowId().replaceAll("[^A-Za-z0-9_-]+", "_");
-    return history.resolve(
-        readable.substring(0, Math.min(readable.length(), 80))
-            + "-"
-            + Hashes.sha256(receipt.test() + " " + receipt.rowId()).substring(0, 8));
+    String hash = Hashes.sha256(receipt.test() + " " + receipt.rowId()).substring(0, 8);
+    return history.resolve(readable(receipt.rowId()) + "-" + hash);
+  }
+
+  private static String readable(String rowId) {
+    String safe = rowId.replaceAll("[^A-Za-z0-9_-]+", "_");
+    return safe.substring(0, Math.min(safe.length(), 80));
   }
 }

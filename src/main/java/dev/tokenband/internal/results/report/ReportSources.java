@@ -23,6 +23,7 @@ import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -79,16 +80,26 @@ final class ReportSources {
     List<ReportedTest> tests = requireNonNull(stale.get(false));
     if (history != null) {
       tests.stream()
-          .flatMap(test -> History.latestCopies(history, test.receipt()).stream())
+          .flatMap(test -> History.foldersOf(history, test.receipt()))
           .distinct()
+          .flatMap(folder -> History.latestCopies(folder).stream())
           .forEach(copy -> sources.addOr(copy, Progress.SILENT));
     }
     return new ReportContent(
         tests,
         requireNonNull(stale.get(true)),
-        List.copyOf(sources.copies.values()),
+        earlierRunsOf(tests, sources.copies.values()),
         List.of(),
         sources.unreadable);
+  }
+
+  /** Leaves out the matrix rows that this build did not run. */
+  private static List<ReportedTest> earlierRunsOf(
+      List<ReportedTest> tests, Collection<ReportedTest> copies) {
+    TestLabels labels = new TestLabels(tests, copies);
+    Set<List<String>> ran =
+        labels.apply(tests).stream().map(ReportedTest::testKey).collect(Collectors.toSet());
+    return labels.apply(copies).stream().filter(copy -> ran.contains(copy.testKey())).toList();
   }
 
   /** Files and folders that a user named. A named file must be readable. */

@@ -103,6 +103,21 @@ class TrendTest {
   }
 
   @Test
+  void aRowKeepsItsHistoryWhenTheOneBeforeItIsRemoved(@TempDir Path history, @TempDir Path output) {
+    for (int night = 0; night < 3; night++) {
+      for (int row = 1; row <= 2; row++) {
+        ReceiptBuilder run = Pages.nightly(night, 9222, 44).invocation(row, "model" + row);
+        History.keep(history, ReportedTest.of(output, run.build()));
+      }
+    }
+    SampleReceipts.write(Pages.nightly(3, 9222, 44).invocation(1, "model2").build(), output);
+
+    assertThat(Trend.all(ReportSources.ofBuild(output, Instant.EPOCH, history)))
+        .singleElement()
+        .matches(trend -> trend.name().endsWith("model2") && trend.extent().startsWith("4 runs"));
+  }
+
+  @Test
   void runsThatNameNoValuesJoinTheRowThatFirstHadTheirPosition() {
     Trend trend =
         trend(
