@@ -131,7 +131,8 @@ public record Traffic(
                     offers(metric),
                     "@Embeddings generates no answers, so it has no "
                         + metric
-                        + ". Name the metric LATENCY_MS, or PREFILL for the input tokens a second."));
+                        + ". Name the metric LATENCY_MS"
+                        + (scheduled() ? "." : ", or PREFILL for the input tokens a second.")));
   }
 
   public boolean overlapping() {
