@@ -126,6 +126,23 @@ class SloTest {
   }
 
   @Test
+  void aTpotLimitThatNoAnswerWasLongEnoughForIsVoid() {
+    try (StandIn server = new StandIn(StandIn.Kind.OLLAMA)) {
+      server.endOfTextAt = 1;
+      Receipt receipt =
+          on(server)
+              .workload(workload -> workload.tokens(8).naturalStop(true))
+              .expectSlo(slo -> slo.tpotMs(20).share(0.5))
+              .run();
+
+      assertThat(verdicts(receipt))
+          .singleElement()
+          .asString()
+          .startsWith("VOID SLO at 32: no answer was long enough");
+    }
+  }
+
+  @Test
   void parallelStreamsAreHeldToItToo() {
     try (StandIn server = new StandIn(StandIn.Kind.VLLM)) {
       Receipt receipt =

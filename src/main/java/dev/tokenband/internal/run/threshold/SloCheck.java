@@ -6,6 +6,7 @@ import dev.tokenband.internal.core.judge.SloJudge;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.measure.Traffic;
@@ -50,9 +51,23 @@ public final class SloCheck implements Check {
             series ->
                 traffic.findsCapacity()
                     ? SloJudge.judgeCapacity(traffic.slo(), series)
-                    : SloJudge.judge(traffic.slo(), series))
+                    : judgeLoad(series, measured))
         .orElseGet(() -> BandJudge.notMeasured(cell, measured))
         .heldTo(limits(cell));
+  }
+
+  /** An answer of one token meets any TPOT, so some answer must have been longer. */
+  private Verdict judgeLoad(Series goodput, List<Series> measured) {
+    Verdict verdict = SloJudge.judge(traffic.slo(), goodput);
+    Cell tpot = goodput.cell().with(Metric.TPOT_MS);
+    boolean timed =
+        measured.stream().anyMatch(series -> series.cell().equals(tpot) && series.count() > 0);
+    return timed || !verdict.passed() || Double.isNaN(traffic.slo().tpotMs())
+        ? verdict
+        : Verdict.of(
+            Outcome.VOID,
+            verdict.subject(),
+            "no answer was long enough to time, so tpotMs was not tested. Ask for longer answers, or remove tpotMs");
   }
 
   private Verdict.SloFigures limits(Cell cell) {
