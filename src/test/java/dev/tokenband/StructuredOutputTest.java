@@ -43,6 +43,13 @@ class StructuredOutputTest {
     @Workload(tokens = 200, request = "${request}")
     @ExpectNoSlowerThan(request = "${reference}", metrics = Metric.LATENCY_MS, detect = 0.5)
     void kinds() {}
+
+    @Test
+    @LlamaServer(model = MODEL, args = "-t 1 -r e")
+    @Context(16)
+    @Workload(tokens = 200, naturalStop = true)
+    @ExpectFasterThan(args = "-t 1", metrics = Metric.LATENCY_MS, by = 0.1)
+    void cutShort() {}
   }
 
   private Gate gate(String request) {
@@ -57,6 +64,13 @@ class StructuredOutputTest {
   @Test
   void aSchemaThatEndsEarlyTakesEffect() throws IOException {
     assertThat(lastAnswer(gate(SHORT_SCHEMA).run("launched").passed())).isIn("true", "false");
+  }
+
+  @Test
+  void aServerThatCutsItsAnswersShortIsNotFaster() {
+    assertThat(gate("").run("cutShort").error())
+        .startsWith("VOID latency at 16: ")
+        .contains("did not do the same work");
   }
 
   @Test

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param figures the metrics that it has; they mean nothing if there is a {@code doubt}
  * @param requests how many requests count
+ * @param answerTokens the mean length of the answers that ended well
  * @param checked the request that got every check, with real time stamps
  * @param metered null where no telemetry ran
  * @param failure the request that ended the sample early
@@ -28,6 +29,7 @@ public record Sample(
     Map<Metric, Distribution> figures,
     @Nullable Doubt doubt,
     int requests,
+    double answerTokens,
     long drafted,
     long accepted,
     @Nullable Checked checked,
@@ -73,6 +75,16 @@ public record Sample(
 
   Sample with(Doubt other) {
     return new Sample(
-        figures, other, requests, drafted, accepted, checked, load, tally, metered, failure);
+        figures,
+        other,
+        requests,
+        answerTokens,
+        drafted,
+        accepted,
+        checked,
+        load,
+        tally,
+        metered,
+        failure);
   }
 }

@@ -31,6 +31,7 @@ import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -53,6 +54,7 @@ public final class Sampler implements LoadTarget {
   private final Progress progress;
   private final Map<Metric, MetricRecorder> recorders = new LinkedHashMap<>();
   private final Deque<Script> ready = new ArrayDeque<>();
+  private final IntSummaryStatistics answerLengths = new IntSummaryStatistics();
   private final SloTally tally;
   private ResponseVerifier verifier;
   private SampleClock clock = SampleClock.REAL;
@@ -165,6 +167,7 @@ public final class Sampler implements LoadTarget {
         figures,
         doubt().orElse(null),
         requests,
+        answerLengths.getAverage(),
         drafted > 0 ? drafted : counted.drafted(),
         drafted > 0 ? accepted : counted.accepted(),
         checked,
@@ -222,6 +225,7 @@ public final class Sampler implements LoadTarget {
     drafted += requireNonNullElse(record.response().report().draftTokens(), 0);
     accepted += requireNonNullElse(record.response().report().draftAccepted(), 0);
     if (sound()) {
+      answerLengths.accept(record.response().lastTokens());
       requests += record.nanosInFlight(counted) > 0 ? 1 : 0;
       recorders.values().forEach(recorder -> recorder.add(record, counted));
     }

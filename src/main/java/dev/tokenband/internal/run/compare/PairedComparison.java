@@ -92,6 +92,7 @@ public final class PairedComparison {
       } while (!scorecard.evidence().open().isEmpty()
           && !budget.exhausted()
           && scorecard.cells().stream().noneMatch(hopeless));
+      scorecard.requireLikeWork();
     } catch (UnusableSample e) {
       return new ComparisonResult(
           comparison(List.of()), List.of(e.verdict()), List.of(), notes.warnings());

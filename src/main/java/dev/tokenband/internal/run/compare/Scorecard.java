@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.stats.Finding;
 import dev.tokenband.internal.core.stats.NoiseFloor;
 import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.core.stats.PairedEvidence;
@@ -26,6 +27,7 @@ final class Scorecard {
   private final ComparisonSetup setup;
   private final PairedEvidence evidence;
   private final Map<Cell, Starts> starts = new HashMap<>();
+  private final AnswerLengths lengths = new AnswerLengths();
   private int pairs;
 
   /** For each pair of starts: both sides' figures, and the log ratio of each pair of samples. */
@@ -57,6 +59,15 @@ final class Scorecard {
       all.reference.add(figure(cell, samples, SamplePair::reference));
       all.logRatios.add(samples.stream().map(pair -> logRatio(cell, List.of(pair))).toList());
       evidence.add(cell, logRatio(cell, samples));
+      lengths.add(cell, samples);
+    }
+  }
+
+  /** Throws if sides that should answer alike did not. A slowdown stands whatever its answers. */
+  void requireLikeWork() {
+    if (setup.sameOutputExpected()
+        && evidence.standings().stream().noneMatch(each -> each.finding() == Finding.SLOWER)) {
+      evidence.standings().forEach(each -> lengths.requireLikeWork(each.cell()));
     }
   }
 
