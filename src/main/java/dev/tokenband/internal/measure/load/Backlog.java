@@ -36,7 +36,12 @@ final class Backlog {
     double middle = shortestMs[PARTS / 2];
     double last = shortestMs[PARTS - 1];
     double notableMs = NOTABLE_SHARE * counted.nanos() / 1e6;
-    return last - first > notableMs && Math.min(middle - first, last - middle) > notableMs / 4
+    // Longer prompts lengthen the wait too, but a wait that ends before the next arrival is no
+    // queue.
+    boolean overlaps = last > counted.nanos() / 1e6 / requests;
+    return overlaps
+            && last - first > notableMs
+            && Math.min(middle - first, last - middle) > notableMs / 4
         ? "the shortest wait for a first token grew from %s to %s ms"
             .formatted(Math.round(first), Math.round(last))
         : null;
