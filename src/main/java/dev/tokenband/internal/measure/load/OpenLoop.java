@@ -29,6 +29,7 @@ final class OpenLoop implements Senders.Listener {
   private final SenderLateness lateness = new SenderLateness();
   private final Duration timeOut;
   private long unsent;
+  private boolean gaveUp;
 
   OpenLoop(LoadTarget target, ArrivalSchedule schedule) {
     this.target = target;
@@ -54,6 +55,9 @@ final class OpenLoop implements Senders.Listener {
       while (target.sound() && senders.unfinished() > 0) {
         progress.say("Waiting for the last " + senders.unfinished() + " requests");
         senders.poll(StreamThreads.POLL_NANOS, this);
+      }
+      if (gaveUp && target.sound()) {
+        new Drain(target).await(senders);
       }
     }
     String overload = backlog.overload();
@@ -115,6 +119,7 @@ final class OpenLoop implements Senders.Listener {
 
   @Override
   public void lost(LostRequest request) {
+    gaveUp |= request.timedOut();
     if (request.timedOut() && counted.holds(request.scheduledNanos())) {
       backlog.add(request.scheduledNanos(), request.countsAsMs(), true);
     }

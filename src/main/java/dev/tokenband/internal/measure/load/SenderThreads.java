@@ -22,8 +22,6 @@ import java.util.function.Consumer;
 
 /** Gives each script a pooled thread, which sleeps until the script is due and then plays it. */
 final class SenderThreads implements Senders {
-  // An answer that keeps coming may take this many time-outs in all.
-  private static final int STREAMING_FACTOR = 10;
   private static final long SCAN_NANOS = Duration.ofMillis(50).toNanos();
   private static final long PARK_WHILE_FROZEN_NANOS = 200_000;
 
@@ -147,7 +145,7 @@ final class SenderThreads implements Senders {
     }
 
     synchronized void expireIfDue(long now) {
-      long limit = timeOut.toNanos() * (answering ? STREAMING_FACTOR : 1);
+      long limit = timeOut.toNanos() * (answering ? LostRequest.STREAMING_FACTOR : 1);
       if (!over && !betweenTurns && now - due > limit) {
         lose(
             true,
@@ -158,8 +156,7 @@ final class SenderThreads implements Senders {
     }
 
     private void lose(boolean timedOut, String why) {
-      double countsAsMs = Math.max(timeOut.toNanos(), clock.now() - due) / 1e6;
-      LostRequest lost = new LostRequest(due, countsAsMs, timedOut, followUp, why);
+      LostRequest lost = new LostRequest(due, timeOut.toNanos() / 1e6, timedOut, followUp, why);
       end(listener -> listener.lost(lost));
     }
 

@@ -55,7 +55,8 @@ public final class MetricRecorders {
   private static OptionalDouble valueOfLoss(Metric metric, LostRequest lost) {
     return switch (metric) {
       case DECODE -> OptionalDouble.of(0);
-      case TTFT_MS, TPOT_MS, ITL_MS, LATENCY_MS -> OptionalDouble.of(lost.countsAsMs());
+      case TTFT_MS, TPOT_MS, ITL_MS -> OptionalDouble.of(lost.countsAsMs());
+      case LATENCY_MS -> OptionalDouble.of(lost.latencyMs());
       case FOLLOW_UP_TTFT_MS ->
           lost.followUp() ? OptionalDouble.of(lost.countsAsMs()) : OptionalDouble.empty();
       case AGGREGATE_DECODE,

@@ -131,6 +131,16 @@ class KnownQueueTest {
   }
 
   @Test
+  void anOverloadedWindowLeavesNoBacklogToTheNext() {
+    SimulatedQueue queue = new SimulatedQueue(SERVED, 1);
+    queue.servesWhatWasGivenUp = true;
+    queue.sample(80, WINDOW, within(1), Metric.GOODPUT);
+
+    assertThat(verdict(within(1), queue.sample(5, WINDOW, within(1), Metric.GOODPUT)).firstLine())
+        .startsWith("PASS");
+  }
+
+  @Test
   void aGrowingQueueIsNotGreenUnderAGenerousLimitOrNone() {
     Sample sample = new SimulatedQueue(SERVED, 1).sample(28, WINDOW, within(60), Metric.GOODPUT);
 
@@ -152,7 +162,8 @@ class KnownQueueTest {
         .startsWith("REGRESSION")
         .contains("failed or timed out")
         .doesNotContain("overloaded");
-    assertThat(sample.figures().get(Metric.LATENCY_MS).percentile(95)).isEqualTo(30_000);
+    assertThat(sample.figures().get(Metric.LATENCY_MS).percentile(95))
+        .isCloseTo(300_000, withinPercentage(0.1));
   }
 
   @Test

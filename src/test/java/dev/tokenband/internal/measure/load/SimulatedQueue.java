@@ -43,6 +43,7 @@ final class SimulatedQueue implements Senders, SampleClock, InferenceClient {
       new ServerReport(null, 1, 1, null, 2, null, null, null, null, false, null);
 
   double failingShare;
+  boolean servesWhatWasGivenUp;
   long senderLateNanos;
 
   private final double meanServiceNanos;
@@ -120,6 +121,9 @@ final class SimulatedQueue implements Senders, SampleClock, InferenceClient {
     long sent = Math.max(now, due) + senderLateNanos;
     long served = Math.max(sent, freeAt) + (long) (meanServiceNanos * random.nextExponential());
     boolean timedOut = served - due > timeOutNanos;
+    if (timedOut && servesWhatWasGivenUp) {
+      freeAt = served;
+    }
     if (timedOut || random.nextDouble() < failingShare) {
       LostRequest lost = new LostRequest(due, timeOutNanos / 1e6, timedOut, false, "simulated");
       endings.add(new Ending(timedOut ? due + timeOutNanos : sent, due, to -> to.lost(lost)));
