@@ -19,7 +19,8 @@ import java.util.function.Supplier;
  * @param experiments each a fixed amount of work
  * @param budgetSeconds 0 to scale it to the workload
  * @param sameAddress whether both listen on one port, so that they cannot be up together
- * @param sameOutputExpected whether a difference in their answers is worth reporting
+ * @param sameOutputExpected whether both get the same greedy requests, so that their answers should
+ *     agree
  * @param folder takes the telemetry, where a metric needs sensors
  */
 public record ComparisonSetup(
