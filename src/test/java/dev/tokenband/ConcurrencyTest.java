@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.internal.core.result.Load;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.openai.ServerHandles;
@@ -41,19 +42,19 @@ class ConcurrencyTest {
     @Test
     @LlamaServer(args = "-t 1", label = "three-slots")
     @ExpectBand(metric = Metric.PEAK_RSS_MIB, concurrency = 3, min = 1)
-    @ExpectBand(range = "${band}")
+    @ExpectBand(min = 1e6)
     void launched() {}
 
     @Test
     @OpenAiServer(url = "${url}/v1", label = "three-slots")
-    @ExpectBand(range = "${band}")
+    @ExpectBand(min = 1e6)
     void attached() {}
 
     @Test
     @OpenAiServer(command = COMMAND, label = "three-slots")
     @Workload(tokens = 700, prefillTokens = 200, repeats = 1, warmups = 0, chat = true)
     @ExpectBand(metric = Metric.PEAK_RSS_MIB, concurrency = 3, min = 1)
-    @ExpectBand(range = "${band}")
+    @ExpectBand(min = 1e6)
     void byCommand() {}
 
     @Test
@@ -75,12 +76,14 @@ class ConcurrencyTest {
         .set("gguf", RealServer.model("synthetic:dense"));
   }
 
-  private Gate.Result passesThenRegresses(Gate gate, String method) throws IOException {
-    assertThat(gate.set("band", "1000000..2000000").run(method).failure())
-        .startsWith("REGRESSION decode at 78 with 3 streams: ");
+  private Gate.Result missesOnlyItsDecodeBand(Gate gate, String method) throws IOException {
+    Gate.Result result = gate.run(method);
 
-    Gate.Result result = gate.set("band", "0.1..1000000").run(method).passed();
-
+    assertThat(result.failure()).startsWith("REGRESSION decode at 78 with 3 streams: ");
+    assertThat(result.receipt().verdicts())
+        .filteredOn(verdict -> !verdict.subject().startsWith("decode"))
+        .hasSizeGreaterThanOrEqualTo(3)
+        .allMatch(Verdict::passed);
     Load load = result.receipt().loads().get(0);
     assertThat(load.effectiveConcurrency()).isBetween(2.94, 3.0);
     assertThat(load.errors()).isZero();
@@ -96,7 +99,7 @@ class ConcurrencyTest {
 
   @Test
   void launched() throws IOException {
-    TestReceipt receipt = passesThenRegresses(gate(), "launched").receipt();
+    TestReceipt receipt = missesOnlyItsDecodeBand(gate(), "launched").receipt();
 
     assertThat(receipt.setup().command()).containsSequence("--parallel", "3");
   }
@@ -112,7 +115,7 @@ class ConcurrencyTest {
         ServerHandles.launch(Words.split(command), output.resolve("attached.log"))) {
       Gate gate = gate().set("url", handle.server().endpoint().base());
 
-      TestReceipt receipt = passesThenRegresses(gate, "attached").receipt();
+      TestReceipt receipt = missesOnlyItsDecodeBand(gate, "attached").receipt();
 
       assertThat(receipt.setup().checks())
           .containsExactly(
@@ -128,7 +131,7 @@ class ConcurrencyTest {
 
   @Test
   void byCommand() throws IOException {
-    TestReceipt receipt = passesThenRegresses(gate(), "byCommand").receipt();
+    TestReceipt receipt = missesOnlyItsDecodeBand(gate(), "byCommand").receipt();
 
     assertThat(ProcessHandle.of(receipt.innerPid())).isEmpty();
   }
