@@ -23,4 +23,6 @@ tests:
     llamaServer:
       model: ${model:synthetic:moe}
       args: -ngl 999 --cpu-moe -t 1
-    sweep: [*experts]
+    sweep:
+      value: [*experts]
+      metric: ${metric:decode}

@@ -118,14 +118,6 @@ class EmbeddingsTest {
   }
 
   @Test
-  void aSweepFindsTheFasterModel() {
-    String faster = "-m " + Words.join(List.of(RealServer.model(SMALL).toString()));
-    Receipt receipt =
-        pass(embedding(DEEP).sweep(s -> s.value(Tokenband.stage(faster)).metric(Metric.PREFILL)));
-    assertThat(receipt.winningFlags().orElseThrow()).contains(faster);
-  }
-
-  @Test
   void aServerThatACommandStartsIsMeasuredToo() {
     String command =
         Words.join(

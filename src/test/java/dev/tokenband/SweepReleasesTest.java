@@ -27,10 +27,12 @@ class SweepReleasesTest {
     @Context(16)
     @Workload(tokens = 8, repeats = 1, warmups = 0)
     @Sweep(
-        @Stage({
-          "--flash-attn off -ctk f16 -ctv f16 --no-mmap !--mlock !-cmoe -ncmoe 2 -c 131072",
-          "-fa --mmap"
-        }))
+        metric = Metric.PEAK_RSS_MIB,
+        value =
+            @Stage({
+              "--flash-attn off -ctk f16 -ctv f16 --no-mmap !--mlock !-cmoe -ncmoe 2 -c 131072",
+              "-fa --mmap"
+            }))
     @ExpectBand(metric = Metric.PEAK_RSS_MIB, max = 200)
     void sweep() {}
   }

@@ -222,6 +222,8 @@ class RunCommandTest {
         onServer(
             "examples/tuning-sweep.yaml",
             "--test=firstStage",
+            // The controls of a sweep on speed would rightly call a noisy machine VOID.
+            "-Dmetric=peak_rss_mib",
             "-Dmodel=synthetic:moe,width=64,layers=4",
             "-Dband=0.01..");
 

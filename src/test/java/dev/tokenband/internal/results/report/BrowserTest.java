@@ -82,7 +82,7 @@ class BrowserTest {
     void compares() {}
 
     @Test
-    @Sweep(@Stage({"--no-such-flag", "-ub 128"}))
+    @Sweep(value = @Stage({"--no-such-flag", "-c 65536"}), metric = Metric.PEAK_RSS_MIB)
     void sweeps() {}
   }
 

@@ -146,6 +146,18 @@ class SweepTest {
   }
 
   @Test
+  void findsTheFasterModelToEmbedWith() {
+    Tokenband test =
+        sweep(SLOW, "-t 1 --pooling mean", "", Metric.PREFILL, Tokenband.stage("-m ${fast}"))
+            .context(64)
+            .embeddings(inputs -> inputs.batch(1));
+
+    SweepRecord sweep = run(test, SteadyMachine::of).receipt().sweep();
+
+    assertThat(sweep.winner()).as("%s", printed).endsWith(RealServer.model(FAST).toString());
+  }
+
+  @Test
   void aCandidateThatBuysItsPaceWithAQueueDoesNotWin() {
     Tokenband test =
         sweep(FAST, "-t 1", "", Metric.TPOT_MS, Tokenband.stage("-np 1"))
