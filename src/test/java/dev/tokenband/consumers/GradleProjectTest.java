@@ -46,7 +46,7 @@ class GradleProjectTest {
         org.gradle.configuration-cache=true
         org.gradle.caching=true
         org.gradle.daemon.idletimeout=60000
-        org.gradle.jvmargs=-Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+        org.gradle.jvmargs=-Xmx1g
         kotlin.compiler.execution.strategy=in-process
         systemProp.maven.repo.local=%s
         """

@@ -48,7 +48,6 @@ class MavenProjectTest {
     project.write(
         ".mvn/maven.config",
         "-B\n--global-settings=settings.xml\n-Dmaven.repo.local=" + UsersFolder.repository());
-    project.write(".mvn/jvm.config", "-XX:TieredStopAtLevel=1");
   }
 
   @Test

@@ -29,6 +29,8 @@ final class UsersFolder {
     addToPath(RealServer.binary().executable());
     addToPath(Path.of(System.getProperty("java.home"), "bin", "java"));
     export("JAVA_HOME", System.getProperty("java.home"));
+    // These JVMs live for seconds. The projects in src/it show that none needs an option.
+    export("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
   }
 
   /** The Maven repository that holds this build's library jar. */
