@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -33,6 +34,18 @@ class SpreadTest {
   @Test
   void aToleranceLiesAroundTheMedian() {
     assertThat(spread(DECODE, List.of(10., 50., 51.)).band(0.1).edges()).isEqualTo("45-55");
+  }
+
+  @Test
+  void equalStartsNeverCatchANegativeSlowdown() {
+    for (double figure = 1; figure <= 200; figure++) {
+      for (Cell cell : List.of(DECODE, TTFT)) {
+        Spread equal = spread(cell, Collections.nCopies(8, figure));
+
+        assertThat(equal.describe(equal.band(Double.NaN)))
+            .endsWith("catch: 0.0% (95 times in 100 from 0.0%).");
+      }
+    }
   }
 
   @Test
