@@ -57,9 +57,6 @@ final class ReceiptRecorder implements SampleLog {
   private static final Pattern OWN_LOG =
       Pattern.compile("(server-\\d+|comparison-\\w+|download)(\\.log)?");
 
-  private static final Pattern JAVA_PACKAGE =
-      Pattern.compile("^[\\p{javaJavaIdentifierPart}.]*\\.(?=\\p{javaJavaIdentifierStart}[^#]*#)");
-
   private static final String CPU_RECEIPT =
       "CPU time at each run's start and end is in memory-receipts.jsonl; telemetry-1hz.csv and each run's usage split it at the first token";
 
@@ -283,10 +280,10 @@ final class ReceiptRecorder implements SampleLog {
   }
 
   private String rowId() {
-    // Only a package is cut off: the name of a test from YAML or the builder may hold dots too.
-    String name = JAVA_PACKAGE.matcher(identity.name()).replaceFirst("");
     String invocation = identity.invocation().isEmpty() ? "" : "-" + identity.invocation();
-    return (name + invocation).replaceAll("[^\\p{L}\\p{N}]+", "-").toLowerCase(Locale.ROOT);
+    return (identity.shortName() + invocation)
+        .replaceAll("[^\\p{L}\\p{N}]+", "-")
+        .toLowerCase(Locale.ROOT);
   }
 
   private static String now() {

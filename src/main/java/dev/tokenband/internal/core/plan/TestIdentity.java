@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * Which test this is.
  *
  * @param name the class and method, such as com.example.SpeedTest#decode
+ * @param shortName the name without a Java package. Other names keep their dots, as in
+ *     qwen.q4#decode
  * @param invocation the number of an invocation of a repeated or parameterized test, or empty
  * @param folder where its files go
  * @param repeatCommand the command that runs it again
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TestIdentity(
     String name,
+    String shortName,
     String invocation,
     Path folder,
     String repeatCommand,
@@ -28,12 +31,20 @@ public record TestIdentity(
   public static final String WITHOUT_TEXT = "(no text)";
 
   public TestIdentity(String name, String invocation, Path folder, String repeatCommand) {
-    this(name, invocation, folder, repeatCommand, null, null);
+    this(name, name, invocation, folder, repeatCommand, null, null);
+  }
+
+  /** For a name that begins with that of a Java class. */
+  public TestIdentity inJavaClass() {
+    String inPackage = name.substring(name.lastIndexOf('.', name.indexOf('#')) + 1);
+    return new TestIdentity(
+        name, inPackage, invocation, folder, repeatCommand, displayName, arguments);
   }
 
   public TestIdentity shownAs(@Nullable String shown, List<String> values, Secrets secrets) {
     return new TestIdentity(
         name,
+        shortName,
         invocation,
         folder,
         repeatCommand,

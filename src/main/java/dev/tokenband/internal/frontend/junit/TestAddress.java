@@ -85,13 +85,14 @@ record TestAddress(String uniqueId, List<Class<?>> classes, Method method) {
       selecting.put(Settings.INVOCATION, invocation);
     }
     return new TestIdentity(
-        className() + "#" + methodName,
-        invocation,
-        output
-            .resolve(TestFolders.safeName(className()))
-            .resolve(TestFolders.safeName(methodName))
-            .resolve(invocation),
-        repeatCommand(selecting, secrets));
+            className() + "#" + methodName,
+            invocation,
+            output
+                .resolve(TestFolders.safeName(className()))
+                .resolve(TestFolders.safeName(methodName))
+                .resolve(invocation),
+            repeatCommand(selecting, secrets))
+        .inJavaClass();
   }
 
   String repeatCommand(Map<String, String> parameters, Secrets secrets) {

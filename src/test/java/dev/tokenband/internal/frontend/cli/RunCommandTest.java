@@ -175,14 +175,14 @@ class RunCommandTest {
     assertThat(run(write(GATE + "---\n" + GATE)).err()).contains("expected a single document");
   }
 
-  @Test
-  void aVersionInTheFilesNameStaysInTheRowId() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"llama-3.1-8b, llama-3-1-8b-decode", "qwen.Q4_0, qwen-q4-0-decode"})
+  void theFilesWholeNameStaysInTheRowId(String name, String rowId) throws IOException {
     run(
         Files.writeString(
-            folder.resolve("llama-3.1-8b.yaml"),
-            "llamaServer: {binary: absent}\ntests:\n  decode:"));
+            folder.resolve(name + ".yaml"), "llamaServer: {binary: absent}\ntests:\n  decode:"));
 
-    assertThat(receipt("llama-3.1-8b/decode").rowId()).isEqualTo("llama-3-1-8b-decode");
+    assertThat(receipt(name + "/decode").rowId()).isEqualTo(rowId);
   }
 
   @Test
