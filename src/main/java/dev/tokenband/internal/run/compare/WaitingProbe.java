@@ -15,6 +15,8 @@ final class WaitingProbe {
   private static final int ROUNDS = 3;
   // One short pair is off by more than the slack often enough to clear a server that sleeps.
   private static final long ROUND_NANOS = 250_000_000;
+  // A candidate that is many times slower must not make the probe as many times longer.
+  private static final long MOST_CANDIDATE_NANOS = 4 * ROUND_NANOS;
   private static final int MOST_PAIRS_IN_A_ROUND = 5;
   private static final double MOST_WAITING_SHARE = 0.5;
   private static final long SLACK_NANOS = 1_500_000;
@@ -61,7 +63,8 @@ final class WaitingProbe {
   private static List<Pair> round(Supplier<Pair> source) {
     List<Pair> pairs = new ArrayList<>();
     while (pairs.size() < MOST_PAIRS_IN_A_ROUND
-        && pairs.stream().mapToLong(pair -> pair.reference.nanos).sum() < ROUND_NANOS) {
+        && pairs.stream().mapToLong(pair -> pair.reference.nanos).sum() < ROUND_NANOS
+        && pairs.stream().mapToLong(pair -> pair.candidate.nanos).sum() < MOST_CANDIDATE_NANOS) {
       pairs.add(source.get());
     }
     return pairs;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.internal.run.compare.WaitingProbe.Pair;
 import dev.tokenband.internal.run.compare.WaitingProbe.Waiting;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -58,6 +59,19 @@ class WaitingProbeTest {
     Waiting mostly = new Waiting(60_000_000, 40_000_000);
     Supplier<Pair> alike = () -> new Pair(mostly, mostly);
     assertThat(WaitingProbe.slicingHides(alike, alike, 0.1)).isTrue();
+  }
+
+  @Test
+  void aFarSlowerCandidateGetsOnePairARound() {
+    AtomicInteger pairs = new AtomicInteger();
+    Supplier<Pair> inTurn =
+        () -> {
+          pairs.incrementAndGet();
+          return new Pair(new Waiting(2_000_000_000, 100_000_000), waiting(0));
+        };
+
+    assertThat(WaitingProbe.slicingHides(inTurn, drawn(new double[] {0}), 0.1)).isTrue();
+    assertThat(pairs).hasValue(3);
   }
 
   private long hiddenIn1000(double[] plain, double[] sliced) {
