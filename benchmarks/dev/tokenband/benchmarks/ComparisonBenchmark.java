@@ -2,6 +2,7 @@ package dev.tokenband.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tokenband.Metric;
 import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.host.telemetry.Machines;
@@ -46,7 +47,7 @@ class ComparisonBenchmark {
   @Test
   @Order(1)
   void oneThread() {
-    assertThat(falseAlarms("one-thread", Setting.ONE_THREAD, 60)).isLessThanOrEqualTo(2);
+    assertThat(falseAlarms("one-thread", unchanged(Setting.ONE_THREAD), 60)).isLessThanOrEqualTo(2);
     assertThat(logbook.medianSeconds("one-thread")).isLessThanOrEqualTo(MOST_MEDIAN_SECONDS);
   }
 
@@ -86,14 +87,15 @@ class ComparisonBenchmark {
   @Order(7)
   void burstyNeighbour() {
     try (BurstyNeighbour neighbour = new BurstyNeighbour(Setting.ONE_THREAD.cpus())) {
-      assertThat(falseAlarms("neighbour", Setting.ONE_THREAD, 20)).isLessThanOrEqualTo(1);
+      assertThat(falseAlarms("neighbour", unchanged(Setting.ONE_THREAD), 20))
+          .isLessThanOrEqualTo(1);
     }
   }
 
   @Test
   @Order(8)
   void allCores() {
-    assertThat(falseAlarms("all-cores", Setting.ALL_CORES, 20)).isLessThanOrEqualTo(1);
+    assertThat(falseAlarms("all-cores", unchanged(Setting.ALL_CORES), 20)).isLessThanOrEqualTo(1);
   }
 
   /** The two take turns, on the same core. */
@@ -129,8 +131,28 @@ class ComparisonBenchmark {
     assertThat(logbook.count(plant.name(), Outcome.PASS)).as("passes").isLessThanOrEqualTo(1);
   }
 
-  private long falseAlarms(String part, Setting setting, int trials) {
-    Tokenband test = unchanged(setting);
+  /** The pace is judged loosely, so that the guard on TTFT has the last word. */
+  @Test
+  @Order(11)
+  void queueGuardUnderStreams() {
+    Tokenband test = guarded().concurrency(streams -> streams.value(3));
+    assertThat(falseAlarms("guard-streams", test, 20)).isLessThanOrEqualTo(1);
+  }
+
+  @Test
+  @Order(12)
+  void queueGuardUnderArrivals() {
+    Tokenband test = guarded().arrivals(arrivals -> arrivals.value(10).windowSeconds(1));
+    assertThat(falseAlarms("guard-arrivals", test, 20)).isLessThanOrEqualTo(1);
+  }
+
+  private static Tokenband guarded() {
+    return Setting.ONE_THREAD
+        .test(Setting.model(4), Plant.TOKENS)
+        .expectNoSlowerThan(c -> c.metrics(Metric.TPOT_MS).detect(0.3));
+  }
+
+  private long falseAlarms(String part, Tokenband test, int trials) {
     for (int count = 1; count <= trials; count++) {
       logbook.reach(part, count, series -> recorded(Trial.ofTest(series, test)));
     }
