@@ -18,6 +18,9 @@ final class ControlRuns {
 
   private static final double SHORTEST_WAIT_S = 2;
 
+  /** A shared host can flip between two speeds within seconds, and short trials see only one. */
+  private static final double SECOND_LOOK_S = 5;
+
   private final TrialRunner runner;
   private final SweepTable rows;
   private final FreeMemory idle;
@@ -37,10 +40,14 @@ final class ControlRuns {
       return leftover;
     }
     SpeedRange level = incumbent.level();
-    Trial control = measure(incumbent);
+    List<String> flags = incumbent.flagSet().flags();
+    Trial control = runner.measure(rows.next(), flags, value -> false);
     if (leftover.isEmpty() && level.changeIn(control).isPresent()) {
       rows.spend(control.seconds());
-      control = measure(incumbent); // One odd start is noise.
+      // One odd start is noise.
+      control =
+          runner.measureUntil(
+              rows.next(), flags, trial -> level.changeIn(trial).isEmpty(), SECOND_LOOK_S);
     }
     Optional<String> change =
         Stream.concat(level.changeIn(control).stream(), leftover.stream())
@@ -94,9 +101,5 @@ final class ControlRuns {
       leftover = runner.memory().notBackAt(idle);
     }
     return leftover;
-  }
-
-  private Trial measure(Incumbent incumbent) {
-    return runner.measure(rows.next(), incumbent.flagSet().flags(), value -> false);
   }
 }

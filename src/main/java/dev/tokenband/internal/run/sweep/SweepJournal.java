@@ -19,6 +19,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.DoublePredicate;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -61,6 +62,15 @@ public final class SweepJournal implements TrialRunner {
   public Trial measure(int row, List<String> flags, DoublePredicate hopeless) {
     return answer(
         List.of("measure", row, flags), Trial.class, () -> runner.measure(row, flags, hopeless));
+  }
+
+  /** One entry for all the trials, so that a journal replays however many there were. */
+  @Override
+  public Trial measureUntil(int row, List<String> flags, Predicate<Trial> settled, double seconds) {
+    return answer(
+        List.of("measure", row, flags),
+        Trial.class,
+        () -> runner.measureUntil(row, flags, settled, seconds));
   }
 
   @Override

@@ -34,6 +34,10 @@ public record Trial(
     return new Trial(List.of(), null, null, null, miss, List.of(), null, seconds, null);
   }
 
+  Trial lasting(double total) {
+    return new Trial(samples, rssMib, vramMib, failure, miss, notes, disturbance, total, effect);
+  }
+
   @Nullable Double mean() {
     return samples.isEmpty() ? null : samples.stream().mapToDouble(x -> x).average().orElseThrow();
   }

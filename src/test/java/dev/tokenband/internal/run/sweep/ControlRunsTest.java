@@ -62,6 +62,31 @@ class ControlRunsTest {
     assertThat(outcomes(lab.sweep("-t 2", "-t 4"))).containsExactly("start measured", "-t 4 tied");
   }
 
+  /** The start meets the fast phase, which comes back for half a second in every five. */
+  @Test
+  void aHostThatFlipsBetweenTwoSpeedsHasNotChanged() {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    lab.trialS = 0.5;
+    lab.speed = flags -> (lab.nowS % 5 == 0.5 ? 1 : 0.6) * (flags.contains("-t 4") ? 50 : 100);
+
+    SweepResult result = lab.sweep("-t 2", "-t 4 -b 1|-t 4 -b 2|-t 4 -b 3");
+
+    assertThat(result.record().winner()).isEqualTo("-t 2");
+    assertThat(outcomes(result)).doesNotContain("control changed");
+  }
+
+  /** Each of the four controls has one start, and then more for 5 s. */
+  @ParameterizedTest
+  @CsvSource({"0.5, 44", "10, 8"})
+  void aHostThatStaysSlowHasChanged(double trialS, int controlStarts) {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    lab.trialS = trialS;
+    lab.speed = flags -> lab.nowS == trialS ? 100 : 75;
+
+    assertThat(lab.sweep("-t 2", "-t 4").record().voidFromRow()).isEqualTo(2);
+    assertThat(lab.starts).filteredOn("-t 2"::equals).hasSize(1 + controlStarts);
+  }
+
   @Test
   void aLowControlLowersTheBarForADrop() {
     SimulatedTrials lab = new SimulatedTrials(speeds());

@@ -19,13 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A machine of made-up timings, with a clock of its own. It notes each start. */
 final class SimulatedTrials implements TrialRunner {
-  private static final double TRIAL_S = 10;
-
   final List<String> starts = new ArrayList<>();
   final List<String> duels = new ArrayList<>();
   final List<String> said = new ArrayList<>();
   final List<SweepRecord> written = new ArrayList<>();
   Metric metric = Metric.DECODE;
+  double trialS = 10;
   double nowS;
   int budgetSeconds;
   final List<Double> duelBudgets = new ArrayList<>();
@@ -79,10 +78,10 @@ final class SimulatedTrials implements TrialRunner {
   public Trial measure(int row, List<String> flags, DoublePredicate hopeless) {
     String line = String.join(" ", flags);
     starts.add(line);
-    nowS += TRIAL_S;
+    nowS += trialS;
     double rate = speed.applyAsDouble(line);
     if (rate == 0) {
-      return Trial.failed("out of memory", TRIAL_S);
+      return Trial.failed("out of memory", trialS);
     }
     double value = metric.higherIsBetter() ? rate : 1000 / rate;
     List<Double> samples = Collections.nCopies(hopeless.test(value) ? 1 : 3, value);
@@ -94,7 +93,7 @@ final class SimulatedTrials implements TrialRunner {
         miss.apply(line),
         List.of(),
         disturbance,
-        TRIAL_S,
+        trialS,
         null);
   }
 
@@ -108,14 +107,14 @@ final class SimulatedTrials implements TrialRunner {
     String line = String.join(" ", challenger);
     duels.add(line);
     duelBudgets.add(budgetSeconds);
-    nowS += TRIAL_S;
+    nowS += trialS;
     if (speed.applyAsDouble(String.join(" ", incumbent)) == 0) {
-      return CandidateComparison.incumbentFailed("out of memory", TRIAL_S);
+      return CandidateComparison.incumbentFailed("out of memory", trialS);
     }
     double gain = speed.applyAsDouble(line) / speed.applyAsDouble(String.join(" ", incumbent)) - 1;
     RowStatus status =
         Math.abs(gain) < 0.02 ? RowStatus.TIED : gain > 0 ? RowStatus.WON : RowStatus.LOST;
-    return new CandidateComparison(status, gain, gain - 0.02, gain + 0.02, null, TRIAL_S);
+    return new CandidateComparison(status, gain, gain - 0.02, gain + 0.02, null, trialS);
   }
 
   @Override

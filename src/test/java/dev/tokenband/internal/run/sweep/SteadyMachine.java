@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.DoublePredicate;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,12 @@ final class SteadyMachine implements TrialRunner {
     return onPause != null
         ? real.measure(row, flags, hopeless)
         : measured.computeIfAbsent(flags, key -> real.measure(row, flags, hopeless));
+  }
+
+  /** What these controls read does not flicker, so one more trial says all. */
+  @Override
+  public Trial measureUntil(int row, List<String> flags, Predicate<Trial> settled, double seconds) {
+    return TrialRunner.super.measureUntil(row, flags, settled, 0);
   }
 
   @Override

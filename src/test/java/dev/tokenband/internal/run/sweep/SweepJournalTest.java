@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.function.ToDoubleFunction;
@@ -47,6 +48,20 @@ class SweepJournalTest {
     assertThat(resume(rest, "plan")).isEqualTo(uninterrupted);
     assertThat(rest.starts).hasSize(whole.starts.size() - 6);
     assertThat(Files.readString(file())).doesNotContain("hunter2");
+  }
+
+  /** Version 1 has two entries for a slow control, as long trials give. */
+  @Test
+  void aSlowControlAsksTheSameQuestionsHoweverManyStartsItTakes() throws IOException {
+    assertThat(questionsOnASlowedMachine(0.5)).isEqualTo(questionsOnASlowedMachine(10));
+  }
+
+  private List<String> questionsOnASlowedMachine(double trialS) throws IOException {
+    SimulatedTrials lab = new SimulatedTrials(SPEEDS);
+    lab.trialS = trialS;
+    lab.speed = flags -> lab.nowS == trialS ? 100 : 75;
+    assertThat(resume(lab, "trials of " + trialS).record().voidFromRow()).isEqualTo(2);
+    return Files.readAllLines(file()).stream().skip(1).map(line -> line.split(",", 2)[0]).toList();
   }
 
   @Test
