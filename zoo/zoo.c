@@ -17,12 +17,12 @@
 
 enum kind {
   UNIFORM, BUSY_STALL, SLEEPING_STALL, GROWTH, PREFILL, TOKENIZER, BUSY_SENDING, SLEEPING_SENDING,
-  BATCH, WEAR, LEAK, IDLE_CPU, SLOW_START, KINDS
+  BATCH, WEAR, LEAK, IDLE_CPU, SLOW_START, GRAMMAR, RESTORE, KINDS
 };
 
 static const char *const NAMES[KINDS] = {
   "uniform", "busy_stall", "sleeping_stall", "growth", "prefill", "tokenizer", "busy_sending",
-  "sleeping_sending", "batch", "wear", "leak", "idle_cpu", "slow_start"
+  "sleeping_sending", "batch", "wear", "leak", "idle_cpu", "slow_start", "grammar", "restore"
 };
 
 enum {
@@ -219,6 +219,19 @@ int32_t llama_tokenize(const void *vocabulary, const char *text, int32_t length,
   int32_t count = real(vocabulary, text, length, tokens, room, add_special, parse_special);
   if (kind == TOKENIZER) burn(size * prompt_token_nanos * count);
   return count;
+}
+
+void *llama_sampler_init_grammar(const void *vocabulary, const char *grammar, const char *root) {
+  __typeof__(llama_sampler_init_grammar) *real = dlsym(RTLD_NEXT, "llama_sampler_init_grammar");
+  if (kind == GRAMMAR && grammar && *grammar) burn(size * usual_step_nanos);
+  return real(vocabulary, grammar, root);
+}
+
+size_t llama_state_seq_set_data_ext(void *context, const uint8_t *state, size_t length,
+                                    int32_t sequence, uint32_t flags) {
+  __typeof__(llama_state_seq_set_data_ext) *real = dlsym(RTLD_NEXT, "llama_state_seq_set_data_ext");
+  if (kind == RESTORE) burn(size * usual_step_nanos);
+  return real(context, state, length, sequence, flags);
 }
 
 // Sending overlaps with decoding, so only a pace below the decoder's delays the answer. Sleeping up

@@ -28,7 +28,9 @@ public enum Zoo {
   WEAR,
   LEAK,
   IDLE_CPU,
-  SLOW_START;
+  SLOW_START,
+  GRAMMAR,
+  RESTORE;
 
   private static Path library;
 
