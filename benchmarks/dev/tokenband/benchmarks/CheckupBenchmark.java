@@ -83,8 +83,8 @@ class CheckupBenchmark {
         // Its size is that of a 32-token answer, and the long answers have about eight times as
         // many.
         planted(Zoo.GROWTH, SIZE / 8, "long answers"),
-        planted(Zoo.PREFILL, SIZE, "a long prompt"),
-        planted(Zoo.TOKENIZER, SIZE, "a long prompt|follow-up TTFT"),
+        planted(Zoo.PREFILL, SIZE, "a long prompt|reading prompts"),
+        planted(Zoo.TOKENIZER, SIZE, "a long prompt|reading prompts|follow-up"),
         // The sender misses the decoder's slowest steps, so clients see three quarters of its size.
         planted(Zoo.SLEEPING_SENDING, SIZE / 0.75, "decoding in general"),
         planted(Zoo.BATCH, SIZE, "parallel streams"),
@@ -92,7 +92,10 @@ class CheckupBenchmark {
         planted(Zoo.WEAR, SIZE / 5, "late in the server's life"),
         planted(Zoo.LEAK, 5, "memory"),
         planted(Zoo.IDLE_CPU, 0.5, "an idle server"),
-        planted(Zoo.SLOW_START, 1, "start-up"));
+        planted(Zoo.SLOW_START, 1, "start-up"),
+        // Each about doubles its part's wait for the first token.
+        planted(Zoo.GRAMMAR, 10, "check-up: structured output \\(TTFT"),
+        planted(Zoo.RESTORE, 15, "check-up: switching between chats \\(TTFT"));
   }
 
   @AfterEach
@@ -190,6 +193,9 @@ class CheckupBenchmark {
     boolean misnamed =
         result.receipt().outcome() == Outcome.REGRESSION
             && !Pattern.compile(regression.named()).matcher(firstLine).find();
+    if (misnamed) {
+      System.out.println(result.failure().getMessage());
+    }
     Comparison comparison = result.receipt().comparison();
     return new Trial(
         Trial.SCHEMA_VERSION,

@@ -8,10 +8,16 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.StandIn;
+import dev.tokenband.testing.Zoo;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Short check-ups of the real server. The differences are manifold, and detect is wide. */
 @NeedsServer
@@ -35,6 +41,21 @@ class CheckupTest {
     @Test
     @ExpectNoSlowerThan(model = SMALL, args = "-t 1", detect = 0.3)
     void compared() {}
+
+    @Test
+    @LlamaServer(
+        model = SMALL,
+        args = "-t 1",
+        env = {"${zoo.0}", "${zoo.1}", "${zoo.2}"})
+    @ExpectNoSlowerThan(
+        env = {},
+        detect = 0.3)
+    void planted() {}
+
+    @Test
+    @LlamaServer(model = SMALL, args = "-t 1 --chat-template-file ${template}")
+    @ExpectNoSlowerThan(args = "-t 1", detect = 0.3)
+    void templated() {}
 
     @Test
     @ExpectBaseline(file = "${file}")
@@ -65,23 +86,19 @@ class CheckupTest {
         .contains("Check-up: 12 parts", "structured output", "an idle server")
         .doesNotContain("Not covered");
     assertThat(result.receipt().series())
-        .hasSize(15)
+        .hasSize(18)
         .allMatch(series -> series.median().isPresent());
     assertThat(result.receipt().series()).extracting(Series::cell).doesNotHaveDuplicates();
   }
 
   @Test
   void aSlowerServerIsDiagnosedWithBothSidesFiguresAndATestToPaste() {
-    Gate.Result result = only("short", "switching").set("model", DEEP).run("compared");
+    Gate.Result result = only("short").set("model", DEEP).run("compared");
 
     assertThat(result.failure())
         .startsWith("REGRESSION check-up: short answers (decode at 32): ")
         .containsSubsequence(
-            "switching between chats",
-            "What differed",
-            "model: ",
-            "@Context(32)",
-            "metrics = Metric.DECODE");
+            "under test", "What differed", "model: ", "@Context(32)", "metrics = Metric.DECODE");
     assertThat(result.receipt().comparison().changes())
         .extracting(Comparison.Change::part)
         .contains("short answers");
@@ -94,6 +111,34 @@ class CheckupTest {
             "REGRESSION check-up: switching between chats (cache hit rate at 96): 0.00 against 1.00")
         .contains("@Conversation(turns = 2, messageTokens = 8, users = 5)");
     assertThat(only("switching").run("compared").passed().printed()).contains("PASS check-up: ");
+  }
+
+  /** Neither plant touches the pace of decoding or the cache's hits. */
+  @ParameterizedTest
+  @Tag("zoo")
+  @CsvSource({
+    "GRAMMAR, structured, structured output (TTFT at 48), TPOT at 48",
+    "RESTORE, switching, switching between chats (TTFT at 96), cache hit rate at 96"
+  })
+  void aLongerWaitAloneIsARegression(
+      Zoo kind, String part, String finding, String rowOfTheOtherFigure) {
+    assertThat(kind.plant(only(part), 150).run("planted").failure())
+        .startsWith("REGRESSION check-up: " + finding)
+        .containsSubsequence(rowOfTheOtherFigure, "metrics = Metric.TTFT_MS");
+  }
+
+  @Test
+  void aSlowFirstTurnIsARegression() throws IOException {
+    Path template =
+        Files.writeString(
+            output.resolve("slow.jinja"),
+            """
+            {% if messages | length == 1 %}{% for i in range(600) %}{% set j = i * i %}{% endfor %}{% endif %}\
+            {% for message in messages %}<{{ message.role }}>{{ message.content }}{% endfor %}<assistant>\
+            """);
+
+    assertThat(only("switching").set("template", template).run("templated").failure())
+        .startsWith("REGRESSION check-up: switching between chats (TTFT at 96)");
   }
 
   @Test

@@ -14,7 +14,7 @@ public record Estimate(double slowdown, double low, double high, double atMost) 
     return metric.higherIsBetter() ? -Math.expm1(-logRatio) : Math.expm1(logRatio);
   }
 
-  static double logRatio(Metric metric, double slowdown) {
+  public static double logRatio(Metric metric, double slowdown) {
     return metric.higherIsBetter() ? -Math.log1p(-slowdown) : Math.log1p(slowdown);
   }
 }

@@ -20,7 +20,9 @@ import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
@@ -147,17 +149,13 @@ public final class CheckupCheck implements Check {
   /** A process that is out of reach is no feature that the server has lost. */
   private static List<Verdict> lostFeatures(
       ServerSurvey own, ServerSurvey reference, String against) {
-    List<Verdict> lost = new ArrayList<>();
-    own.obstacles()
-        .forEach(
-            (figure, why) -> {
-              if (figure.part().optional() && !reference.obstacles().containsKey(figure)) {
-                String detail =
-                    figure.describe() + " works on " + against + ", but not here: " + why;
-                lost.add(Verdict.of(Outcome.REGRESSION, CheckupDiagnosis.SUBJECT, detail));
-              }
-            });
-    return lost;
+    Map<CheckupFigure, String> lost = new LinkedHashMap<>(own.obstacles());
+    lost.keySet()
+        .removeIf(figure -> !figure.part().optional() || reference.obstacles().containsKey(figure));
+    return ServerSurvey.byName(lost).entrySet().stream()
+        .map(each -> each.getKey() + " works on " + against + ", but not here: " + each.getValue())
+        .map(detail -> Verdict.of(Outcome.REGRESSION, CheckupDiagnosis.SUBJECT, detail))
+        .toList();
   }
 
   private CheckupSizes sizes(ServerSurvey found, int budgetSeconds) {

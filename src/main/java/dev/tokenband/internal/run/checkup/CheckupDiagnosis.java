@@ -12,10 +12,11 @@ import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.support.TextTable;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -44,10 +45,7 @@ final class CheckupDiagnosis {
     if (!slower.isEmpty()) {
       ComparedCell worst = likeliestCause(slower);
       CheckupPart part = partOf(worst);
-      String cause =
-          WiderCause.of(part, worst.logRatio(), losses())
-              .map(wider -> wider + ", as in ")
-              .orElse("");
+      String cause = widerCause(worst).map(wider -> wider + ", as in ").orElse("");
       return Verdict.of(
               Outcome.REGRESSION, SUBJECT, cause + name(worst) + ": " + judge.change(worst))
           .followedBy(table())
@@ -85,28 +83,33 @@ final class CheckupDiagnosis {
         .orElse(pass);
   }
 
-  /**
-   * The worst finding, unless a plainer part explains it: slow decoding also shows in every other
-   * part that decodes, and a cache that is lost in one chat is lost in several too.
-   */
+  /** The worst finding, unless that of a plainer part explains it. */
   private ComparedCell likeliestCause(List<ComparedCell> slower) {
     ComparedCell worst = slower.get(0);
-    CheckupPart plainer =
-        switch (partOf(worst)) {
-          case LONG, DEPTH, PARALLEL, STRUCTURED, LATE -> CheckupPart.SHORT;
-          case SWITCHING -> CheckupPart.CHAT;
-          default -> partOf(worst);
-        };
-    return result.cells().stream()
-        .filter(cell -> partOf(cell) == plainer && plainer != partOf(worst))
+    Set<CheckupPart> plainer = figureOf(worst).plainerParts();
+    return slower.stream()
+        .filter(cell -> plainer.contains(partOf(cell)))
         .filter(cell -> WiderCause.explains(cell.logRatio(), worst.logRatio()))
-        .max(Comparator.comparingDouble(ComparedCell::logRatio))
-        .filter(slower::contains)
+        .findFirst()
         .orElse(worst);
   }
 
-  private Map<CheckupPart, Double> losses() {
-    return result.cells().stream().collect(toMap(this::partOf, ComparedCell::logRatio, Math::max));
+  private Optional<String> widerCause(ComparedCell finding) {
+    Map<CheckupPart, Double> losses =
+        result.cells().stream()
+            .filter(cell -> !figureOf(cell).isShortWait())
+            .collect(toMap(this::partOf, ComparedCell::logRatio, Math::max));
+    double proved =
+        Estimate.logRatio(
+            finding.standing().cell().metric(),
+            requireNonNull(finding.standing().estimate()).low());
+    return figureOf(finding).isShortWait()
+        ? WiderCause.ofWait(partOf(finding), finding.logRatio(), losses)
+        : WiderCause.of(partOf(finding), finding.logRatio(), proved, losses);
+  }
+
+  private CheckupFigure figureOf(ComparedCell cell) {
+    return plan.figureOf(cell.standing().cell());
   }
 
   private CheckupPart partOf(ComparedCell cell) {

@@ -83,9 +83,9 @@ enum CheckupPart {
       case SHORT, LONG, DEPTH, LATE -> List.of(Metric.DECODE);
       case PROMPT -> List.of(Metric.TTFT_MS);
       case CHAT -> List.of(Metric.FOLLOW_UP_TTFT_MS, Metric.CACHE_HIT_RATE);
-      case SWITCHING -> List.of(Metric.CACHE_HIT_RATE);
-      case PARALLEL -> List.of(Metric.AGGREGATE_DECODE, Metric.ITL_MS);
-      case STRUCTURED -> List.of(Metric.TPOT_MS);
+      case SWITCHING -> List.of(Metric.CACHE_HIT_RATE, Metric.TTFT_MS);
+      case PARALLEL -> List.of(Metric.AGGREGATE_DECODE, Metric.ITL_MS, Metric.TTFT_MS);
+      case STRUCTURED -> List.of(Metric.TPOT_MS, Metric.TTFT_MS);
       case MEMORY -> List.of(Metric.PEAK_RSS_MIB, Metric.RSS_GROWTH_MIB);
       case IDLE -> List.of(Metric.IDLE_CPU);
     };

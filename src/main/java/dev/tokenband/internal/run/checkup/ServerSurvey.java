@@ -28,16 +28,9 @@ import java.util.Optional;
  * @param obstacles why a part's metric cannot be measured on it
  */
 record ServerSurvey(
-    double decodeTokS, double prefillTokS, int contextLimit, Map<Figure, String> obstacles) {
+    double decodeTokS, double prefillTokS, int contextLimit, Map<CheckupFigure, String> obstacles) {
   // An attached server does not say how much fits.
   private static final int ASSUMED_CONTEXT = 2048;
-
-  /** One metric of one part. */
-  record Figure(CheckupPart part, Metric metric) {
-    String describe() {
-      return part.title + (part.metrics().size() > 1 ? " (" + metric.label() + ")" : "");
-    }
-  }
 
   static ServerSurvey of(ServerHandle server, List<CheckupPart> parts) {
     Serials serials = new Serials(-200_000, -1);
@@ -52,14 +45,14 @@ record ServerSurvey(
     if (timed.failure() != null) {
       throw timed.failure();
     }
-    Map<Figure, String> obstacles = new LinkedHashMap<>();
+    Map<CheckupFigure, String> obstacles = new LinkedHashMap<>();
     for (CheckupPart part : parts) {
       Sample tried =
           part.optional()
               ? sample(server, part.experiment(CheckupSizes.SMALLEST, 1), serials)
               : null;
       for (Metric metric : part.metrics()) {
-        Figure figure = new Figure(part, metric);
+        CheckupFigure figure = new CheckupFigure(part, metric);
         (tried == null ? lacksProcess(server, metric) : obstacle(server, figure, tried))
             .ifPresent(why -> obstacles.put(figure, why));
       }
@@ -85,7 +78,8 @@ record ServerSurvey(
         : Optional.empty();
   }
 
-  private static Optional<String> obstacle(ServerHandle server, Figure figure, Sample tried) {
+  private static Optional<String> obstacle(
+      ServerHandle server, CheckupFigure figure, Sample tried) {
     if (tried.failure() != null) {
       // A crash is an error, not a missing feature.
       TokenbandException explained = server.server().explain(tried.failure());
@@ -110,9 +104,23 @@ record ServerSurvey(
         : Optional.empty();
   }
 
+  /** The obstacles by what they rule out: a whole part, or else one of its figures. */
+  static Map<String, String> byName(Map<CheckupFigure, String> obstacles) {
+    Map<String, String> named = new LinkedHashMap<>();
+    obstacles.forEach(
+        (figure, why) -> {
+          CheckupPart part = figure.part();
+          boolean whole =
+              part.metrics().stream()
+                  .allMatch(metric -> why.equals(obstacles.get(new CheckupFigure(part, metric))));
+          named.put(part.title + (whole ? "" : " (" + figure.metric().label() + ")"), why);
+        });
+    return named;
+  }
+
   /** What holds for both servers: the lower speeds, the smaller context and all obstacles. */
   ServerSurvey and(ServerSurvey other) {
-    Map<Figure, String> all = new LinkedHashMap<>(obstacles);
+    Map<CheckupFigure, String> all = new LinkedHashMap<>(obstacles);
     other.obstacles.forEach((figure, why) -> all.putIfAbsent(figure, "on the reference, " + why));
     return new ServerSurvey(
         Math.min(decodeTokS, other.decodeTokS),

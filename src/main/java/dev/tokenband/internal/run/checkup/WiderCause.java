@@ -1,11 +1,14 @@
 package dev.tokenband.internal.run.checkup;
 
+import static dev.tokenband.internal.run.checkup.CheckupPart.CHAT;
 import static dev.tokenband.internal.run.checkup.CheckupPart.DEPTH;
 import static dev.tokenband.internal.run.checkup.CheckupPart.LATE;
 import static dev.tokenband.internal.run.checkup.CheckupPart.LONG;
 import static dev.tokenband.internal.run.checkup.CheckupPart.PARALLEL;
+import static dev.tokenband.internal.run.checkup.CheckupPart.PROMPT;
 import static dev.tokenband.internal.run.checkup.CheckupPart.SHORT;
 import static dev.tokenband.internal.run.checkup.CheckupPart.STRUCTURED;
+import static dev.tokenband.internal.run.checkup.CheckupPart.SWITCHING;
 
 import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
@@ -26,8 +29,12 @@ final class WiderCause {
 
   private WiderCause() {}
 
-  /** Losses are log ratios. {@code losses} has one for each part that was measured. */
-  static Optional<String> of(CheckupPart part, double loss, Map<CheckupPart, Double> losses) {
+  /**
+   * Losses are log ratios. {@code proved} is the low end of the finding's interval, and {@code
+   * losses} has an entry for each part that was measured.
+   */
+  static Optional<String> of(
+      CheckupPart part, double loss, double proved, Map<CheckupPart, Double> losses) {
     if (part != PARALLEL && !ONE_STREAM.contains(part)) {
       return Optional.empty();
     }
@@ -47,8 +54,20 @@ final class WiderCause {
     if (earlyPartsAreFine && alike.contains(LATE)) {
       return part == LATE ? Optional.empty() : Optional.of("decoding late in the server's life");
     }
-    return !others.isEmpty() && explains(Samples.median(others), loss)
+    // Of several equal losses, the first to be proved is the one that noise has enlarged most.
+    double likelyLoss = (loss + proved) / 2;
+    return !others.isEmpty() && explains(Samples.median(others), likelyLoss)
         ? Optional.of("decoding in general")
+        : Optional.empty();
+  }
+
+  /** For a part's wait for its first token, which also holds the reading of its prompts. */
+  static Optional<String> ofWait(CheckupPart part, double loss, Map<CheckupPart, Double> losses) {
+    if (explains(losses.getOrDefault(PROMPT, 0.0), loss)) {
+      return Optional.of("reading prompts");
+    }
+    return part == SWITCHING && explains(losses.getOrDefault(CHAT, 0.0), loss)
+        ? Optional.of("follow-up turns")
         : Optional.empty();
   }
 

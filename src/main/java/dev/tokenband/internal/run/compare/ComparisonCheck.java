@@ -37,7 +37,8 @@ public final class ComparisonCheck implements Check {
   public Findings measure(CheckContext test) {
     List<Experiment> experiments =
         test.traffic().asFixedWork().experimentsFor(plan.questions().keySet());
-    ComparisonResult result = run.compare(test, experiments, plan.questions());
+    ComparisonResult result =
+        run.compare(test, experiments, ComparisonSetup.perCell(experiments, plan.questions()));
     verdicts = result.verdicts();
     return Findings.of(result.comparison(), result.warnings(), run.fences());
   }

@@ -2,10 +2,10 @@ package dev.tokenband.internal.run.compare;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Experiment;
@@ -35,7 +35,7 @@ public final class ComparisonRun {
   }
 
   public ComparisonResult compare(
-      CheckContext test, List<Experiment> experiments, Map<Metric, Question> questions) {
+      CheckContext test, List<Experiment> experiments, Map<Cell, Question> questions) {
     // A third server would take memory and cores from the two.
     test.stopServer();
     ServerPool servers = test.servers();

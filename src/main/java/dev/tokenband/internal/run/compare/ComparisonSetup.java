@@ -1,8 +1,10 @@
 package dev.tokenband.internal.run.compare;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.server.launch.ServerHandle;
@@ -17,6 +19,7 @@ import java.util.function.Supplier;
  *
  * @param against the reference in words, such as "release 8646"
  * @param experiments each a fixed amount of work
+ * @param questions one for each cell of the experiments
  * @param budgetSeconds 0 to scale it to the workload
  * @param sameAddress whether both listen on one port, so that they cannot be up together
  * @param sameOutputExpected whether both get the same greedy requests, so that their answers should
@@ -28,23 +31,33 @@ public record ComparisonSetup(
     Supplier<ServerHandle> reference,
     String against,
     List<Experiment> experiments,
-    Map<Metric, Question> questions,
+    Map<Cell, Question> questions,
     int budgetSeconds,
     boolean sameAddress,
     boolean sameOutputExpected,
     Path folder) {
 
-  public ComparisonSetup {
+  /** Asks each metric's question of all its cells. */
+  public static Map<Cell, Question> perCell(
+      List<Experiment> experiments, Map<Metric, Question> questions) {
     // A question without a cell would never be undecided, and so would pass unmeasured.
     for (Metric metric : questions.keySet()) {
       if (experiments.stream().noneMatch(experiment -> experiment.metrics().contains(metric))) {
         throw new IllegalArgumentException("No experiment measures " + metric);
       }
     }
+    return experiments.stream()
+        .flatMap(experiment -> experiment.cells().stream())
+        .distinct()
+        .collect(toMap(cell -> cell, cell -> requireNonNull(questions.get(cell.metric()))));
   }
 
-  Question question(Metric metric) {
-    return requireNonNull(questions.get(metric));
+  Question question(Cell cell) {
+    return requireNonNull(questions.get(cell));
+  }
+
+  boolean judges(Metric metric) {
+    return questions.keySet().stream().anyMatch(cell -> cell.metric() == metric);
   }
 
   /** The smallest change that any question cares about. */

@@ -75,7 +75,7 @@ public final class PairedComparison {
   ComparisonResult run(Predicate<ComparedCell> hopeless) {
     if (setup.sameAddress()) {
       separate("both servers listen at the same address");
-    } else if (setup.questions().containsKey(Metric.PEAK_VRAM_MIB)) {
+    } else if (setup.judges(Metric.PEAK_VRAM_MIB)) {
       separate("VRAM is read for the whole GPU");
     }
     try {

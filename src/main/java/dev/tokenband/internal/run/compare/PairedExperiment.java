@@ -133,7 +133,7 @@ final class PairedExperiment {
           && samples.size() < requests.experiment().samples()) {
         return true;
       }
-      long needed = setup.question(cell.metric()).valuesNeeded();
+      long needed = setup.question(cell).valuesNeeded();
       long values =
           samples.stream().mapToLong(sample -> Scorecard.valuesOf(sample, cell).count()).sum();
       if (values < needed) {

@@ -39,7 +39,7 @@ final class Scorecard {
     Map<Cell, Question> questions = new LinkedHashMap<>();
     for (Experiment experiment : setup.experiments()) {
       for (Cell cell : experiment.cells()) {
-        questions.put(cell, setup.question(cell.metric()));
+        questions.put(cell, setup.question(cell));
         starts.put(cell, new Starts(new ArrayList<>(), new ArrayList<>(), new ArrayList<>()));
       }
     }
@@ -81,7 +81,7 @@ final class Scorecard {
   private double figure(Cell cell, List<SamplePair> samples, Function<SamplePair, Sample> side) {
     List<Distribution> values =
         samples.stream().map(side).map(sample -> valuesOf(sample, cell)).toList();
-    Question question = setup.question(cell.metric());
+    Question question = setup.question(cell);
     return question.asksForMean()
         ? PairedCosts.mean(cell.metric(), values.stream().map(Distribution::mean).toList())
         : NoiseFloor.raise(
@@ -125,7 +125,7 @@ final class Scorecard {
             .toArray();
     return new Scatter(
         ratios.length < 2 ? 0 : StandardDeviation.of(ratios).getAsDouble(),
-        setup.question(cell.metric()).size());
+        setup.question(cell).size());
   }
 
   int pairs() {

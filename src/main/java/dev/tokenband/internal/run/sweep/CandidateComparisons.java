@@ -69,7 +69,7 @@ public final class CandidateComparisons {
             incumbent,
             "the incumbent",
             List.of(experiment),
-            questions,
+            ComparisonSetup.perCell(List.of(experiment), questions),
             0,
             false,
             false,

@@ -19,6 +19,7 @@ class WiderCauseTest {
           every step               | DEPTH      | 11    | 15   | 14    | 12       | 17         | 13   | decoding in general
           every step, one noisy    | LONG       | 2     | 15   | 14    | 12       | 17         | 13   | decoding in general
           every step, in a batch   | PARALLEL   | 14    | 15   | 14    | 15       | 17         | 13   | decoding in general
+          every step, a lucky part | STRUCTURED | 12    | 11   | 13    | 10       | 22         | 11   | decoding in general
           attention                | DEPTH      | 5     | 20   | 65    | 6        | 7          | 5    |
           growth with the answer   | LONG       | 3     | 15   | 1     | 2        | -1         | 2    |
           batches                  | PARALLEL   | 1     | 0    | -2    | 15       | 3          | 1    |
@@ -46,13 +47,29 @@ class WiderCauseTest {
     losses.put(CheckupPart.STRUCTURED, structured);
     losses.put(CheckupPart.LATE, late);
 
-    assertThat(WiderCause.of(finding, losses.get(finding), losses).orElse(null))
+    assertThat(WiderCause.of(finding, losses.get(finding), 2, losses).orElse(null))
         .as(fault)
         .isEqualTo(cause);
   }
 
+  @ParameterizedTest(name = "{0}")
+  @CsvSource({
+    // fault, the part whose wait is longer, by how much, long prompt, follow-up turns: cause
+    "prefill,   STRUCTURED, 18, 15, 12, reading prompts",
+    "tokenizer, SWITCHING,  30, 14, 40, follow-up turns",
+    "grammar,   STRUCTURED, 40, 1,  30,",
+    "restoring, SWITCHING,  40, 2,  -3,"
+  })
+  void aLongerWaitIsTracedToWhatItHolds(
+      String fault, CheckupPart finding, double loss, double prompt, double chat, String cause) {
+    Map<CheckupPart, Double> losses = Map.of(CheckupPart.PROMPT, prompt, CheckupPart.CHAT, chat);
+
+    assertThat(WiderCause.ofWait(finding, loss, losses).orElse(null)).as(fault).isEqualTo(cause);
+  }
+
   @Test
   void nothingIsSaidOfPartsThatWereSkipped() {
-    assertThat(WiderCause.of(CheckupPart.SHORT, 0.2, Map.of(CheckupPart.SHORT, 0.2))).isEmpty();
+    assertThat(WiderCause.of(CheckupPart.SHORT, 0.2, 0.1, Map.of(CheckupPart.SHORT, 0.2)))
+        .isEmpty();
   }
 }

@@ -13,6 +13,7 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Finding;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.measure.load.OneAtATime;
 import dev.tokenband.internal.server.client.Request;
@@ -44,14 +45,16 @@ class PairedComparisonTest {
   private ComparisonResult compare() {
     WorkloadPlan workload =
         new WorkloadPlan(contexts, 128, 3, 1, prefillTokens, null, "{}", false, false);
+    List<Experiment> experiments =
+        Traffic.ofFiller(workload, List.of(new OneAtATime()), List.of()).experimentsFor(metrics);
     ComparisonSetup contest =
         new ComparisonSetup(
             candidate::start,
             reference::start,
             "release 8646",
-            Traffic.ofFiller(workload, List.of(new OneAtATime()), List.of())
-                .experimentsFor(metrics),
-            metrics.stream().collect(toMap(metric -> metric, metric -> question)),
+            experiments,
+            ComparisonSetup.perCell(
+                experiments, metrics.stream().collect(toMap(metric -> metric, metric -> question))),
             budgetSeconds,
             sameAddress,
             true,
