@@ -178,9 +178,8 @@ public final class Tokenband {
    * @return the receipt of a test that passed
    */
   public Receipt verify() {
-    Receipt receipt = run();
-    TokenbandAssertions.assertThat(receipt).passed();
-    return receipt;
+    return StandaloneRun.verify(
+        declaration, receipt -> TokenbandAssertions.assertThat(receipt).passed());
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -68,6 +69,18 @@ class BuilderInJUnitTest {
     }
   }
 
+  static class OverTheCeiling {
+    @Test
+    void verified() {
+      Tokenband.test("tooFast")
+          .llamaServer(server -> server.model("synthetic:tiny").args("-t 1"))
+          .context(16)
+          .workload(workload -> workload.tokens(256).repeats(1).warmups(0))
+          .expectBand(band -> band.min(0.001).max(0.002).ceiling(0.003))
+          .verify();
+    }
+  }
+
   static class Forgetful {
     static String folder = "";
 
@@ -97,6 +110,19 @@ class BuilderInJUnitTest {
     assertThat(results.get(2).failure()).startsWith("REGRESSION").contains("Nobody judged");
     assertThat(receipt("ignored").innerPid()).isEqualTo(receipt("met").innerPid());
     assertThat(receipt("met").repeatCommand()).contains("Annotated#factory");
+  }
+
+  @Test
+  void aVoidIsSkippedOnlyOnRequest() {
+    Map<String, String> parameters = new HashMap<>();
+    parameters.put("tokenband.output", output.toString());
+    parameters.put("tokenband.binary", RealServer.binary().executable().toString());
+    assertThat(Launched.run(OverTheCeiling.class, parameters).getFailures())
+        .singleElement()
+        .satisfies(failure -> assertThat(failure.getException()).hasMessageStartingWith("VOID"));
+
+    parameters.put("tokenband.void", "skip");
+    assertThat(Launched.run(OverTheCeiling.class, parameters).getTestsAbortedCount()).isOne();
   }
 
   @Test

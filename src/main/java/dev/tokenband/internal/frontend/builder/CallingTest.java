@@ -3,6 +3,7 @@ package dev.tokenband.internal.frontend.builder;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tokenband.Receipt;
+import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.support.Secrets;
 import java.lang.annotation.Annotation;
@@ -37,6 +38,13 @@ public interface CallingTest {
   }
 
   default void ran(Receipt receipt) {}
+
+  /**
+   * What to throw to skip the test. Without a framework there is no skip, and it stays an error.
+   */
+  default RuntimeException skipFor(VoidException reason) {
+    return reason;
+  }
 
   /** Stands in outside JUnit, where only system properties are known. */
   record Program() implements CallingTest {

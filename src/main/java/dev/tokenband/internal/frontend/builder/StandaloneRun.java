@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tokenband.ExpectFasterThan;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.Receipt;
+import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
@@ -24,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Runs tests from the builder. */
 public final class StandaloneRun {
@@ -32,6 +34,19 @@ public final class StandaloneRun {
   public static Receipt run(Declaration declared) {
     CallingTest caller = caller();
     return run(request(declared, caller), caller, caller.sharing());
+  }
+
+  /** Runs the test and hands its receipt to {@code judge}, whose {@code VOID} may become a skip. */
+  public static Receipt verify(Declaration declared, Consumer<Receipt> judge) {
+    CallingTest caller = caller();
+    TestRequest request = request(declared, caller);
+    Receipt receipt = run(request, caller, caller.sharing());
+    try {
+      judge.accept(receipt);
+    } catch (VoidException nothingToJudge) {
+      throw request.usableSettings().skipVoid() ? caller.skipFor(nothingToJudge) : nothingToJudge;
+    }
+    return receipt;
   }
 
   /** A test that ends as an error throws only once the others have run. */

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.extension.InvocationInterceptor;
  * A {@code @TestFactory} under Tokenband's annotations. The tests that it builds take those
  * annotations, and a miss that they do not judge fails them.
  */
-final class GatedFactory implements CallingTest {
+final class GatedFactory implements JupiterCaller {
   private final ExtensionContext context;
   private final List<Receipt> receipts = new ArrayList<>();
   private boolean built;
@@ -61,11 +61,6 @@ final class GatedFactory implements CallingTest {
             misses -> {
               throw new AssertionError(misses);
             });
-  }
-
-  @Override
-  public Map<String, String> settings() {
-    return SettingsReader.parameters(context::getConfigurationParameter);
   }
 
   @Override

@@ -93,12 +93,7 @@ public final class LifecycleListener implements TestExecutionListener {
     changedOutputs.clear();
   }
 
-  private record Caller(TestIdentifier test, TestPlan plan) implements CallingTest {
-    @Override
-    public Map<String, String> settings() {
-      return SettingsReader.parameters(this::parameter);
-    }
-
+  private record Caller(TestIdentifier test, TestPlan plan) implements JupiterCaller {
     @Override
     public Optional<String> parameter(String key) {
       return plan.getConfigurationParameters().get(key);
