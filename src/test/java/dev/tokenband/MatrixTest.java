@@ -17,6 +17,7 @@ import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -46,6 +47,20 @@ class MatrixTest {
     @ValueSource(strings = {"f16", "q8_0"})
     @LlamaServer(model = "synthetic:tiny", label = "${0}", args = "-t 1 -ctk ${kv:f16}")
     void sameEachTime(String kv) {}
+  }
+
+  static class Undeclared {
+    @ParameterizedTest
+    @CsvSource("64, q8_0")
+    @LlamaServer(model = "synthetic:tiny", args = "-t 1 -ub ${0} -ctk ${1:f16}")
+    void forgetsAColumn(int batch) {}
+  }
+
+  @LlamaServer(model = "synthetic:tiny", args = "-t 1 -ub ${0} -ctk ${1:f16}")
+  static class SharedDefault {
+    @ParameterizedTest
+    @ValueSource(ints = 64)
+    void needsOneColumn(int batch) {}
   }
 
   static class Reordered {
@@ -100,6 +115,15 @@ class MatrixTest {
     TestReceipt receipt = receipt(Unused.class, "sameEachTime", 2);
     assertThat(receipt.label()).isEqualTo("q8_0");
     assertThat(receipt.warnings()).anyMatch(warning -> warning.contains("run the same set-up"));
+  }
+
+  @Test
+  void onlyAClassesDefaultStandsInForAnUndeclaredArgument() {
+    assertThat(new Gate(Undeclared.class, output).runAll().get(0).error())
+        .startsWith("${1} names an argument, but this test has 1.");
+
+    new Gate(SharedDefault.class, output).runAll().get(0).passed();
+    assertThat(receipt(SharedDefault.class, "needsOneColumn", 1).setup().flags()).endsWith("f16");
   }
 
   @Test

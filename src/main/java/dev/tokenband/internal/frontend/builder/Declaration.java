@@ -86,6 +86,19 @@ public final class Declaration {
     arguments = List.copyOf(values);
   }
 
+  /**
+   * For an annotation that serves this one method. Its default would stand in for the argument in
+   * every row, whatever the rows hold.
+   */
+  public void refuseUndeclaredArgumentsIn(Annotation own) {
+    int highest =
+        AnnotationTexts.of(own, Set.of()).flatMapToInt(Placeholders::argumentsIn).max().orElse(-1);
+    Require.that(
+        highest < arguments.size(),
+        "${%d} names an argument, but this test has %d. They count from ${0}; make each a parameter of the method, before any Receipt or Server."
+            .formatted(highest, arguments.size()));
+  }
+
   /** Whether the arguments reach anything that is run, rather than only a label or a band. */
   private boolean setUpUsesArguments() {
     return bySlot.values().stream()

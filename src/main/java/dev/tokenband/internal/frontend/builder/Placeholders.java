@@ -17,6 +17,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Expands {@code ${key}} and {@code ${key:default}}, where a key that is a number names one of the
@@ -56,7 +57,14 @@ public final class Placeholders {
   }
 
   static boolean namesAnArgument(String template) {
-    return keysIn(template).stream().anyMatch(ARGUMENT_KEY.asMatchPredicate());
+    return argumentsIn(template).findAny().isPresent();
+  }
+
+  /** The numbers of the arguments that a text names. */
+  static IntStream argumentsIn(String template) {
+    return keysIn(template).stream()
+        .filter(ARGUMENT_KEY.asMatchPredicate())
+        .mapToInt(Integer::parseInt);
   }
 
   /** The keys of all placeholders in a text, also of those in defaults. */

@@ -4,6 +4,7 @@ import dev.tokenband.Receipt;
 import dev.tokenband.Server;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.support.Words;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
@@ -33,6 +34,20 @@ final class InvocationArguments {
       values.add(text(call.getArguments().get(i)));
     }
     return values;
+  }
+
+  /** Tokenband's annotations on a parameterized method itself. Any other method has none. */
+  static List<Annotation> annotationsOfMatrix(Method method) {
+    List<Annotation> all = List.of(method.getDeclaredAnnotations());
+    // junit-jupiter-params need not be on the class path, so its annotation is known by name.
+    if (all.stream()
+        .noneMatch(each -> each.annotationType().getSimpleName().equals("ParameterizedTest"))) {
+      return List.of();
+    }
+    return all.stream()
+        .filter(
+            each -> each.annotationType().getPackageName().equals(Receipt.class.getPackageName()))
+        .toList();
   }
 
   private static boolean isFromSource(Parameter parameter) {

@@ -152,11 +152,13 @@ public final class TokenbandExtension
     try {
       address.classes().forEach(StrayAnnotations::refuseOnLifecycleMethods);
       new AnnotationLookup(address.method(), address.classes()).effective().forEach(builder::with);
+      builder.declaration().setArguments(arguments);
+      InvocationArguments.annotationsOfMatrix(address.method())
+          .forEach(builder.declaration()::refuseUndeclaredArgumentsIn);
     } catch (TokenbandException wrong) {
       throw request.refuse(wrong);
     }
     List<Class<?>> taken = List.of(address.method().getParameterTypes());
-    builder.declaration().setArguments(arguments);
     // A method that takes the Server may send its arguments there itself.
     if (!taken.contains(Server.class)) {
       builder.declaration().warnOfUnusedArguments();
