@@ -54,8 +54,7 @@ final class Disturbance {
       return Optional.empty();
     }
     String cores = Numbers.fixed(Math.min(cpus, others / seconds), 1);
-    return Optional.of(
-        "other processes used " + cores + " of " + cpus + (cpus == 1 ? " CPU" : " CPUs"));
+    return Optional.of("other processes used " + cores + " of " + Numbers.count(cpus, "CPU"));
   }
 
   /**

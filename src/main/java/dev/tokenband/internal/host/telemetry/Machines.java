@@ -2,6 +2,7 @@ package dev.tokenband.internal.host.telemetry;
 
 import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.support.KernelFiles;
+import dev.tokenband.internal.support.Numbers;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -112,7 +113,7 @@ public final class Machines {
     List<String> parts = new ArrayList<>();
     parts.add(osName.startsWith("Mac") ? "macOS" : osName.split(" ", -1)[0]);
     parts.add(String.join(" ", KernelFiles.words(NAME_NOISE.matcher(cpu).replaceAll(""))));
-    parts.add(cores + (cores == 1 ? " core" : " cores"));
+    parts.add(Numbers.count(cores, "core"));
     parts.add(nominalGib(memoryMib) + " GiB");
     for (String gpu : new TreeSet<>(gpus)) {
       int count = Collections.frequency(gpus, gpu);

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.measure.load;
 
+import dev.tokenband.internal.support.Numbers;
 import org.jspecify.annotations.Nullable;
 
 /** When requests are sent. It knows neither what they hold nor what is made of their times. */
@@ -35,7 +36,7 @@ public interface LoadPattern {
 
   /** The load in words, such as "3 streams". */
   default String describe() {
-    return streams() + (streams() == 1 ? " stream" : " streams");
+    return Numbers.count(streams(), "stream");
   }
 
   /**

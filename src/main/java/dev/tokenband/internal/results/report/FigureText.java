@@ -54,10 +54,6 @@ final class FigureText {
     return DateTimeFormatter.ISO_LOCAL_DATE.format(instant.atOffset(ZoneOffset.UTC));
   }
 
-  static String count(long number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
-  }
-
   static String sweepResult(SweepRecord sweep) {
     String winner = requireNonNullElse(sweep.winner(), "");
     String flags = "best flags: " + (winner.isBlank() ? "the server's defaults" : winner);
@@ -72,7 +68,7 @@ final class FigureText {
   }
 
   static String content(ResultFile file) {
-    return file.kind() + ", " + count(file.rows().size(), "row");
+    return file.kind() + ", " + Numbers.count(file.rows().size(), "row");
   }
 
   static String shortened(String text, int characters) {

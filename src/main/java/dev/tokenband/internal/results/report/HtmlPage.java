@@ -9,6 +9,7 @@ import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.MustacheException;
 import com.samskivert.mustache.Template;
 import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Numbers;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -159,7 +160,7 @@ record HtmlPage(
 
   List<String> sharedWarnings() {
     return content.sharedWarnings().entrySet().stream()
-        .map(warning -> FigureText.count(warning.getValue(), "test") + ": " + warning.getKey())
+        .map(warning -> Numbers.count(warning.getValue(), "test") + ": " + warning.getKey())
         .toList();
   }
 
@@ -192,6 +193,6 @@ record HtmlPage(
   private String namedOrCounted(Function<ReportedTest, String> part, String noun) {
     List<String> names =
         content.tests().stream().map(part).filter(name -> !name.isEmpty()).distinct().toList();
-    return names.size() > 2 ? FigureText.count(names.size(), noun) : String.join(", ", names);
+    return names.size() > 2 ? Numbers.count(names.size(), noun) : String.join(", ", names);
   }
 }

@@ -90,8 +90,8 @@ final class PairedChart {
                     : "worse by more than the "
                         + AxisScale.label(comparison.detect() * 100)
                         + "% to detect",
-                FigureText.count(comparison.starts(), "start"),
-                FigureText.count(comparison.pairs(), "pair"),
+                Numbers.count(comparison.starts(), "start"),
+                Numbers.count(comparison.pairs(), "pair"),
                 comparison.mode(),
                 Numbers.duration(comparison.seconds()));
     SvgDrawing axis = BarChart.axis(scale, this::tick);

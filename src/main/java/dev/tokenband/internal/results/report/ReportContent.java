@@ -2,6 +2,7 @@ package dev.tokenband.internal.results.report;
 
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.Numbers;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,12 +74,11 @@ record ReportContent(
     String lost =
         unreadable.isEmpty()
             ? ""
-            : "; " + FigureText.count(unreadable.size(), "receipt") + " unreadable";
+            : "; " + Numbers.count(unreadable.size(), "receipt") + " unreadable";
     if (tests.isEmpty()) {
-      return (files.isEmpty() ? "No tests ran" : FigureText.count(files.size(), "result file"))
-          + lost;
+      return (files.isEmpty() ? "No tests ran" : Numbers.count(files.size(), "result file")) + lost;
     }
-    String all = FigureText.count(tests.size(), "test");
+    String all = Numbers.count(tests.size(), "test");
     int failed = failures().size();
     return (failed == 0 ? all + " passed" : failed + " of " + all + " did not pass") + lost;
   }

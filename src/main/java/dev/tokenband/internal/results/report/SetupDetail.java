@@ -7,6 +7,7 @@ import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.UserPaths;
 import dev.tokenband.internal.support.Words;
 import java.util.ArrayList;
@@ -67,7 +68,7 @@ record SetupDetail(String name, String text) {
     Stream<String> host =
         Stream.of(
             machine.cpu(),
-            FigureText.count(machine.cores(), "core"),
+            Numbers.count(machine.cores(), "core"),
             FigureText.whole(machine.memoryMib() / 1024.0) + " GiB",
             machine.os());
     return listed(Stream.concat(host, machine.gpus().stream()));

@@ -133,7 +133,7 @@ final class SpeedCharts {
   private String lineName(Axis axis, Series series) {
     return axis == Axis.CONTEXT
         ? "context " + contexts.name(place(axis, series))
-        : FigureText.count(place(axis, series), "stream");
+        : Numbers.count(place(axis, series), "stream");
   }
 
   /** The furthest percentile that every cell kept. */

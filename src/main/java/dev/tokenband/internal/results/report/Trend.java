@@ -3,6 +3,7 @@ package dev.tokenband.internal.results.report;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.tokenband.internal.support.Hashes;
+import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -86,9 +87,9 @@ record Trend(
     changes.sort(NEWEST_FIRST);
     ReportedTest last = runs.get(runs.size() - 1);
     String extent =
-        FigureText.count(runs.size(), "run")
+        Numbers.count(runs.size(), "run")
             + " on "
-            + FigureText.count(byMachine.size(), "machine")
+            + Numbers.count(byMachine.size(), "machine")
             + ", the last on "
             + last.day();
     return new Trend(

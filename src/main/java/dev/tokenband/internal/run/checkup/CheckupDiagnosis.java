@@ -11,6 +11,7 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.run.compare.ComparisonResult;
+import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
 import java.util.List;
 import java.util.Map;
@@ -69,9 +70,9 @@ final class CheckupDiagnosis {
         Verdict.of(
                 Outcome.PASS,
                 SUBJECT,
-                "none of %s figures is worse than on %s (%s starts)"
+                "none of %s is worse than on %s (%s starts)"
                     .formatted(
-                        result.cells().size(),
+                        Numbers.count(result.cells().size(), "figure"),
                         result.comparison().against(),
                         result.comparison().starts()))
             .followedBy(table());

@@ -6,6 +6,7 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -53,7 +54,11 @@ record CheckupPlan(
   }
 
   String describe() {
-    return "Check-up: %s parts, with long answers of %s tokens, a long prompt of %s and a depth of %s"
-        .formatted(experiments.size(), sizes.longAnswer(), sizes.longPrompt(), sizes.depth());
+    return "Check-up: %s, with long answers of %s tokens, a long prompt of %s and a depth of %s"
+        .formatted(
+            Numbers.count(experiments.size(), "part"),
+            sizes.longAnswer(),
+            sizes.longPrompt(),
+            sizes.depth());
   }
 }

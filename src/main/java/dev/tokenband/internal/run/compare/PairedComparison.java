@@ -82,11 +82,10 @@ public final class PairedComparison {
       do {
         measureOnePairOfStarts();
         progress.say(
-            "Comparing with %s: %s start%s in %s, of at most %s"
+            "Comparing with %s: %s in %s, of at most %s"
                 .formatted(
                     setup.against(),
-                    starts,
-                    starts == 1 ? "" : "s",
+                    Numbers.count(starts, "start"),
                     Numbers.duration(budget.elapsed()),
                     Numbers.duration(budget.limit())));
       } while (!scorecard.evidence().open().isEmpty()
