@@ -58,7 +58,11 @@ class CheckupTest {
     void templated() {}
 
     @Test
-    @ExpectBaseline(file = "${file}")
+    @LlamaServer(
+        model = SMALL,
+        args = "-t 1",
+        env = {"${zoo.0}", "${zoo.1}", "${zoo.2}"})
+    @ExpectBaseline(file = "${file}", tolerance = 0.4)
     void baseline() {}
 
     @Test
@@ -141,19 +145,16 @@ class CheckupTest {
         .startsWith("REGRESSION check-up: switching between chats (TTFT at 96)");
   }
 
+  /** Memory is the one part whose figures do not follow the machine's speed. */
   @Test
+  @Tag("zoo")
   void aBaselineRecordsAndJudgesItsFigures() {
-    Path file = output.resolve("baselines.json");
-    only("switching").set("file", file).set("tokenband.record", true).run("baseline").passed();
+    Gate gate = Zoo.LEAK.plant(only("memory"), 0).set("file", output.resolve("baselines.json"));
+    gate.set("tokenband.record", true).run("baseline").passed();
 
-    only("switching").set("file", file).run("baseline").passed();
-    assertThat(
-            only("switching")
-                .set("file", file)
-                .set("flag", "--no-cache-prompt")
-                .run("baseline")
-                .failure())
-        .startsWith("REGRESSION cache hit rate at 96: 0.00");
+    gate.set("tokenband.record", false).run("baseline").passed();
+    assertThat(Zoo.LEAK.plant(gate, 30).run("baseline").failure())
+        .contains("REGRESSION peak RSS at 32: ", "REGRESSION RSS growth at 32: ");
   }
 
   /** The stand-in ignores a schema, which no real server here can be made to do. */
