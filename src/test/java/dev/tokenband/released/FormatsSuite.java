@@ -38,6 +38,8 @@ class FormatsSuite {
 
   @Test
   @LlamaServer(model = "synthetic:dense,width=64,layers=1", args = "-t 1")
+  // Longer than in the kept receipt: on a fast machine, 16 tokens can arrive all at once.
+  @Workload(tokens = 256)
   @ExpectNoSlowerThan(model = "synthetic:dense,width=64,layers=6", detect = 0.2)
   void comparison() {}
 

@@ -30,7 +30,7 @@ class ReleasedRowsTest {
 
   @Test
   void comparisonPairsKeepTheirKeys() throws IOException {
-    Gate.Result run = new Gate(FormatsSuite.class, folder).run("comparison");
+    Gate.Result run = new Gate(FormatsSuite.class, folder).run("comparison").passed();
 
     assertKeepsKeys(run, "comparison", "comparison-pairs.jsonl");
   }

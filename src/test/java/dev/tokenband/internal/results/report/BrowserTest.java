@@ -106,6 +106,7 @@ class BrowserTest {
     @ParameterizedTest
     @CsvSource({"1, on", "1, off", "2, on", "2, off"})
     @LlamaServer(model = "synthetic:dense,width=64,layers=${0}", args = "-t 1 -fa ${1}")
+    @Workload(tokens = 256, repeats = 1)
     @ExpectBand(min = 0.01)
     void matrix(int layers, String flashAttention) {}
   }

@@ -252,7 +252,7 @@ class TrendTest {
 
   @LlamaServer(model = "synthetic:dense,width=64,layers=1", args = "-t 1")
   @Context(32)
-  @Workload(tokens = 16, repeats = 1)
+  @Workload(tokens = 256, repeats = 1)
   static class Nightly {
     @Test
     void decode() {}
