@@ -14,6 +14,11 @@ interface JupiterCaller extends CallingTest {
 
   @Override
   default RuntimeException skipFor(VoidException reason) {
+    return abort(reason);
+  }
+
+  /** Skips a test whose result is {@code VOID}, with that message as the reason. */
+  static TestAbortedException abort(VoidException reason) {
     return new TestAbortedException(reason.getMessage(), reason);
   }
 }

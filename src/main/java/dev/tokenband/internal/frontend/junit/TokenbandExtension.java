@@ -24,7 +24,6 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolutionException;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
-import org.opentest4j.TestAbortedException;
 
 /**
  * The JUnit adapter. The whole test runs in an interceptor, because JUnit's {@code @Timeout} covers
@@ -124,8 +123,8 @@ public final class TokenbandExtension
                         parameters(context),
                         invocation::proceed))
             .failure();
-    if (failure instanceof VoidException && test.plan().settings().skipVoid()) {
-      throw new TestAbortedException(failure.getMessage(), failure);
+    if (failure instanceof VoidException reason && test.plan().settings().skipVoid()) {
+      throw JupiterCaller.abort(reason);
     }
     if (failure != null) {
       throw failure;
