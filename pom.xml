@@ -6,7 +6,7 @@
 
   <groupId>dev.tokenband</groupId>
   <artifactId>tokenband</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
 
   <name>Tokenband</name>
   <description>A JUnit 5 extension that turns benchmark expectations for LLM servers into test assertions.</description>
@@ -522,7 +522,7 @@
           <skip>${skipTests}</skip>
           <oldVersion>
             <file>
-              <path>${project.basedir}/fixtures/api/tokenband-0.1.0-api.jar</path>
+              <path>${project.basedir}/fixtures/api/tokenband-0.2.0-api.jar</path>
             </file>
           </oldVersion>
           <newVersion>

@@ -9,7 +9,8 @@ import org.apiguardian.api.API;
 
 /**
  * What was measured: a test method's parameter, or a file from {@code Results.read}. A figure that
- * is withheld or unknown is empty, never 0. {@code TokenbandAssertions} judges it.
+ * is withheld or unknown is empty, never 0. {@code TokenbandAssertions} judges it. Only Tokenband
+ * implements this interface.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")
 public interface Receipt {
@@ -34,10 +35,7 @@ public interface Receipt {
   OptionalDouble percentile(Metric metric, int context, int concurrency, double percentile);
 
   /** {@return that percentile under arrivals at that rate, or empty where it was not measured} */
-  default OptionalDouble percentileAtRate(
-      Metric metric, int context, double rate, double percentile) {
-    return OptionalDouble.empty();
-  }
+  OptionalDouble percentileAtRate(Metric metric, int context, double rate, double percentile);
 
   /** {@return the verified samples of one stream at that context, where the file keeps them} */
   List<Double> samples(Metric metric, int context);
@@ -55,17 +53,15 @@ public interface Receipt {
   Set<Fence> fencesHeld();
 
   /** {@return by what fraction the server was slower than its reference; negative is faster} */
-  OptionalDouble slowdown(Metric metric, int context);
+  default OptionalDouble slowdown(Metric metric, int context) {
+    return slowdown(metric, context, 1);
+  }
 
   /** {@return the {@link #slowdown(Metric, int) slowdown} with that many streams} */
-  default OptionalDouble slowdown(Metric metric, int context, int concurrency) {
-    return concurrency == 1 ? slowdown(metric, context) : OptionalDouble.empty();
-  }
+  OptionalDouble slowdown(Metric metric, int context, int concurrency);
 
   /** {@return the {@link #slowdown(Metric, int) slowdown} under arrivals at that rate} */
-  default OptionalDouble slowdownAtRate(Metric metric, int context, double rate) {
-    return OptionalDouble.empty();
-  }
+  OptionalDouble slowdownAtRate(Metric metric, int context, double rate);
 
   /** {@return the rows of a sweep, in the order in which they were measured} */
   List<SweepRow> sweepRows();

@@ -152,7 +152,11 @@ class MatrixTest {
     assertThat(moved.get(0).error()).contains("has no entry");
     moved.get(1).passed();
 
-    Files.writeString(file, Files.readString(file).replace("\"[\\\"64\\\"]\"", "\"1\""));
+    Files.writeString(
+        file,
+        Files.readString(file)
+            .replace("\"[\\\"64\\\"]\"", "\"1\"")
+            .replace("\"key_version\": 2,", ""));
     Reordered.rows = List.of("32");
     new Gate(Reordered.class, output).set("file", file).runAll().get(0).passed();
   }

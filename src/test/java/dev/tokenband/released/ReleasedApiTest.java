@@ -2,7 +2,6 @@ package dev.tokenband.released;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.LlamaServer;
 import dev.tokenband.Metric;
 import dev.tokenband.Tokenband;
@@ -20,7 +19,6 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,24 +29,18 @@ import org.junit.jupiter.api.Test;
 
 /** What the pom's API check leaves open: changed defaults, and new members that have none. */
 class ReleasedApiTest {
-  private static final Path JAR = Path.of("fixtures/api/tokenband-0.1.0-api.jar");
+  private static final Path JAR = Path.of("fixtures/api/tokenband-0.2.0-api.jar");
 
   @Test
-  void annotationsAndInterfacesKeepTheirDefaultsAndDemandNothingNew() throws Exception {
+  void annotationsKeepTheirDefaultsAndDemandNothingNew() throws Exception {
     // With no parent, the loader finds the released classes instead of today's.
     try (URLClassLoader released = new URLClassLoader(new URL[] {JAR.toUri().toURL()}, null)) {
       assertThat(classNames()).contains(LlamaServer.class.getName());
       for (String name : classNames()) {
         Class<?> now = Class.forName(name);
-        if (now.isInterface()) {
+        if (now.isAnnotation()) {
           Class<?> then = released.loadClass(name);
-          Set<String> kept = new HashSet<>(withDefaults(now));
-          // A check-up must know whether detect was given. The next test pins its effective
-          // default.
-          if (now == ExpectNoSlowerThan.class && kept.remove("detect[NaN]")) {
-            kept.add("detect[0.05]");
-          }
-          assertThat(kept).as(name).containsAll(withDefaults(then));
+          assertThat(withDefaults(now)).as(name).containsAll(withDefaults(then));
           assertThat(withoutDefaults(now)).as(name).isSubsetOf(withoutDefaults(then));
         }
       }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A test finds the baseline that 0.1.0 recorded for it, so its key is the same to the byte. */
+/** A test finds the baseline that a release recorded for it. */
 @NeedsServer
 class ReleasedBaselinesTest {
   @TempDir Path folder;
@@ -43,6 +43,19 @@ class ReleasedBaselinesTest {
   }
 
   @Test
+  void theEntryOfARowUnderArrivalsIsFound() throws IOException {
+    Gate.Result result =
+        recordedOn(Machines.describe().kind(), SecondFormatsSuite.class, ReleasedFiles.SECOND)
+            .run("baselineRow");
+
+    assertThat(result.receipt().verdicts())
+        .as(result.message())
+        .extracting(Verdict::subject)
+        .contains("request rate at 32 with 20 requests/s")
+        .doesNotContain("baseline");
+  }
+
+  @Test
   void theEntryOfAnotherMachineIsNotFound() throws IOException {
     Gate.Result result = recordedOn("Another machine").run("defaults");
 
@@ -52,13 +65,17 @@ class ReleasedBaselinesTest {
 
   /** The kind is the one part of a key that differs by host. ReleasedMachineKindsTest pins it. */
   private Gate recordedOn(String kind) throws IOException {
-    JsonNode baselines = Json.parse(Files.readString(ReleasedFiles.BASELINES));
+    return recordedOn(kind, BaselineSuite.class, ReleasedFiles.FOLDER);
+  }
+
+  private Gate recordedOn(String kind, Class<?> suite, Path kept) throws IOException {
+    JsonNode baselines = Json.parse(Files.readString(kept.resolve("baselines.json")));
     baselines
         .path("entries")
         .forEach(entry -> ((ObjectNode) entry.get("machine")).put("kind", kind));
-    return new Gate(BaselineSuite.class, folder.resolve("out"))
+    return new Gate(suite, folder.resolve("out"))
         .set("file", Files.writeString(folder.resolve("baselines.json"), baselines.toString()))
-        .set("corpus", ReleasedFiles.FOLDER.resolve("corpus.txt"))
+        .set("corpus", kept.resolve("corpus.txt"))
         .set("binary", RealServer.binary().executable())
         .set("gguf", RealServer.model("synthetic:tiny"));
   }

@@ -1,6 +1,5 @@
 package dev.tokenband.released;
 
-import static dev.tokenband.released.ReleasedFiles.BASELINES;
 import static dev.tokenband.released.ReleasedFiles.FOLDER;
 import static dev.tokenband.released.ReleasedFiles.OUTPUT;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -30,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What 0.1.0 stored opens whole: read and written again, it has lost no value. */
+/** What a release stored opens whole: read and written again, it has lost no value. */
 class ReleasedFilesTest {
   @TempDir Path folder;
 
@@ -38,6 +37,28 @@ class ReleasedFilesTest {
   @ValueSource(strings = {"plain", "windows", "comparison", "sweep", "openAi"})
   void aReceiptOpensWhole(String test) throws IOException {
     assertHolds(Json.pretty(receipt(test)), OUTPUT.resolve(test).resolve("receipt.json"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"arrivals", "comparedArrivals", "checkup", "conversation", "baselineRow/1"})
+  void aReceiptOfTheSecondReleaseOpensWhole(String test) throws IOException {
+    Path stored = ReleasedFiles.SECOND.resolve("output/" + test + "/receipt.json");
+    assertHolds(Json.pretty(ResultFiles.read(stored).receipt()), stored);
+  }
+
+  @Test
+  void theSecondReleasesOutputAndHistoryAreReported() throws IOException {
+    for (String kept : List.of("output", "history")) {
+      Reports reports = Reports.read(List.of(ReleasedFiles.SECOND.resolve(kept)), skipped -> {});
+      reports.writePage(folder.resolve("page.html"));
+      reports.writeCsv(folder.resolve("results.csv"));
+
+      assertThat(reports.unreadable()).isEmpty();
+      assertThat(Files.readAllLines(folder.resolve("results.csv")))
+          .containsExactlyInAnyOrderElementsOf(
+              Files.readAllLines(ReleasedFiles.SECOND.resolve("results.csv")));
+    }
   }
 
   @Test
@@ -50,13 +71,17 @@ class ReleasedFilesTest {
     assertHolds(Files.readString(written), stored);
   }
 
-  @Test
-  void baselinesOpenWhole() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"version-1/released", "version-2"})
+  void baselinesOpenWhole(String version) throws IOException {
+    Path stored = Path.of("fixtures/records", version, "baselines.json");
     Path written = folder.resolve("baselines.json");
+    BaselineFile.write(written, BaselineFile.read(stored).orElseThrow());
 
-    BaselineFile.write(written, BaselineFile.read(BASELINES).orElseThrow());
-
-    assertHolds(Files.readString(written), BASELINES);
+    assertHolds(
+        Json.parse(Files.readString(written)).path("entries"),
+        Json.parse(Files.readString(stored)).path("entries"),
+        version);
   }
 
   @ParameterizedTest
@@ -88,7 +113,9 @@ class ReleasedFilesTest {
     assertThat(reports.unreadable()).isEmpty();
     assertThat(reports.headline()).isEqualTo("1 of 5 tests did not pass");
     assertThat(folder.resolve("page.html")).content(UTF_8).contains("Telemetry");
+    // Version 2 only adds a last column.
     assertThat(Files.readAllLines(folder.resolve("results.csv")))
+        .map(line -> line.replaceFirst(",rate$", "").replaceFirst(",2,\"\"$", ",1"))
         .containsAll(Files.readAllLines(FOLDER.resolve("results.csv")));
   }
 

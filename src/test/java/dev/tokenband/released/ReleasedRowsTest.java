@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Users' scripts read the files of rows, so a run still writes every key that 0.1.0 wrote. */
+/** Users' scripts read the files of rows, so a run still writes every key that a release wrote. */
 @NeedsServer
 class ReleasedRowsTest {
   @TempDir Path folder;
@@ -35,9 +35,21 @@ class ReleasedRowsTest {
     assertKeepsKeys(run, "comparison", "comparison-pairs.jsonl");
   }
 
+  @Test
+  void pairsUnderArrivalsKeepTheirKeys() throws IOException {
+    Gate.Result run = new Gate(SecondFormatsSuite.class, folder).run("comparedArrivals");
+
+    assertKeepsKeys(
+        run, ReleasedFiles.SECOND.resolve("output/comparedArrivals"), "comparison-pairs.jsonl");
+  }
+
   private static void assertKeepsKeys(Gate.Result run, String test, String file)
       throws IOException {
-    JsonNode stored = Json.parse(Files.readAllLines(OUTPUT.resolve(test).resolve(file)).get(0));
+    assertKeepsKeys(run, OUTPUT.resolve(test), file);
+  }
+
+  private static void assertKeepsKeys(Gate.Result run, Path kept, String file) throws IOException {
+    JsonNode stored = Json.parse(Files.readAllLines(kept.resolve(file)).get(0));
 
     assertThat(run.file(file)).as(file).isNotBlank();
     for (String line : run.file(file).lines().toList()) {

@@ -202,7 +202,7 @@ public final class ReceiptBuilder {
     Outcome worst =
         verdicts.stream().map(Verdict::outcome).max(Comparator.naturalOrder()).orElse(Outcome.PASS);
     return new TestReceipt(
-        TestReceipt.versionFor(series, comparison),
+        TestReceipt.SCHEMA_VERSION,
         "tokenband-receipt",
         label == null ? "SpeedTest." + method : label,
         "SpeedTest-" + method.replaceAll("[^A-Za-z0-9]", "_") + invocation,

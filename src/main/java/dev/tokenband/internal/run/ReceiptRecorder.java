@@ -230,7 +230,7 @@ final class ReceiptRecorder implements SampleLog {
 
     Instant written = requireNonNullElse(ended, Instant.now());
     return new TestReceipt(
-        TestReceipt.versionFor(series, comparison),
+        TestReceipt.SCHEMA_VERSION,
         plan == null ? LlamaPlan.KIND : plan.server().kind(),
         plan == null || plan.server().label().isEmpty() ? defaultLabel() : plan.server().label(),
         rowId,

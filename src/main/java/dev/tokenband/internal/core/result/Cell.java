@@ -3,7 +3,6 @@ package dev.tokenband.internal.core.result;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.support.Numbers;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,11 +18,6 @@ public record Cell(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double rate) {
   public Cell(Metric metric, int context, int concurrency) {
     this(metric, context, concurrency, null);
-  }
-
-  /** The version of a file with these cells. A reader of version 1 would take all rates for one. */
-  public static int schemaVersionOf(Stream<Cell> cells) {
-    return cells.anyMatch(cell -> cell.rate != null) ? 2 : 1;
   }
 
   /** Another metric at the same context and load. */

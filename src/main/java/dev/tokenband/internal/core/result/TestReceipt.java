@@ -5,7 +5,6 @@ import dev.tokenband.internal.core.plan.Work;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +64,6 @@ public record TestReceipt(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> arguments,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Work work) {
 
-  /** The newest. A receipt has the oldest version that can hold it. */
   public static final int SCHEMA_VERSION = 2;
 
   public static final String FILE_NAME = "receipt.json";
@@ -99,14 +97,5 @@ public record TestReceipt(
             .filter(run -> run.kind().equals("decode") && run.decodeTokS() != null)
             .mapToInt(Run::outputTokens)
             .findFirst();
-  }
-
-  public static int versionFor(List<Series> series, @Nullable Comparison comparison) {
-    return Cell.schemaVersionOf(
-        Stream.concat(
-            series.stream().map(Series::cell),
-            Stream.ofNullable(comparison)
-                .flatMap(one -> one.changes().stream())
-                .map(Comparison.Change::cell)));
   }
 }

@@ -84,7 +84,7 @@ final class ProposedGate {
         "%d runs gave %s to %s tok/s"
             .formatted(rates.getCount(), rounded(rates.getMin()), rounded(rates.getMax())));
     values.put(
-        "version", requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "0.2.0"));
+        "version", requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "0.3.0"));
     return Mustache.compiler()
         .escapeHTML(false)
         .emptyStringIsFalse(true)

@@ -44,10 +44,8 @@ public final class MachineLock implements AutoCloseable {
     Path holderFile = sharedFile(folder.resolve("tokenband.holder"));
     Path lockFile = sharedFile(folder.resolve("tokenband.lock"));
     Runnable waiter = new Waiter(holderFile, progress);
-    // Release 0.1.0 knows no queue, so the queue's head also takes the file that it locks.
-    try (QueuePlace place =
-            QueuePlace.reachHead(sharedFile(folder.resolve("tokenband.queue")), waiter);
-        PathLock ignored = PathLock.acquire(sharedFile(folder.resolve("tokenband.next")), waiter)) {
+    try (QueuePlace ignored =
+        QueuePlace.reachHead(sharedFile(folder.resolve("tokenband.queue")), waiter)) {
       PathLock lock = PathLock.acquire(lockFile, waiter);
       // Keeps the file fresh, so that no cleaner of old temporary files deletes a held lock.
       lockFile.toFile().setLastModified(System.currentTimeMillis());

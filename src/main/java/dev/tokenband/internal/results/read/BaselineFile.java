@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The file of recorded baselines; docs/baselines.md describes each key. */
 public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) {
-  private static final int NEWEST_VERSION = 2;
+  private static final int SCHEMA_VERSION = 2;
   private static final String KIND = "tokenband-baseline";
   private static final Comparator<Entry> ORDER =
       Comparator.comparing(Entry::test)
@@ -35,6 +35,7 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
   /**
    * One test on one kind of machine.
    *
+   * @param keyVersion how its key is spelt; null in the entries of 0.1.0 and 0.2.0
    * @param recorded the day, in UTC
    * @param acceptance the share of drafted tokens that was accepted
    */
@@ -42,6 +43,7 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
       String test,
       String invocation,
       String workload,
+      @Nullable Integer keyVersion,
       String recorded,
       List<Figures> figures,
       @Nullable Double acceptance,
@@ -74,7 +76,7 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
       if (values.size() > 1) {
         throw new BadFile("it holds several files in one. Move all entries into one list.");
       }
-      ReceiptReader.requireVersion(values.get(0).path("schema_version"), NEWEST_VERSION);
+      ReceiptReader.requireVersion(values.get(0).path("schema_version"), SCHEMA_VERSION);
       List<Entry> entries = StrictBinder.bind(values.get(0), BaselineFile.class, "").entries();
       check(entries);
       return Optional.of(entries);
@@ -105,12 +107,10 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
 
   /** Writes atomically and in a fixed order, so that a diff shows only what was recorded. */
   public static void write(Path file, List<Entry> entries) {
-    int version =
-        Cell.schemaVersionOf(
-            entries.stream().flatMap(entry -> entry.figures().stream()).map(Figures::cell));
+
     JsonNode tree =
         Json.MAPPER.valueToTree(
-            new BaselineFile(version, KIND, entries.stream().sorted(ORDER).toList()));
+            new BaselineFile(SCHEMA_VERSION, KIND, entries.stream().sorted(ORDER).toList()));
     dropNulls(tree);
     Disk.replace(file, Json.pretty(tree));
   }

@@ -22,9 +22,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One row for each measured cell, for spreadsheets. What is not known stays empty. */
 final class CsvExport {
+  private static final int SCHEMA_VERSION = 2;
   private static final String COLUMNS =
       "test,label,outcome,started,machine,build,model,"
-          + "metric,unit,context_tokens,concurrency,samples,value,min,max,note,schema_version";
+          + "metric,unit,context_tokens,concurrency,samples,value,min,max,note,schema_version,rate";
 
   // All text is quoted, or a spreadsheet that splits at semicolons could find a formula in it.
   private static final CSVFormat FORMAT =
@@ -33,19 +34,13 @@ final class CsvExport {
   private CsvExport() {}
 
   static String of(ReportContent content) {
-    int version =
-        Cell.schemaVersionOf(
-            content.tests().stream()
-                .flatMap(test -> test.receipt().series().stream())
-                .map(Series::cell));
-    String header = version == 1 ? COLUMNS : COLUMNS + ",rate";
-    List<String> columns = List.of(header.split(","));
+    List<String> columns = List.of(COLUMNS.split(","));
     return Stream.concat(
             content.tests().stream().flatMap(CsvExport::rows),
             content.files().stream()
                 .flatMap(file -> file.rows().stream().flatMap(row -> rows(file, row))))
-        .map(row -> row.put("schema_version", version).line(columns))
-        .collect(joining("", header + "\n", ""));
+        .map(row -> row.put("schema_version", SCHEMA_VERSION).line(columns))
+        .collect(joining("", COLUMNS + "\n", ""));
   }
 
   private static Stream<Row> rows(ReportedTest test) {

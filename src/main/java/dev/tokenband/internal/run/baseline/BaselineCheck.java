@@ -7,7 +7,6 @@ import dev.tokenband.internal.core.judge.SetupDifferences;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.plan.BaselinePlan;
 import dev.tokenband.internal.core.plan.Settings;
-import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Setup;
@@ -19,7 +18,6 @@ import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.UserPaths;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -60,14 +58,7 @@ public final class BaselineCheck implements Check {
     if (records) {
       return Findings.NONE;
     }
-    TestIdentity identity = test.plan().identity();
-    BaselineKey key = key(test);
-    baseline = Baselines.find(plan, key, identity.repeatCommand());
-    if (baseline.missing().isPresent() && identity.arguments() != null) {
-      Baseline numbered =
-          Baselines.find(plan, key.numbered(identity.invocation()), identity.repeatCommand());
-      baseline = numbered.missing().isEmpty() ? numbered : baseline;
-    }
+    baseline = Baselines.find(plan, key(test), test.plan().identity().repeatCommand());
     return Findings.of(baseline.missing().stream().toList());
   }
 
@@ -121,7 +112,7 @@ public final class BaselineCheck implements Check {
                 .warnedBy("The baseline was recorded, not judged.")));
   }
 
-  private BaselineKey key(CheckContext test) {
+  private static KeyMigration key(CheckContext test) {
     TestReceipt receipt = test.receipt();
     BaselineKey key =
         BaselineKey.of(
@@ -129,7 +120,7 @@ public final class BaselineCheck implements Check {
             test.traffic().keyParts(),
             requireNonNull(receipt.setup()),
             receipt.machine());
-    Path corpus = test.plan().workload().corpus();
-    return corpus == null ? key : CorpusKeys.asRecorded(key, corpus, plan.file());
+    return new KeyMigration(
+        key, test.plan().identity().invocation(), test.plan().workload().corpus());
   }
 }

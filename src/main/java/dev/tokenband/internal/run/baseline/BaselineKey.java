@@ -10,6 +10,12 @@ import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.results.read.BaselineFile;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.TextDecoding;
+import dev.tokenband.internal.support.TokenbandException;
+import java.io.IOException;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +37,7 @@ public record BaselineKey(
     String workload,
     @Nullable Integer contextSize,
     String machine) {
+  static final int VERSION = 2;
 
   /** {@code traffic} describes the scenario and the load. */
   public static BaselineKey of(TestPlan plan, List<String> traffic, Setup setup, Machine machine) {
@@ -57,11 +64,6 @@ public record BaselineKey(
         machine.kind());
   }
 
-  /** The same key with the invocation's number, under which release 0.1.0 stored it. */
-  BaselineKey numbered(String number) {
-    return new BaselineKey(test, number, model, workload, contextSize, machine);
-  }
-
   /** Stored in users' files: a change in this wording orphans their entries. */
   private static String workload(TestPlan plan, List<String> traffic) {
     WorkloadPlan workload = plan.workload();
@@ -80,7 +82,7 @@ public record BaselineKey(
       parts.add("chat");
     }
     if (workload.corpus() != null) {
-      parts.add(corpusPart(Hashes.sha256(workload.corpus())));
+      parts.add(corpusPart(Hashes.sha256(corpusText(workload.corpus()).stripTrailing())));
     }
     if (!workload.requestFields().isEmpty()) {
       parts.add("request " + requestHash(workload));
@@ -92,14 +94,18 @@ public record BaselineKey(
     return String.join(", ", parts);
   }
 
-  private static String corpusPart(String sha256) {
+  static String corpusPart(String sha256) {
     return "corpus " + sha256.substring(0, 8);
   }
 
-  /** The key for a corpus file with that hash. */
-  BaselineKey withCorpus(String sha256) {
-    String other = workload.replaceFirst("corpus \\p{XDigit}{8}", corpusPart(sha256));
-    return new BaselineKey(test, invocation, model, other, contextSize, machine);
+  /** The same however Git or an editor has saved the file. */
+  static String corpusText(Path corpus) {
+    try {
+      return TextDecoding.text(Files.readAllBytes(corpus), CodingErrorAction.REPLACE)
+          .replaceAll("\r\n?", "\n");
+    } catch (IOException e) {
+      throw TokenbandException.cannot("read the corpus " + corpus, e);
+    }
   }
 
   /** Numbers as a key spells them. */

@@ -17,7 +17,6 @@ import dev.tokenband.internal.support.UserPaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,18 +42,19 @@ public final class Baselines {
   /** Adds or replaces one entry, from the series of each start. Returns the lines to print. */
   public static List<String> record(
       BaselinePlan plan,
-      BaselineKey key,
+      KeyMigration test,
       List<List<Series>> starts,
       Setup setup,
       Machine machine,
       @Nullable Double acceptance) {
+    BaselineKey key = test.key();
     Recording recording = new Recording(plan, starts);
     BaselineFile.Entry entry = recording.entry(key, setup, machine, acceptance);
     Path file = realPath(plan.file());
     PathLock lock = PathLock.acquire(lockFile(), () -> {});
     try (lock) {
       List<BaselineFile.Entry> entries =
-          new ArrayList<>(
+          test.apply(
               BaselineFile.read(file)
                   .orElseThrow(
                       () ->
@@ -69,8 +69,10 @@ public final class Baselines {
   }
 
   /** Only reads. {@code repeatCommand} runs this test again. */
-  public static Baseline find(BaselinePlan plan, BaselineKey key, String repeatCommand) {
+  public static Baseline find(BaselinePlan plan, KeyMigration test, String repeatCommand) {
+    BaselineKey key = test.key();
     return BaselineFile.read(plan.file())
+        .map(test::apply)
         .map(
             entries ->
                 Baseline.recorded(

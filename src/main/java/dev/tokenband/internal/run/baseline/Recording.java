@@ -91,6 +91,7 @@ final class Recording {
         key.test(),
         key.invocation(),
         key.workload(),
+        BaselineKey.VERSION,
         LocalDate.now(ZoneOffset.UTC).toString(),
         figures,
         acceptance == null ? null : Math.round(acceptance * 1000) / 1000.0,

@@ -4,7 +4,6 @@ import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.result.Cell;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * One line of comparison-pairs.jsonl: one cell in one pair of starts.
@@ -14,6 +13,7 @@ import java.util.stream.Stream;
  */
 public record PairRow(int schemaVersion, Cell cell, int start, List<Double> logRatios) {
   public static final String FILE_NAME = "comparison-pairs.jsonl";
+  private static final int SCHEMA_VERSION = 2;
 
   public static List<PairRow> of(ComparisonResult result) {
     List<PairRow> rows = new ArrayList<>();
@@ -22,12 +22,7 @@ public record PairRow(int schemaVersion, Cell cell, int start, List<Double> logR
       for (List<Double> logRatios : cell.logRatios()) {
         List<Double> rounded =
             logRatios.stream().map(ratio -> Math.round(ratio * 1e5) / 1e5).toList();
-        rows.add(
-            new PairRow(
-                Cell.schemaVersionOf(Stream.of(cell.standing().cell())),
-                cell.standing().cell(),
-                ++start,
-                rounded));
+        rows.add(new PairRow(SCHEMA_VERSION, cell.standing().cell(), ++start, rounded));
       }
     }
     return rows;

@@ -93,11 +93,15 @@ class BaselinesTest {
   }
 
   private static List<String> record(BaselinePlan plan, String test) {
-    return Baselines.record(plan, key(test), STARTS, SETUP, MACHINE, null);
+    return Baselines.record(plan, test(key(test)), STARTS, SETUP, MACHINE, null);
+  }
+
+  private static KeyMigration test(BaselineKey key) {
+    return new KeyMigration(key, "", null);
   }
 
   private static Verdict judge(BaselinePlan plan, double rate, Side now) {
-    return Baselines.find(plan, key("T#a"), "mvn test").judge(measured(rate), now).get(0);
+    return Baselines.find(plan, test(key("T#a")), "mvn test").judge(measured(rate), now).get(0);
   }
 
   @Test
@@ -116,7 +120,7 @@ class BaselinesTest {
   void aBandTooWideToCatchAHalvingIsVoid() throws IOException {
     BaselinePlan plan = plan(file(), Double.NaN);
     record(plan, "T#a");
-    assertThat(Baselines.find(plan, key("T#a"), "mvn test").reach(measured(44)))
+    assertThat(Baselines.find(plan, test(key("T#a")), "mvn test").reach(measured(44)))
         .singleElement()
         .asString()
         .contains("Smallest slowdown that it can catch: 6.0%");
@@ -131,29 +135,45 @@ class BaselinesTest {
   }
 
   @Test
-  void aCorpusSavedAnotherWayFindsItsEntry() throws IOException {
+  void anEarlierEntryIsMigratedHoweverItsCorpusWasSaved() throws IOException {
     List<String> saved = List.of("one\ntwo\n", "one\r\ntwo\r\n", "\uFEFFone\r\ntwo", "one\ntwo");
     Path corpus = folder.resolve("corpus.txt");
-    BaselineKey any =
-        new BaselineKey(
-            "T#a",
-            "",
-            SETUP.model().name(),
-            "corpus 00000000",
-            SETUP.facts().contextPerSlot(),
-            MACHINE.kind());
+    KeyMigration today = new KeyMigration(withCorpus("[\"f16\"]", "one\ntwo"), "1", corpus);
     for (String then : saved) {
-      BaselineKey recorded = any.withCorpus(Hashes.sha256(then));
       Files.deleteIfExists(file());
-      Baselines.record(plan(file(), 0.1), recorded, STARTS, SETUP, MACHINE, null);
+      Baselines.record(
+          plan(file(), 0.1), test(withCorpus("1", then)), STARTS, SETUP, MACHINE, null);
+      Files.writeString(corpus, then);
+      assertThat(Baselines.find(plan(file(), 0.1), today, "").missing())
+          .as("an entry with today's spelling is never guessed at")
+          .isPresent();
+
+      Files.writeString(file(), Files.readString(file()).replace("\"key_version\": 2,", ""));
       for (String now : saved) {
         Files.writeString(corpus, now);
-        assertThat(CorpusKeys.asRecorded(any.withCorpus(Hashes.sha256(now)), corpus, file()))
-            .isEqualTo(recorded);
+        assertThat(BaselineKey.corpusText(corpus).strip()).isEqualTo("one\ntwo");
+        assertThat(Baselines.find(plan(file(), 0.1), today, "").missing()).isEmpty();
       }
       Files.writeString(corpus, "one\nthree\n");
-      assertThat(CorpusKeys.asRecorded(any, corpus, file())).isEqualTo(any);
+      KeyMigration otherText = new KeyMigration(withCorpus("1", "one\nthree"), "1", corpus);
+      assertThat(Baselines.find(plan(file(), 0.1), otherText, "").missing()).isPresent();
     }
+
+    Files.writeString(corpus, "one\ntwo");
+    Baselines.record(plan(file(), 0.1), today, STARTS, SETUP, MACHINE, null);
+    assertThat(BaselineFile.read(file()).orElseThrow())
+        .map(BaselineKey::of)
+        .containsExactly(today.key());
+  }
+
+  private static BaselineKey withCorpus(String row, String text) {
+    return new BaselineKey(
+        "T#a",
+        row,
+        SETUP.model().name(),
+        BaselineKey.corpusPart(Hashes.sha256(text)),
+        SETUP.facts().contextPerSlot(),
+        MACHINE.kind());
   }
 
   @Test
@@ -203,7 +223,7 @@ class BaselinesTest {
     BaselineKey elsewhere =
         new BaselineKey("T#a", "", here.model(), here.workload(), 512, "laptop");
 
-    assertThat(Baselines.find(plan, elsewhere, "mvn test").missing().orElseThrow().message())
+    assertThat(Baselines.find(plan, test(elsewhere), "mvn test").missing().orElseThrow().message())
         .contains(
             "machine \"" + MACHINE.kind() + "\" (now \"laptop\")",
             "context size \"33024\" (now \"512\")");
@@ -216,7 +236,7 @@ class BaselinesTest {
     assertThat(
             Baselines.find(
                     plan(file(), Double.NaN, Metric.TTFT_MS, Metric.PEAK_VRAM_MIB),
-                    key("T#a"),
+                    test(key("T#a")),
                     "mvn test")
                 .judge(measured(44), SAME))
         .extracting(Verdict::outcome)
@@ -249,7 +269,7 @@ class BaselinesTest {
       assertThatThrownBy(
               () ->
                   Baselines.record(
-                      plan(file(), Double.NaN), key("T#a"), starts, SETUP, MACHINE, null))
+                      plan(file(), Double.NaN), test(key("T#a")), starts, SETUP, MACHINE, null))
           .isInstanceOf(VoidException.class)
           .hasMessageStartingWith("VOID");
     }
@@ -281,7 +301,7 @@ class BaselinesTest {
       delimiter = '|',
       textBlock =
           """
-          "schema_version": 1 | "schema_version": 3 | Upgrade Tokenband
+          "schema_version": 2 | "schema_version": 3 | Upgrade Tokenband
           44.1 | -44.1 | several positive figures for decode at 4096
           44.1 | "fast" | entries[0].figures[0].starts[0]
           T#b | T#a | is there twice
@@ -332,7 +352,7 @@ class BaselinesTest {
     BaselinePlan plan = plan(Shared.file("records/reference/registry-sweep.json"), 0.1);
     List<Series> twoStreams = List.of(Series.of(new Cell(Metric.DECODE, 78, 2), List.of(30.0)));
 
-    assertThat(Baselines.find(plan, key("T#a"), "").judge(twoStreams, SAME).get(0).message())
+    assertThat(Baselines.find(plan, test(key("T#a")), "").judge(twoStreams, SAME).get(0).message())
         .startsWith("REGRESSION decode at 78 with 2 streams: 30.00 tok/s, expected 38.6-47.19");
     assertThat(judge(plan, 44, SAME).message()).startsWith("VOID").contains("it has decode at 78");
   }
