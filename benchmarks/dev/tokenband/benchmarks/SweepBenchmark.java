@@ -9,9 +9,11 @@ import dev.tokenband.Stage;
 import dev.tokenband.Sweep;
 import dev.tokenband.Workload;
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.ImagePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.host.container.Images;
 import dev.tokenband.internal.host.fence.MachineLock;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.measure.load.OneAtATime;
@@ -138,6 +140,7 @@ class SweepBenchmark {
           -CandidateComparisons.run(
                   () -> start(RUNNER_UP),
                   () -> start(BEST),
+                  false,
                   Traffic.ofFiller(WORKLOAD, List.of(new OneAtATime()), List.of())
                       .experimentsFor(List.of(Metric.DECODE))
                       .get(0),
@@ -156,13 +159,20 @@ class SweepBenchmark {
         new LlamaPlan(
             "",
             Binaries.DEFAULT_RELEASE,
+            ImagePlan.NONE,
             model(layers),
             "",
             List.of("-t", "1"),
             Map.of(),
             patience);
     ServerNeeds needs = new ServerNeeds(CONTEXT, TOKENS, 1, null);
-    return new LlamaLauncher(plan, WORKLOAD, needs, Settings.from(Map.of()), Progress.SILENT)
+    return new LlamaLauncher(
+            plan,
+            WORKLOAD,
+            needs,
+            Settings.from(Map.of()),
+            new Images(Settings.from(Map.of()), Progress.SILENT),
+            Progress.SILENT)
         .start(FencePlan.NONE, folder.resolve(layers + ".log"), process -> {});
   }
 

@@ -43,6 +43,20 @@ public @interface ExpectFasterThan {
   /** {@return the address of a running OpenAI-compatible reference} */
   String url() default "";
 
+  /**
+   * {@return the command that starts an OpenAI-compatible reference, as in {@link OpenAiServer}}
+   */
+  String[] command() default {};
+
+  /** {@return a command that stops what {@link #command} left outside its process tree} */
+  String[] stopCommand() default {};
+
+  /** {@return the reference's image, of the same kind of server as the one under test} */
+  String image() default "";
+
+  /** {@return the reference's flags for the container engine, in place of those under test} */
+  String[] containerArgs() default ExpectNoSlowerThan.SAME;
+
   /** {@return the reference's model} */
   String model() default "";
 

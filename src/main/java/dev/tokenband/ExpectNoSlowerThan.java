@@ -19,8 +19,8 @@ import org.apiguardian.api.API;
  * }</pre>
  *
  * <p>The reference takes what it leaves out from the server under test. {@link #binary}, {@link
- * #release} and {@link #url} are one choice. The nearest annotation wins, as {@link LlamaServer}
- * describes.
+ * #release}, {@link #command}, {@link #image} and {@link #url} are one choice. The nearest
+ * annotation wins, as {@link LlamaServer} describes.
  */
 @API(status = API.Status.STABLE, since = "0.1.0")
 @Documented
@@ -30,8 +30,8 @@ import org.apiguardian.api.API;
 @Gated
 public @interface ExpectNoSlowerThan {
   /**
-   * The default of {@link #args}, {@link #env} and {@link #request}: the same as the server under
-   * test.
+   * The default of {@link #args}, {@link #env}, {@link #containerArgs} and {@link #request}: the
+   * same as the server under test.
    */
   String SAME = "<same as the server under test>";
 
@@ -43,6 +43,20 @@ public @interface ExpectNoSlowerThan {
 
   /** {@return the address of a running OpenAI-compatible reference} */
   String url() default "";
+
+  /**
+   * {@return the command that starts an OpenAI-compatible reference, as in {@link OpenAiServer}}
+   */
+  String[] command() default {};
+
+  /** {@return a command that stops what {@link #command} left outside its process tree} */
+  String[] stopCommand() default {};
+
+  /** {@return the reference's image, of the same kind of server as the one under test} */
+  String image() default "";
+
+  /** {@return the reference's flags for the container engine, in place of those under test} */
+  String[] containerArgs() default SAME;
 
   /** {@return the reference's model} */
   String model() default "";

@@ -45,6 +45,15 @@ public @interface LlamaServer {
   String release() default "";
 
   /**
+   * {@return an image whose entry point is llama-server} The model, and files that {@link #args}
+   * name, are mounted read-only.
+   */
+  String image() default "";
+
+  /** {@return flags for the container engine's {@code run}, such as {@code --gpus all}} */
+  String[] containerArgs() default {};
+
+  /**
    * {@return a GGUF file, or an embedded model such as {@code synthetic:moe}} Without it: the
    * setting {@code tokenband.model}, then {@code synthetic:dense}.
    */

@@ -12,7 +12,8 @@ import org.apiguardian.api.API;
 
 /**
  * Measures an OpenAI-compatible server, such as vLLM, SGLang or Ollama. It is attached to by {@link
- * #url}, and then never stopped or changed, or started around each test method by {@link #command}.
+ * #url}, and then never stopped or changed, or started around each test method by {@link #command}
+ * or from an {@link #image}.
  *
  * <pre>{@code
  * @Test
@@ -33,8 +34,8 @@ import org.apiguardian.api.API;
 @Slot(Slot.SERVER)
 public @interface OpenAiServer {
   /**
-   * {@return the server's address, with or without {@code /v1}} With a command, it may hold {@code
-   * {port}}.
+   * {@return the server's address, with or without {@code /v1}} With a command or an image, it may
+   * hold {@code {port}}.
    */
   String url() default "";
 
@@ -54,10 +55,27 @@ public @interface OpenAiServer {
   String[] command() default {};
 
   /**
-   * {@return a command that stops what {@link #command} left outside its process tree, such as a
-   * container}
+   * {@return a command that stops what {@link #command} left outside its process tree} The server
+   * is then not metered.
    */
   String[] stopCommand() default {};
+
+  /**
+   * {@return an image whose entry point is the server} {@code {port}} is the same inside and out.
+   */
+  String image() default "";
+
+  /** {@return flags for the container engine's {@code run}, such as {@code --gpus all}} */
+  String[] containerArgs() default {};
+
+  /**
+   * {@return words to add to {@link #command}, or to give to the {@link #image}} A {@link Sweep}
+   * edits these.
+   */
+  String[] args() default {};
+
+  /** {@return the server's extra environment, as {@code KEY=value}} It may hold {@code {port}}. */
+  String[] env() default {};
 
   /** {@return how long loading may take, and how long the server may then stay silent} */
   int startupSeconds() default 600;

@@ -16,6 +16,10 @@ public final class Options {
 
     OfLlamaServer release(String release);
 
+    OfLlamaServer image(String image);
+
+    OfLlamaServer containerArgs(String... flags);
+
     OfLlamaServer model(String model);
 
     OfLlamaServer label(String label);
@@ -40,6 +44,14 @@ public final class Options {
     OfOpenAiServer command(String... words);
 
     OfOpenAiServer stopCommand(String... words);
+
+    OfOpenAiServer image(String image);
+
+    OfOpenAiServer containerArgs(String... flags);
+
+    OfOpenAiServer args(String... words);
+
+    OfOpenAiServer env(String... assignments);
 
     OfOpenAiServer startupSeconds(int seconds);
   }
@@ -208,6 +220,14 @@ public final class Options {
     S release(String release);
 
     S url(String url);
+
+    S command(String... words);
+
+    S stopCommand(String... words);
+
+    S image(String image);
+
+    S containerArgs(String... flags);
 
     S model(String model);
 

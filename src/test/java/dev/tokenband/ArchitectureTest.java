@@ -9,6 +9,11 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.OpenAiPlan;
+import dev.tokenband.internal.server.llama.FlagTable;
+import dev.tokenband.internal.server.llama.LlamaLauncher;
+import dev.tokenband.internal.server.llama.RunningLlama;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.Programs;
@@ -33,6 +38,7 @@ class ArchitectureTest {
           "core.judge",
           "host.fence",
           "host.telemetry",
+          "host.container",
           "results.receipt",
           "results.write",
           "results.read",
@@ -132,6 +138,24 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(INTERNAL + "measure.scenario")
+        .check(MAIN);
+  }
+
+  @Test
+  void onlyServersAndTheirReaderKnowTheKindsOfServer() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(INTERNAL + "server..", INTERNAL + "core.plan")
+        .and()
+        .doNotHaveSimpleName("ServerReader")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(
+            LlamaPlan.class,
+            OpenAiPlan.class,
+            RunningLlama.class,
+            LlamaLauncher.class,
+            FlagTable.class)
         .check(MAIN);
   }
 

@@ -3,6 +3,7 @@ package dev.tokenband;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
@@ -67,6 +68,40 @@ class OllamaTest {
     @ExpectPlacement(Placement.CPU)
     @ExpectSetup({"engine.name=ollama", "key_cache_type=q8_0"})
     void provesItsSetUp() {}
+  }
+
+  @OpenAiServer(
+      command = "${ollama} serve",
+      model = "dense",
+      env = {
+        "HOME=${home}",
+        "OLLAMA_MODELS=${home}/models",
+        "OLLAMA_NO_CLOUD=1",
+        "OLLAMA_HOST=127.0.0.1:{port}"
+      })
+  @Context(200)
+  @Workload(tokens = 32, repeats = 1)
+  static class TwoOllamas {
+    @Test
+    @ExpectNoSlowerThan(command = "env OLLAMA_KEEP_ALIVE=1h ${ollama} serve", detect = 0.9)
+    void compared() {}
+  }
+
+  @Test
+  void twoCommandsAreCompared() {
+    TestReceipt receipt =
+        new Gate(TwoOllamas.class, output)
+            .set("home", ollamaHome)
+            .set("ollama", CompatServers.ollama())
+            .run("compared")
+            .passed()
+            .receipt();
+
+    Comparison comparison = receipt.comparison();
+    assertThat(comparison.reference().facts().engine().name()).isEqualTo("ollama");
+    assertThat(comparison.reference().command()).contains("OLLAMA_KEEP_ALIVE=1h");
+    assertThat(comparison.reference().env()).containsEntry("OLLAMA_HOST", "127.0.0.1:{port}");
+    assertThat(comparison.changes()).hasSize(1);
   }
 
   @BeforeAll

@@ -68,7 +68,7 @@ public enum Zoo {
     }
   }
 
-  private static synchronized Path library() {
+  static synchronized Path library() {
     if (library == null) {
       try {
         library = compile();

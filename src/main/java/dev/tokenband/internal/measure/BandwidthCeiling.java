@@ -1,7 +1,5 @@
 package dev.tokenband.internal.measure;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tokenband.Metric;
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.result.Machine;
@@ -9,7 +7,7 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.server.launch.RunningServer;
-import dev.tokenband.internal.server.llama.RunningLlama;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** The decode rate that memory bandwidth allows: bandwidth over the bytes read for each token. */
@@ -30,19 +28,12 @@ public final class BandwidthCeiling {
   /** Null where no bandwidth is given, or where it does not bound the rate. */
   private static @Nullable Double at(
       int context, @Nullable Double bandwidth, RunningServer server, Machine machine) {
-    if (bandwidth == null || !(server instanceof RunningLlama llama) || speculates(llama.setup())) {
+    OptionalLong read = bandwidth == null ? OptionalLong.empty() : server.bytesPerToken(context);
+    if (bandwidth == null || read.isEmpty() || speculates(server.setup())) {
       return null;
     }
-    ServerFacts facts = llama.setup().facts();
-    // An unknown cache type counts as the smallest, since too high a ceiling voids no honest run.
-    long bytes =
-        llama.model().weightBytesPerToken()
-            + llama
-                .model()
-                .kvBytesPerToken(
-                    context,
-                    requireNonNullElse(facts.keyCacheType(), "q4_0"),
-                    requireNonNullElse(facts.valueCacheType(), "q4_0"));
+    ServerFacts facts = server.setup().facts();
+    long bytes = read.getAsLong();
     Long cache = machine.cpuCacheBytes();
     boolean mayFitInCache = facts.placement() != Placement.GPU && (cache == null || bytes <= cache);
     return mayFitInCache ? null : bandwidth * BYTES_PER_GB / bytes;

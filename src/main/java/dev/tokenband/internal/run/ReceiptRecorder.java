@@ -7,7 +7,7 @@ import dev.tokenband.internal.core.judge.BuildJudge;
 import dev.tokenband.internal.core.judge.FenceTally;
 import dev.tokenband.internal.core.judge.Misses;
 import dev.tokenband.internal.core.plan.Expectations;
-import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.Comparison;
@@ -231,7 +231,7 @@ final class ReceiptRecorder implements SampleLog {
     Instant written = requireNonNullElse(ended, Instant.now());
     return new TestReceipt(
         TestReceipt.SCHEMA_VERSION,
-        plan == null ? LlamaPlan.KIND : plan.server().kind(),
+        plan == null ? ServerPlan.USUAL_KIND : plan.server().kind(),
         plan == null || plan.server().label().isEmpty() ? defaultLabel() : plan.server().label(),
         rowId,
         identity.name(),

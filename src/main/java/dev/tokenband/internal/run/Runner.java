@@ -1,6 +1,5 @@
 package dev.tokenband.internal.run;
 
-import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.TestPlan;
@@ -109,7 +108,7 @@ public final class Runner {
       recorder.write();
       // The registry has no row for an arrival rate.
       if (!test.traffic().scheduled()
-          && (test.traffic().overlapping() || plan.server() instanceof OpenAiPlan)) {
+          && (test.traffic().overlapping() || plan.server().leavesRegistryRecord())) {
         Disk.replace(plan.file(RegistryRecord.FILE_NAME), Json.pretty(RegistryRecord.of(receipt)));
       }
       markers = Publisher.afterTest(plan.settings(), file, receipt);

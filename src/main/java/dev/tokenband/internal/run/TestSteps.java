@@ -2,8 +2,6 @@ package dev.tokenband.internal.run;
 
 import dev.tokenband.Fence;
 import dev.tokenband.internal.core.plan.Band;
-import dev.tokenband.internal.core.plan.LlamaPlan;
-import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.Series;
@@ -23,7 +21,6 @@ import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Progress;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -71,16 +68,12 @@ final class TestSteps implements CheckContext {
   }
 
   private boolean awaitQuiet() {
-    boolean attached = plan().server() instanceof OpenAiPlan api && api.command().isEmpty();
+
     String cpus = plan().fences().cpus();
     Optional<String> busy =
-        attached
+        plan().server().attached()
             ? Quiet.awaitCpus(QUIET_LIMIT, cpus, progress)
-            : Quiet.await(
-                QUIET_LIMIT,
-                cpus,
-                plan().server() instanceof LlamaPlan llama ? llama.env() : Map.of(),
-                progress);
+            : Quiet.await(QUIET_LIMIT, cpus, plan().server().env(), progress);
     recorder.quiet(busy.map(why -> "after " + QUIET_LIMIT.toSeconds() + " s of waiting, " + why));
     if (busy.isPresent()) {
       record(Findings.of(recorder.judgeFences(Set.of(Fence.QUIET))));

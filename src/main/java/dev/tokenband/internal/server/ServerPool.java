@@ -5,6 +5,7 @@ import dev.tokenband.internal.core.plan.OpenAiPlan;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.host.container.Images;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerLauncher;
@@ -23,6 +24,7 @@ public final class ServerPool implements AutoCloseable {
   private final TestPlan plan;
   private final ServerNeeds needs;
   private final Progress progress;
+  private final Images images;
   // An attached server may still have an earlier test's prompts in its cache.
   private final int promptSeed = ThreadLocalRandom.current().nextInt();
   private final Map<List<Object>, ServerLauncher> launchers = new HashMap<>();
@@ -31,6 +33,7 @@ public final class ServerPool implements AutoCloseable {
     this.plan = plan;
     this.needs = needs;
     this.progress = progress;
+    images = new Images(plan.settings(), progress);
   }
 
   /** Installs what that server needs, and refuses it if it cannot work. */
@@ -44,12 +47,13 @@ public final class ServerPool implements AutoCloseable {
         List.of(server, workload),
         key ->
             server instanceof LlamaPlan llama
-                ? new LlamaLauncher(llama, workload, needs, plan.settings(), progress)
+                ? new LlamaLauncher(llama, workload, needs, plan.settings(), images, progress)
                 : new OpenAiLauncher(
                     (OpenAiPlan) server,
                     workload,
                     promptSeed,
-                    plan.settings().cache(),
+                    plan.settings(),
+                    images,
                     progress,
                     System.getenv()));
   }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -141,6 +142,13 @@ public final class Secrets {
               ? mask(argument)
               : mask(argument.substring(0, argument.length() - secretLength)) + MASK);
     }
+    return masked;
+  }
+
+  /** Variables in the order of their names, with their secrets masked. */
+  public Map<String, String> mask(Map<String, String> variables) {
+    Map<String, String> masked = new TreeMap<>();
+    variables.forEach((name, value) -> masked.put(name, namesSecret(name) ? MASK : mask(value)));
     return masked;
   }
 

@@ -29,9 +29,6 @@ public final class SetupDifferences {
   private static final double HIT_RATE_STEP = 0.02;
   private static final double LOAD_STEP = 0.5;
 
-  /** The cache takes what memory is free, so its size differs a little from start to start. */
-  private static final double CACHE_STEP = 0.05;
-
   /**
    * One of the two. Null is what is not known.
    *
@@ -92,6 +89,7 @@ public final class SetupDifferences {
     if (was != null && now != null) {
       found.addItems("flags", options(was.flags()), options(now.flags()));
       found.addItems("environment", variables(was.env()), variables(now.env()));
+      found.addItems("container flags", containerFlags(was), containerFlags(now));
       found.model(was.model(), now.model());
       found.build(was, now);
     }
@@ -162,10 +160,8 @@ public final class SetupDifferences {
     add("prefix caching", onOff(was.prefixCaching()), onOff(now.prefixCaching()));
     add("GiB offloaded to the CPU", was.cpuOffloadGib(), now.cpuOffloadGib());
     add("quantization", was.quantization(), now.quantization());
-    Long before = was.kvCacheTokens();
-    Long after = now.kvCacheTokens();
-    if (before != null && after != null && Math.abs(before - after) >= CACHE_STEP * before) {
-      add("KV cache tokens", before, after);
+    if (was.hasOtherCacheSizeThan(now)) {
+      add("KV cache tokens", was.kvCacheTokens(), now.kvCacheTokens());
     }
     add("engine", was.name(), now.name());
     add("engine version", was.version(), now.version());
@@ -208,12 +204,34 @@ public final class SetupDifferences {
     }
   }
 
+  private static @Nullable List<String> containerFlags(Setup setup) {
+    return setup.image() == null ? null : options(setup.image().containerArgs());
+  }
+
+  private void image(Setup.@Nullable Image was, Setup.@Nullable Image now) {
+    if (was == null || now == null || !was.id().equals(now.id())) {
+      lines.add(
+          "image: %s -> %s"
+              .formatted(
+                  was == null ? "none" : was.describe(), now == null ? "none" : now.describe()));
+    }
+  }
+
   private void build(Setup was, Setup now) {
+    if (was.image() != null || now.image() != null) {
+      image(was.image(), now.image());
+      add("build", was.facts().build(), now.facts().build());
+      return;
+    }
     Setup.Build old = was.build();
     Setup.Build current = now.build();
     if (old == null || current == null) {
       add("build", was.facts().build(), now.facts().build());
       add("server", was.url(), now.url());
+      add(
+          "program",
+          was.command().stream().findFirst().orElse(null),
+          now.command().stream().findFirst().orElse(null));
       return;
     }
     Set<String> changed = new TreeSet<>(old.libraries().keySet());

@@ -4,8 +4,12 @@ import dev.tokenband.internal.support.Secrets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** An OpenAI-compatible server: started by {@code command} if there is one, else attached to. */
+/**
+ * An OpenAI-compatible server: started by {@code command} or from {@code image}, or else attached
+ * to.
+ */
 public record OpenAiPlan(
     String url,
     String model,
@@ -13,8 +17,13 @@ public record OpenAiPlan(
     String apiKeyEnv,
     List<String> command,
     List<String> stopCommand,
+    ImagePlan image,
+    List<String> args,
+    Map<String, String> env,
     Duration startup)
     implements ServerPlan {
+  /** Stands for a free port. */
+  public static final String PORT = "{port}";
 
   public OpenAiPlan {
     // Refused at once, and not quoted: these parts often hold a key.
@@ -26,7 +35,9 @@ public record OpenAiPlan(
   @Override
   public Secrets secrets() {
     String key = apiKeyEnv.isEmpty() ? null : System.getenv(apiKeyEnv);
-    return Secrets.in(command, System.getenv())
+    return Secrets.in(words(), System.getenv())
+        .and(Secrets.in(List.of(), env))
+        .and(image.secrets())
         .and(Secrets.in(stopCommand, Map.of()))
         .and(key == null ? "" : key);
   }
@@ -34,5 +45,45 @@ public record OpenAiPlan(
   @Override
   public String kind() {
     return "openai-server";
+  }
+
+  /** The command with its arguments, or those of the image. */
+  public List<String> words() {
+    return Stream.concat(command.stream(), args.stream()).toList();
+  }
+
+  @Override
+  public OpenAiPlan withArgs(List<String> flags) {
+    return new OpenAiPlan(
+        url,
+        model,
+        label,
+        apiKeyEnv,
+        command,
+        stopCommand,
+        image,
+        List.copyOf(flags),
+        env,
+        startup);
+  }
+
+  @Override
+  public boolean attached() {
+    return command.isEmpty() && !image.isGiven();
+  }
+
+  @Override
+  public String fixedAddress() {
+    return attached() || url.contains(PORT) ? "" : url;
+  }
+
+  @Override
+  public boolean usesDefaultBuild() {
+    return false;
+  }
+
+  @Override
+  public boolean leavesRegistryRecord() {
+    return true;
   }
 }

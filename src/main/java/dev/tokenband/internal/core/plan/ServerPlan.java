@@ -2,9 +2,14 @@ package dev.tokenband.internal.core.plan;
 
 import dev.tokenband.internal.support.Secrets;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 
 /** A server to measure. Strings that were not given are empty. */
-public interface ServerPlan {
+public sealed interface ServerPlan permits LlamaPlan, OpenAiPlan {
+  /** The kind in the receipt of a test whose server could not be read. */
+  String USUAL_KIND = "llama-server";
+
   /** As receipts name this kind of server. */
   String kind();
 
@@ -12,7 +17,32 @@ public interface ServerPlan {
 
   String label();
 
+  /** The flags that a sweep edits. */
+  List<String> args();
+
+  Map<String, String> env();
+
+  ImagePlan image();
+
   Duration startup();
 
   Secrets secrets();
+
+  ServerPlan withArgs(List<String> flags);
+
+  /** Whether it is somebody else's, and so is never started or stopped. */
+  boolean attached();
+
+  /** Where every start listens, so that two cannot be up at once. Empty where a port is chosen. */
+  String fixedAddress();
+
+  /** Whether nothing names its build, so that a default stands in. */
+  boolean usesDefaultBuild();
+
+  /** Whether each of its tests leaves a record for the registry. */
+  boolean leavesRegistryRecord();
+
+  default boolean collidesWith(ServerPlan other) {
+    return !fixedAddress().isEmpty() && fixedAddress().equals(other.fixedAddress());
+  }
 }

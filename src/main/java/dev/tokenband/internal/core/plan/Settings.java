@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param binary empty when not set, like {@code model}
  * @param bandwidth memory bandwidth in GB/s
+ * @param containerEngine empty for the first that works
  */
 public record Settings(
     String binary,
@@ -27,7 +28,8 @@ public record Settings(
     boolean record,
     @Nullable Path history,
     @Nullable String machine,
-    @Nullable Double bandwidth) {
+    @Nullable Double bandwidth,
+    String containerEngine) {
 
   public static final String PREFIX = "tokenband.";
 
@@ -61,6 +63,9 @@ public record Settings(
   /** Memory bandwidth in GB/s, from which the ceiling is derived. */
   public static final String BANDWIDTH = PREFIX + "bandwidth";
 
+  /** The program that runs images: docker, podman or a path. Without it, the first that works. */
+  public static final String CONTAINER_ENGINE = PREFIX + "containerEngine";
+
   /** The one invocation of a parameterized or repeated test to run, by its number. */
   public static final String INVOCATION = PREFIX + "invocation";
 
@@ -76,6 +81,7 @@ public record Settings(
           HISTORY,
           MACHINE,
           BANDWIDTH,
+          CONTAINER_ENGINE,
           INVOCATION);
 
   /** Reads the settings among {@code parameters}, which may hold other keys too. */
@@ -104,7 +110,8 @@ public record Settings(
         chooses(RECORD, text, "true", "false"),
         path(HISTORY, text).orElse(null),
         text.apply(MACHINE).isEmpty() ? null : text.apply(MACHINE),
-        bandwidth(text.apply(BANDWIDTH)));
+        bandwidth(text.apply(BANDWIDTH)),
+        text.apply(CONTAINER_ENGINE));
   }
 
   private static Optional<Path> path(String key, Function<String, String> text) {

@@ -20,4 +20,13 @@ public record EngineFacts(
     @Nullable String quantization,
     @Nullable Long kvCacheTokens,
     @Nullable Double cpuOffloadGib,
-    @Nullable List<String> kernelFallbacks) {}
+    @Nullable List<String> kernelFallbacks) {
+  /** The cache takes what memory is free, so its size differs a little from start to start. */
+  private static final double CACHE_STEP = 0.05;
+
+  public boolean hasOtherCacheSizeThan(EngineFacts other) {
+    return kvCacheTokens != null
+        && other.kvCacheTokens != null
+        && Math.abs(kvCacheTokens - other.kvCacheTokens) >= CACHE_STEP * kvCacheTokens;
+  }
+}

@@ -23,7 +23,35 @@ public record Setup(
     Map<String, String> env,
     ServerFacts facts,
     @Nullable Boolean slotsSpeculate,
-    List<String> checks) {
+    List<String> checks,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Image image) {
+
+  /** For a server that is in no container of ours. */
+  public Setup(
+      @Nullable String url,
+      @Nullable Build build,
+      Model model,
+      List<String> flags,
+      List<String> command,
+      Map<String, String> env,
+      ServerFacts facts,
+      @Nullable Boolean slotsSpeculate,
+      List<String> checks) {
+    this(url, build, model, flags, command, env, facts, slotsSpeculate, checks, null);
+  }
+
+  /**
+   * The identity of a container's image.
+   *
+   * @param id the engine's own, a hash of the content
+   * @param digest the one to pull it by, or else its id
+   */
+  public record Image(String name, String id, String digest, List<String> containerArgs) {
+    public String describe() {
+      String hash = digest.substring(digest.indexOf(':') + 1);
+      return name + ", digest " + hash.substring(0, Math.min(12, hash.length()));
+    }
+  }
 
   /** By the log, or else by the API; null if neither says. */
   public @Nullable Boolean speculates() {

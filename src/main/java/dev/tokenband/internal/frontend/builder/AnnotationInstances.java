@@ -47,6 +47,19 @@ public final class AnnotationInstances {
     return proxy(type, (self, method, arguments) -> values.get(method.getName()));
   }
 
+  /** Each attribute of an annotation, by its name. */
+  static Map<String, Object> valuesOf(Annotation annotation) {
+    Map<String, Object> values = new HashMap<>();
+    try {
+      for (Method attribute : annotation.annotationType().getDeclaredMethods()) {
+        values.put(attribute.getName(), attribute.invoke(annotation));
+      }
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Cannot read " + annotation.annotationType(), e);
+    }
+    return values;
+  }
+
   private static <T> T proxy(Class<T> type, InvocationHandler handler) {
     Object identity = new Object();
     return type.cast(

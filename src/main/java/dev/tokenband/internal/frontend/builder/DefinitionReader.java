@@ -65,7 +65,7 @@ public final class DefinitionReader {
    */
   public TestDefinition read(Function<Secrets, TestIdentity> identity, boolean readsFigures) {
     ServerReader servers = new ServerReader(settings, placeholders);
-    ServerPlan server = servers.read(declared);
+    ServerPlan server = servers.read(ServerReader.declaredIn(declared));
     Expectations expected = expectations();
     TrafficReader trafficReader = new TrafficReader(declared, placeholders);
     Traffic traffic = trafficReader.read().askingFor(JudgedMetrics.namedIn(declared));

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 /**
  * Expands {@code ${key}} and {@code ${key:default}}, where a key that is a number names one of the
  * test's arguments. In flags, {@code ${key...}} gives several words. A value is taken as it is,
- * never expanded again.
+ * never expanded again. <code>${$}</code> is a dollar sign that opens no placeholder.
  */
 public final class Placeholders {
   private static final String SPLIT = "...";
@@ -56,6 +56,11 @@ public final class Placeholders {
     return new Placeholders(key -> Optional.empty(), List.of(), false);
   }
 
+  /** A template that expands to this very text. */
+  public static String literal(String text) {
+    return text.replace("${", "${$}{");
+  }
+
   static boolean namesAnArgument(String template) {
     return argumentsIn(template).findAny().isPresent();
   }
@@ -69,7 +74,12 @@ public final class Placeholders {
 
   /** The keys of all placeholders in a text, also of those in defaults. */
   public static List<String> keysIn(String text) {
-    return OPENING.matcher(text).results().map(match -> match.group(1)).toList();
+    return OPENING
+        .matcher(text)
+        .results()
+        .map(match -> match.group(1))
+        .filter(key -> !key.equals("$"))
+        .toList();
   }
 
   public boolean readAnArgument() {
@@ -189,6 +199,9 @@ public final class Placeholders {
   }
 
   private Optional<String> lookUp(String key, Predicate<String> counts) {
+    if (key.equals("$")) {
+      return Optional.of("$");
+    }
     if (isArgument(key)) {
       readAnArgument = true;
       return arguments.stream().skip(Integer.parseInt(key)).findFirst().filter(counts);

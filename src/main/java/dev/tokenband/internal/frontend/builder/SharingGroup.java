@@ -69,7 +69,9 @@ public final class SharingGroup implements AutoCloseable {
       ServerReader servers = new ServerReader(member.usableSettings(), placeholders);
       return Optional.of(
           new Size(
-              known ? Optional.of(servers.read(declared)) : Optional.empty(),
+              known
+                  ? Optional.of(servers.read(ServerReader.declaredIn(declared)))
+                  : Optional.empty(),
               traffic.workload().embeddings(),
               traffic.needs(null)));
     } catch (TokenbandException wrong) {

@@ -1,7 +1,6 @@
 package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.LlamaServer;
-import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.Settings;
@@ -66,9 +65,7 @@ public record TestRequest(
   /** With no sign that any option arrives, a default may stand in for one that Gradle dropped. */
   private void refuseSilentDefaults(ServerPlan server, Placeholders placeholders) {
     List<String> defaults = new ArrayList<>(placeholders.defaulted());
-    if (server instanceof LlamaPlan llama
-        && llama.binary().isEmpty()
-        && llama.release().isEmpty()) {
+    if (server.usesDefaultBuild()) {
       defaults.add(Settings.BINARY);
     }
     if (server.model().equals(SyntheticModels.DEFAULT)

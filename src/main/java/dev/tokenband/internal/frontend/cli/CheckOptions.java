@@ -15,8 +15,10 @@ import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.support.Words;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Stack;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -28,22 +30,73 @@ final class CheckOptions {
 
   @Option(
       names = "--binary",
-      required = true,
       paramLabel = "SERVER",
       description = "The llama-server under test: a path, or a release such as 9222.")
-  private String binary = "";
+  private @Nullable String binary;
+
+  @Option(
+      names = "--command",
+      paramLabel = "COMMAND",
+      parameterConsumer = NextWord.class,
+      description = "Or an OpenAI-compatible server's command, with {port}, as one quoted word.")
+  private @Nullable String command;
+
+  @Option(
+      names = "--image",
+      paramLabel = "IMAGE",
+      description =
+          "Or an image: of an OpenAI-compatible server if {port} or --url is given, else of llama-server.")
+  private @Nullable String image;
+
+  @Option(
+      names = "--url",
+      paramLabel = "URL",
+      description = "Or a running server; or where --command or --image will listen.")
+  private @Nullable String url;
 
   @Option(
       names = "--against",
-      required = true,
       paramLabel = "SERVER",
       description = "The reference: a path, a release, or the URL of a running server.")
-  private String against = "";
+  private @Nullable String against;
+
+  @Option(
+      names = "--against-command",
+      paramLabel = "COMMAND",
+      parameterConsumer = NextWord.class,
+      description = "Or the reference's command.")
+  private @Nullable String againstCommand;
+
+  @Option(
+      names = "--against-image",
+      paramLabel = "IMAGE",
+      description = "Or the reference's image.")
+  private @Nullable String againstImage;
+
+  @Option(
+      names = "--container-args",
+      paramLabel = "FLAGS",
+      parameterConsumer = NextWord.class,
+      description = "Flags for the container engine's run, as one quoted word.")
+  private String containerArgs = "";
+
+  @Option(
+      names = "--container-engine",
+      paramLabel = "PROGRAM",
+      description = "docker, podman or a path (default: the first that works).")
+  private String containerEngine = "";
+
+  @Option(
+      names = "--api-key-env",
+      paramLabel = "VARIABLE",
+      description = "The variable that holds an OpenAI-compatible server's key.")
+  private String apiKeyEnv = "";
 
   @Option(
       names = "--model",
       paramLabel = "MODEL",
-      description = "A GGUF file or an embedded model (default: synthetic:dense).")
+      description =
+          "A GGUF file, an embedded model (default: synthetic:dense), or the name to ask for.")
   private String model = "";
 
   @Option(
@@ -180,17 +233,9 @@ final class CheckOptions {
   /** {@code typed} is the command line, from which the receipt says how to run it again. */
   TestDefinition define(List<String> typed) {
     Require.atLeast("--startup-seconds", startupSeconds, 1);
-    requireServer("--binary", binary);
-    requireServer("--against", against);
+    requireBothServers();
     Tokenband builder =
-        Tokenband.test("check")
-            .llamaServer(
-                server ->
-                    (isRelease(binary) ? server.release(binary) : server.binary(binary))
-                        .model(model)
-                        .args(args)
-                        .env(env)
-                        .startupSeconds(startupSeconds))
+        declareServer(Tokenband.test("check"))
             .workload(workload -> workload.tokens(tokens))
             .fenced(fences -> fences.cpus(cpus))
             .expectNoSlowerThan(this::compare);
@@ -213,6 +258,8 @@ final class CheckOptions {
                 output,
                 Settings.CACHE,
                 cache,
+                Settings.CONTAINER_ENGINE,
+                containerEngine,
                 Settings.OFFLINE,
                 String.valueOf(offline)));
     return new DefinitionReader(builder.declaration(), settings, Placeholders.none())
@@ -226,6 +273,59 @@ final class CheckOptions {
             false);
   }
 
+  private void requireBothServers() {
+    requireText("--binary", binary, "the path of a llama-server, or a release such as 9222");
+    requireText("--against", against, "the path of a llama-server, or a release such as 9222");
+    requireText("--command", command, "a server's command");
+    requireText("--against-command", againstCommand, "a server's command");
+    requireText("--image", image, "the name of an image");
+    requireText("--against-image", againstImage, "the name of an image");
+    requireText("--url", url, "the address of a server");
+    Require.that(
+        binary == null
+            ? count(command, image) == 1 || count(command, image, url) == 1
+            : count(command, image, url) == 0,
+        "Name the server under test with one of --binary, --command, --image and --url.");
+    Require.that(
+        count(against, againstCommand, againstImage) == 1,
+        "Name the reference with one of --against, --against-command and --against-image.");
+  }
+
+  private static long count(@Nullable String... options) {
+    return Stream.of(options).filter(Objects::nonNull).count();
+  }
+
+  private Tokenband declareServer(Tokenband test) {
+    String named = requireNonNullElse(binary, "");
+    String ownContainerArgs = image == null && againstImage != null ? "" : containerArgs;
+    boolean namesItsPort = (args + containerArgs + String.join("", env)).contains("{port}");
+    if (binary != null || (command == null && url == null && !namesItsPort)) {
+      Require.that(
+          apiKeyEnv.isEmpty(), "--api-key-env is for an OpenAI-compatible server. Remove it.");
+      return test.llamaServer(
+          server ->
+              (isRelease(named) ? server.release(named) : server.binary(named))
+                  .image(requireNonNullElse(image, ""))
+                  .containerArgs(ownContainerArgs)
+                  .model(model)
+                  .args(args)
+                  .env(env)
+                  .startupSeconds(startupSeconds));
+    }
+    return test.openAiServer(
+        server ->
+            server
+                .url(requireNonNullElse(url, ""))
+                .command(requireNonNullElse(command, ""))
+                .image(requireNonNullElse(image, ""))
+                .containerArgs(ownContainerArgs)
+                .apiKeyEnv(apiKeyEnv)
+                .model(model)
+                .args(args)
+                .env(env)
+                .startupSeconds(startupSeconds));
+  }
+
   private void compare(Options.OfExpectNoSlowerThan comparison) {
     comparison
         .detect(detect)
@@ -233,7 +333,14 @@ final class CheckOptions {
         .metrics(metrics)
         .budgetSeconds(budgetSeconds)
         .model(requireNonNullElse(againstModel, ""));
-    if (against.matches("(?i)https?://.*")) {
+    if (against == null) {
+      comparison
+          .command(requireNonNullElse(againstCommand, ""))
+          .image(requireNonNullElse(againstImage, ""));
+      if (image == null && againstImage != null) {
+        comparison.containerArgs(containerArgs);
+      }
+    } else if (against.matches("(?i)https?://.*")) {
       Require.that(
           againstArgs == null && againstEnv == null,
           "A running server takes no --against-args or --against-env. Remove them.");
@@ -256,9 +363,8 @@ final class CheckOptions {
     return RELEASE.matcher(server).matches();
   }
 
-  private static void requireServer(String option, String server) {
-    Require.that(
-        !server.isBlank(),
-        option + " is empty. Give the path of a llama-server, or a release such as 9222.");
+  /** A script passes an empty word for a variable that it lacks. */
+  private static void requireText(String option, @Nullable String value, String what) {
+    Require.that(value == null || !value.isBlank(), option + " is empty. Give " + what + ".");
   }
 }

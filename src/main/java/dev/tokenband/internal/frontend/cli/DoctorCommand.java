@@ -2,7 +2,6 @@ package dev.tokenband.internal.frontend.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.Setup;
@@ -20,7 +19,6 @@ import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
@@ -72,8 +70,7 @@ final class DoctorCommand extends Subcommand {
 
   private static Optional<String> fault(ServerBinary server) {
     try {
-      var unused =
-          LlamaHelp.ask(server, new LlamaPlan("", "", "", "", List.of(), Map.of(), HELP_LIMIT));
+      LlamaHelp.check(server, HELP_LIMIT);
       return Optional.empty();
     } catch (TokenbandException broken) {
       return Optional.of(String.valueOf(broken.getMessage()));

@@ -9,7 +9,6 @@ import dev.tokenband.Receipt;
 import dev.tokenband.internal.run.ReceiptView;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.Words;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.DoubleSummaryStatistics;
@@ -24,14 +23,14 @@ final class ProposedGate {
   /** A band that is any wider could not catch a halving. */
   private static final double MOST_MARGIN = 0.45;
 
-  private final PastedCommand command;
+  private final PastedServer server;
   private final Receipt receipt;
   private final int context;
   private final DoubleSummaryStatistics rates;
   private final double median;
 
-  ProposedGate(PastedCommand command, Receipt receipt, int context) {
-    this.command = command;
+  ProposedGate(PastedServer server, Receipt receipt, int context) {
+    this.server = server;
     this.receipt = receipt;
     this.context = context;
     rates =
@@ -63,10 +62,13 @@ final class ProposedGate {
   String render(String template) {
     Map<String, Object> values = new HashMap<>();
     // JSON's quoting is also YAML's and Java's. A template leaves out what is empty.
-    values.put("binary", command.binary().isEmpty() ? "" : Json.line(command.binary()));
-    values.put("model", command.model().isEmpty() ? "" : Json.line(command.model()));
-    values.put("args", Json.line(Words.join(command.args())));
-    values.put("env", command.env().stream().map(Json::line).collect(joining(", ")));
+    values.put("llama", server.llama());
+    values.put(
+        "attributes",
+        server.attributes().entrySet().stream()
+            .map(each -> Map.of("name", each.getKey(), "value", Json.line(each.getValue())))
+            .toList());
+    values.put("env", server.env().stream().map(Json::line).collect(joining(", ")));
     values.put("archs", receipt.buildArchs().stream().map(String::valueOf).collect(joining(",")));
     values.put(
         "cpu",

@@ -113,6 +113,18 @@ final class Cgroup {
     return nanos == null ? null : nanos / 1000;
   }
 
+  /** Empty where there is none. */
+  Optional<Long> memoryLimit() {
+    return number("memory.max", "").or(() -> number("memory.limit_in_bytes", ""));
+  }
+
+  boolean mayFreeze() {
+    return file("cgroup.freeze")
+        .or(() -> file("freezer.state"))
+        .filter(Files::isWritable)
+        .isPresent();
+  }
+
   boolean killedForMemory() {
     Optional<Long> kills =
         number("memory.events", "oom_kill ").or(() -> number("memory.oom_control", "oom_kill "));

@@ -55,7 +55,7 @@ final class CgroupLimits {
     }
   }
 
-  private static boolean within(String cpus, String offered) {
+  static boolean within(String cpus, String offered) {
     BitSet available = new BitSet();
     ranges(offered).forEach(range -> available.set(range.first, range.last + 1));
     return ranges(cpus)

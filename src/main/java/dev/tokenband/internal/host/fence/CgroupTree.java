@@ -9,16 +9,18 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * A mounted cgroup hierarchy, and this JVM's place in it.
+ * A mounted cgroup hierarchy, and one process's place in it.
  *
  * @param controllers those of a v1 hierarchy; empty for v2
  */
 record CgroupTree(List<String> controllers, Path mount, Path own) {
 
   static List<CgroupTree> mounted() {
-    return parse(
-        KernelFiles.read(Path.of("/proc/self/mountinfo")),
-        KernelFiles.read(Path.of("/proc/self/cgroup")));
+    return listedIn(Path.of("/proc/self/cgroup"));
+  }
+
+  static List<CgroupTree> listedIn(Path membership) {
+    return parse(KernelFiles.read(Path.of("/proc/self/mountinfo")), KernelFiles.read(membership));
   }
 
   static List<CgroupTree> parse(String mountInfo, String membership) {

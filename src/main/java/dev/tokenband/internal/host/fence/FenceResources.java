@@ -33,6 +33,11 @@ final class FenceResources {
   final Netns netns;
 
   /**
+   * Whether the process only asks an engine for a container, which then has a cgroup of its own.
+   */
+  volatile boolean engineClient;
+
+  /**
    * The lifeline is told of each resource before it is created, so a crash at any moment leaks
    * nothing.
    */

@@ -40,6 +40,22 @@ public final class FencedLaunch implements AutoCloseable {
     return new FencedLaunch(new FenceResources(HostTools.CURRENT, plan, wantNetns, parents));
   }
 
+  /**
+   * For the client of a container engine. The engine sets the container's limits, and the stop
+   * command must be safe to run twice.
+   */
+  public static FencedLaunch forEngineClient(Path cache) {
+    FencedLaunch launch = prepare(FencePlan.NONE, false, cache);
+    launch.resources.engineClient = true;
+    launch.resources.lifeline.repeatStopCommand();
+    return launch;
+  }
+
+  /** From now on that cgroup may be frozen: if the JVM dies, it is thawed. */
+  public void watch(ContainerCgroup container) {
+    resources.lifeline.watchContainer(container.folders());
+  }
+
   /** Where the server must listen if it gets a network namespace; otherwise use a loopback port. */
   public Optional<Path> socket() {
     return resources.netns.available() ? Optional.of(resources.socket()) : Optional.empty();
@@ -56,7 +72,11 @@ public final class FencedLaunch implements AutoCloseable {
     if (!resources.netns.available()) {
       reasons.put(Fence.NETNS, resources.netns.obstacle());
     }
-    resources.cgroup.obstacle().ifPresent(reason -> reasons.put(Fence.CGROUP, reason));
+    resources
+        .cgroup
+        .obstacle()
+        .filter(reason -> !resources.engineClient)
+        .ifPresent(reason -> reasons.put(Fence.CGROUP, reason));
     return reasons;
   }
 

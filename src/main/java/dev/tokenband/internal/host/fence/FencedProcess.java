@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A server that runs inside its fences, from its start until all of it is cleaned up. */
 final class FencedProcess implements ServerProcess {
-  private static final Duration STOP_GRACE = Duration.ofSeconds(2);
+  private static final Duration CLIENT_GRACE = Duration.ofSeconds(5);
   private static final Duration STOP_LIMIT = Duration.ofSeconds(60);
   private static final Duration KILL_LIMIT = Duration.ofSeconds(30);
   private static final long DAEMON_POLL_NANOS = 200_000_000;
@@ -144,12 +144,25 @@ final class FencedProcess implements ServerProcess {
 
   @Override
   public Optional<CgroupCounters> counters() {
-    return resources.cgroup.counters();
+    return inCgroup() ? resources.cgroup.counters() : Optional.empty();
   }
 
   @Override
   public @Nullable Long cpuUsageUsec() {
-    return resources.cgroup.cpuUsageUsec();
+    return inCgroup() ? resources.cgroup.cpuUsageUsec() : null;
+  }
+
+  /** What has left the cgroup, as under systemd-run, is counted only process by process. */
+  private boolean inCgroup() {
+    return lastReport.held().contains(Fence.CGROUP);
+  }
+
+  @Override
+  public Optional<String> unmetered() {
+    return stopCommand.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "a server with a stopCommand runs outside our cgroup; for a container, use image in place of command");
   }
 
   /** Checks the fences. After the server has ended, it returns the result of the last check. */
@@ -192,14 +205,13 @@ final class FencedProcess implements ServerProcess {
       return;
     }
     thaw();
-    CompletableFuture<Void> stopping =
-        stopCommand.isEmpty()
-            ? CompletableFuture.completedFuture(null)
-            : UninterruptibleWait.inBackground("stop", this::runStopCommand);
-    UninterruptibleWait.until(STOP_GRACE, stopping::isDone);
+    boolean lingers = !stopCommand.isEmpty() && !stop();
     boolean ended = UninterruptibleWait.until(KILL_LIMIT, this::killRest);
     closed = true;
-    stopping.join();
+    if (lingers && resources.engineClient) {
+      // It may have been about to create its container.
+      stop();
+    }
     resources.lifeline.forgetStopCommand();
     if (ended) {
       resources.lifeline.forgetTarget();
@@ -214,6 +226,14 @@ final class FencedProcess implements ServerProcess {
               + ", which would disturb the next measurement. End them yourself, and do not start"
               + " the server as another user.");
     }
+  }
+
+  /**
+   * Whether the command then ended by itself. An engine's client still has its container to remove.
+   */
+  private boolean stop() {
+    UninterruptibleWait.inBackground("stop", this::runStopCommand).join();
+    return UninterruptibleWait.until(CLIENT_GRACE, () -> !process.isAlive());
   }
 
   /** Whether nothing was left to kill. */

@@ -68,6 +68,18 @@ final class Lifeline {
     require(text.toString());
   }
 
+  void repeatStopCommand() {
+    require("again=1");
+  }
+
+  /** A frozen process ignores even SIGKILL on cgroup v1, so it is thawed before it is stopped. */
+  void watchContainer(List<Path> cgroupFolders) {
+    require(
+        "thaw_container() { thaw_cgroup "
+            + Words.join(cgroupFolders.stream().map(Path::toString).toList())
+            + "; }");
+  }
+
   /** Without a shell, a shutdown hook covers Ctrl-C at least. */
   void orAtShutdown(Runnable cleanUp) {
     if (shell == null) {

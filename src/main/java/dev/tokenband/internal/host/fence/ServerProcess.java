@@ -23,6 +23,19 @@ public interface ServerProcess extends AutoCloseable {
   /** Why the log is incomplete, such as a full disk or a flood. */
   Optional<String> logProblem();
 
+  /** Why it will never get ready, where that is plain already. */
+  default Optional<String> startProblem() {
+    return logProblem();
+  }
+
+  /**
+   * Why its processes, counters and fences say nothing about the server, as those of an engine's
+   * client. Ask once the server is ready.
+   */
+  default Optional<String> unmetered() {
+    return Optional.empty();
+  }
+
   /** Empty where there is no cgroup. */
   Optional<CgroupCounters> counters();
 
@@ -38,6 +51,11 @@ public interface ServerProcess extends AutoCloseable {
   boolean freeze();
 
   void thaw();
+
+  /** Whether freezing and thawing are quick enough for slices of a few milliseconds. */
+  default boolean switchesQuickly() {
+    return true;
+  }
 
   /** The {@link System#nanoTime} at which the latest freeze or thaw was asked of the kernel. */
   default long switchedAt() {

@@ -19,8 +19,12 @@ interface Gpus {
   /** Empty where there is no GPU. */
   List<String> names();
 
-  /** All GPUs together, now. This may take a while. */
-  GpuReading read();
+  /** Each GPU, now. This may take a while. */
+  List<GpuReading> readEach();
+
+  default GpuReading read() {
+    return readEach().stream().reduce(GpuReading.NONE, GpuReading::plus);
+  }
 
   /** The processes that hold GPU memory, largest first, where the driver tells. */
   List<Long> holders();

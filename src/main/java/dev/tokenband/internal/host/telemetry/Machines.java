@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ public final class Machines {
 
   private Machines() {}
 
-  /** The memory of all GPUs together. */
+  /** The memory of one card. */
   public record GpuMemory(long usedMib, long totalMib) {}
 
   public static Machine describe() {
@@ -54,18 +53,22 @@ public final class Machines {
     return OwnCgroup.CURRENT.availableBytes(hostBytes) >> 20;
   }
 
-  /** Empty where no GPU tells. */
-  public static Optional<GpuMemory> gpuMemory() {
+  /**
+   * Each card that tells, always in the same order. A model that fills one gains nothing from the
+   * others.
+   */
+  public static List<GpuMemory> gpuMemory() {
     return gpuMemory(gpus());
   }
 
-  static Optional<GpuMemory> gpuMemory(Gpus gpus) {
-    GpuReading reading = gpus.read();
-    Double used = reading.usedMib();
-    Double total = reading.totalMib();
-    return used == null || total == null
-        ? Optional.empty()
-        : Optional.of(new GpuMemory(Math.round(used), Math.round(total)));
+  static List<GpuMemory> gpuMemory(Gpus gpus) {
+    List<GpuMemory> cards = new ArrayList<>();
+    for (GpuReading card : gpus.readEach()) {
+      if (card.usedMib() != null && card.totalMib() != null) {
+        cards.add(new GpuMemory(Math.round(card.usedMib()), Math.round(card.totalMib())));
+      }
+    }
+    return cards;
   }
 
   static Gpus gpus() {

@@ -67,8 +67,8 @@ final class NvidiaSmi implements Gpus {
   }
 
   @Override
-  public GpuReading read() {
-    return query(SENSORS).map(NvidiaSmi::reading).reduce(GpuReading.NONE, GpuReading::plus);
+  public List<GpuReading> readEach() {
+    return query(SENSORS).map(NvidiaSmi::reading).toList();
   }
 
   @Override

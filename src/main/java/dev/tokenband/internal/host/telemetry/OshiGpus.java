@@ -2,6 +2,7 @@ package dev.tokenband.internal.host.telemetry;
 
 import dev.tokenband.internal.support.KernelFiles;
 import java.io.File;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import oshi.hardware.GpuStats;
@@ -31,10 +32,14 @@ final class OshiGpus implements Gpus {
   }
 
   @Override
-  public GpuReading read() {
-    try (Feed feed = openFeed()) {
-      return feed.latest();
+  public List<GpuReading> readEach() {
+    List<GpuReading> readings = new ArrayList<>();
+    for (GraphicsCard card : cards) {
+      try (GpuStats stats = card.createStatsSession()) {
+        readings.add(readCard(card, stats));
+      }
     }
+    return readings;
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Waits for other load and leftover GPU memory to go, before a server starts. */
@@ -49,12 +50,11 @@ public final class Quiet {
     String cpuList =
         cpus.isBlank() ? ProcessReading.ofThisJvm().map(ProcessReading::cpuList).orElse("") : cpus;
     Progress seldom = progress.atMostEvery(Duration.ofSeconds(2));
-    Optional<Machines.GpuMemory> gpuBefore = Machines.gpuMemory(gpus);
+    List<Machines.GpuMemory> gpuBefore = Machines.gpuMemory(gpus);
     while (true) {
       Optional<String> load = otherLoad(cpuList);
-      Optional<Machines.GpuMemory> gpuNow = gpuBefore.flatMap(known -> Machines.gpuMemory(gpus));
-      Optional<String> leftover =
-          gpuBefore.flatMap(before -> gpuNow.flatMap(now -> leftover(before, now)));
+      List<Machines.GpuMemory> gpuNow = gpuBefore.isEmpty() ? gpuBefore : Machines.gpuMemory(gpus);
+      Optional<String> leftover = leftover(gpuBefore, gpuNow);
       if (load.isEmpty() && leftover.isEmpty()) {
         return Optional.empty();
       }
@@ -67,6 +67,15 @@ public final class Quiet {
       seldom.say("Waiting for a quiet machine: " + join(load, leftover));
       gpuBefore = gpuNow;
     }
+  }
+
+  /** Card by card: a little on each of eight cards is no leftover, and a lot on one of them is. */
+  private static Optional<String> leftover(
+      List<Machines.GpuMemory> before, List<Machines.GpuMemory> now) {
+    return IntStream.range(0, Math.min(before.size(), now.size()))
+        .mapToObj(card -> leftover(before.get(card), now.get(card)))
+        .flatMap(Optional::stream)
+        .findFirst();
   }
 
   /**

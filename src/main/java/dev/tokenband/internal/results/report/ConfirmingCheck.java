@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
+import org.apache.commons.io.FilenameUtils;
 
 /**
  * The {@code check} command that compares the set-ups on either side of a step.
@@ -28,13 +29,15 @@ record ConfirmingCheck(String command, String note) {
     Setup reference = faster.receipt().setup();
     if (suspect == null
         || reference == null
-        || suspect.build() == null
-        || reference.build() == null) {
+        || option(suspect).isEmpty()
+        || !option(suspect).equals(option(reference))
+        || !slower.receipt().kind().equals(faster.receipt().kind())) {
       return new ConfirmingCheck(
-          "",
-          "The check command compares only llama-servers that it starts. Use @ExpectNoSlowerThan.");
+          "", "The check command cannot start both of these servers. Use @ExpectNoSlowerThan.");
     }
-    boolean otherBuild = !slower.buildIdentity().equals(faster.buildIdentity());
+    boolean otherBuild =
+        !slower.buildIdentity().equals(faster.buildIdentity())
+            || (suspect.build() == null && !server(suspect).equals(server(reference)));
     List<String> sides = sides(suspect, reference);
     if (!otherBuild && sides.stream().noneMatch(word -> word.startsWith("--against-"))) {
       return new ConfirmingCheck(
@@ -46,18 +49,37 @@ record ConfirmingCheck(String command, String note) {
       return new ConfirmingCheck(
           "", "The check command cannot send this traffic. Add @ExpectNoSlowerThan to the test.");
     }
-    String binary = server(suspect.build());
-    String against = server(reference.build());
+    String binary = server(suspect);
+    String against = server(reference);
     String note = "";
-    if (otherBuild && binary.equals(against)) {
+    if (otherBuild
+        && binary.equals(against)
+        && suspect.image() != null
+        && reference.image() != null) {
+      binary = byDigest(suspect.image());
+      against = byDigest(reference.image());
+    } else if (otherBuild && binary.equals(against)) {
       note =
           "Both builds were at "
               + binary
               + ". Put each in a folder of its own, and correct the two paths.";
-      binary = "slower/llama-server";
-      against = "faster/llama-server";
+      binary =
+          "slower/"
+              + FilenameUtils.getName(
+                  suspect.command().isEmpty() ? "llama-server" : suspect.command().get(0));
+      against = binary.replace("slower/", "faster/");
     }
-    List<String> words = new ArrayList<>(List.of("--binary", binary, "--against", against));
+    String option = option(suspect);
+    List<String> words =
+        new ArrayList<>(
+            List.of(
+                "--" + option,
+                binary,
+                option.equals("binary") ? "--against" : "--against-" + option,
+                against));
+    if (suspect.image() != null && !suspect.image().containerArgs().isEmpty()) {
+      words.addAll(List.of("--container-args", Words.join(suspect.image().containerArgs())));
+    }
     words.addAll(sides);
     words.addAll(checkup ? List.of("--checkup") : work(slower, figure));
     // The default --detect could let a step of about its own size pass, so ask for half the step.
@@ -72,8 +94,32 @@ record ConfirmingCheck(String command, String note) {
     return cell.concurrency() > 0 && (work == null || work.scenario().equals(Work.PROMPTS));
   }
 
-  private static String server(Setup.Build build) {
-    return requireNonNullElse(build.release(), build.binary());
+  /** The option that names such a server. Empty for one that was attached, or had a fixed port. */
+  private static String option(Setup setup) {
+    if (setup.build() == null && !(setup.command().toString() + setup.env()).contains("{port}")) {
+      return "";
+    }
+    if (setup.image() != null) {
+      return "image";
+    }
+    return setup.build() == null ? "command" : "binary";
+  }
+
+  private static String server(Setup setup) {
+    if (setup.image() != null) {
+      return setup.image().name();
+    }
+    Setup.Build build = setup.build();
+    return build == null
+        ? Words.join(setup.command().subList(0, 1))
+        : requireNonNullElse(build.release(), build.binary());
+  }
+
+  /** For a tag that has moved. An image that was never pulled has only its id. */
+  private static String byDigest(Setup.Image image) {
+    return image.digest().endsWith(image.id())
+        ? image.id()
+        : image.name().replaceFirst("(:[^/@]*)?(@.*)?$", "") + "@" + image.digest();
   }
 
   private static List<String> sides(Setup suspect, Setup reference) {

@@ -23,7 +23,6 @@ import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -125,8 +124,11 @@ public final class ConsoleSummary {
     Setup setup = receipt.setup();
     if (setup != null) {
       ServerFacts facts = setup.facts();
-      Optional.ofNullable(setup.build())
-          .ifPresent(build -> table.row("server", build.binary() + " (" + build.origin() + ")"));
+      if (setup.image() != null) {
+        table.row("image", setup.image().describe());
+      } else if (setup.build() != null) {
+        table.row("server", setup.build().binary() + " (" + setup.build().origin() + ")");
+      }
       AddedFlags.of(setup).ifPresent(flags -> table.row("added flags", flags));
       table.row("model", setup.model().name());
       table.row("build arch", buildArch(facts));

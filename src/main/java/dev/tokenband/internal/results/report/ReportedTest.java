@@ -146,6 +146,9 @@ record ReportedTest(
     if (number != null && number > 1) {
       return "b" + number;
     }
+    if (setup.image() != null) {
+      return setup.image().name().replaceFirst(".*/", "");
+    }
     if (setup.build() == null) {
       return "";
     }
@@ -158,6 +161,9 @@ record ReportedTest(
 
   /** Changes with the binary or its libraries, even where the build number stays. */
   String buildIdentity() {
+    if (receipt.setup() != null && receipt.setup().image() != null) {
+      return receipt.setup().image().id();
+    }
     Setup.Build build = receipt.setup() == null ? null : receipt.setup().build();
     return build == null
         ? build()

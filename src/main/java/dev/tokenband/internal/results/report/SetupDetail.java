@@ -59,6 +59,9 @@ record SetupDetail(String name, String text) {
             build == null
                 ? ""
                 : listed(Stream.of(build.version(), build.origin(), setup.facts().backend()))),
+        new SetupDetail(
+            side + "image",
+            setup.image() == null ? "" : setup.image().name() + ", " + setup.image().digest()),
         new SetupDetail(side + "URL", requireNonNullElse(setup.url(), "")),
         new SetupDetail(side + "command", env + Words.join(setup.command())),
         new SetupDetail(side + "verified by", String.join(", ", setup.checks())));

@@ -142,7 +142,8 @@ final class Recording {
             Map.of(),
             facts.engine()),
         setup.slotsSpeculate(),
-        List.of());
+        List.of(),
+        setup.image());
   }
 
   List<String> report(BaselineKey key) {

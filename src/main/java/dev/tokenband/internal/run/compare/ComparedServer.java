@@ -47,13 +47,23 @@ final class ComparedServer {
     handle = starter.get();
     frozen = false;
     Setup now = handle.server().setup();
-    moved = setup != null && !layout(setup.facts()).equals(layout(now.facts()));
+    moved = setup != null && !sameLayout(setup.facts(), now.facts());
     setup = now;
   }
 
   /** Whether this start placed the model otherwise than the last, as --fit does when crowded. */
   boolean moved() {
     return moved;
+  }
+
+  /**
+   * vLLM and SGLang give their cache whatever memory is free, so a crowded start gets a small one.
+   */
+  private static boolean sameLayout(ServerFacts was, ServerFacts now) {
+    return layout(was).equals(layout(now))
+        && (was.engine() == null
+            || now.engine() == null
+            || !was.engine().hasOtherCacheSizeThan(now.engine()));
   }
 
   private static List<@Nullable Object> layout(ServerFacts facts) {

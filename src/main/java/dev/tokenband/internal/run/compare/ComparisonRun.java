@@ -2,8 +2,6 @@ package dev.tokenband.internal.run.compare;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.tokenband.internal.core.plan.OpenAiPlan;
-import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.FenceReport;
@@ -48,7 +46,7 @@ public final class ComparisonRun {
             experiments,
             questions,
             plan.budgetSeconds(),
-            shareAnAddress(test.server(), plan.reference()),
+            test.server().collidesWith(plan.reference()),
             isGreedy(workload) && workload.equals(plan.referenceWorkload()),
             test.plan().identity().folder());
     ComparisonResult result = PairedComparison.run(setup, test.progress(), cell -> false);
@@ -74,7 +72,7 @@ public final class ComparisonRun {
 
   private ServerHandle start(ServerPool servers, ServerLauncher launcher, String log) {
     ServerHandle handle = servers.start(launcher, log);
-    if (handle.server().process().isPresent()) {
+    if (!handle.server().attached()) {
       fences.add(handle.server().fences());
     }
     return handle;
@@ -82,14 +80,5 @@ public final class ComparisonRun {
 
   private static boolean isGreedy(WorkloadPlan workload) {
     return workload.requestFields().path("temperature").asDouble(0) == 0;
-  }
-
-  /** The second of two such servers would take the first one's answers for its own. */
-  private static boolean shareAnAddress(ServerPlan one, ServerPlan other) {
-    return one instanceof OpenAiPlan a
-        && other instanceof OpenAiPlan b
-        && !a.command().isEmpty()
-        && !a.url().isEmpty()
-        && a.url().equals(b.url());
   }
 }

@@ -1,7 +1,7 @@
 package dev.tokenband.internal.run.compare;
 
 import dev.tokenband.internal.host.telemetry.Machines;
-import java.util.Optional;
+import java.util.List;
 
 /** What a comparison reads from the machine. Tests simulate it. */
 interface HostResources {
@@ -18,7 +18,7 @@ interface HostResources {
         }
 
         @Override
-        public Optional<Machines.GpuMemory> gpuMemory() {
+        public List<Machines.GpuMemory> gpuMemory() {
           return Machines.gpuMemory();
         }
       };
@@ -28,5 +28,5 @@ interface HostResources {
 
   long availableMib();
 
-  Optional<Machines.GpuMemory> gpuMemory();
+  List<Machines.GpuMemory> gpuMemory();
 }

@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.Placement;
+import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.host.telemetry.BusyThreads;
 import dev.tokenband.internal.host.telemetry.MainThread;
 import dev.tokenband.internal.measure.Sample;
@@ -34,6 +35,7 @@ final class PairTaker {
       side.server()
           .process()
           .filter(process -> side.frozen() && side.setup().facts().placement() == Placement.CPU)
+          .filter(ServerProcess::switchesQuickly)
           .flatMap(process -> MainThread.busiestOf(process.pids()))
           .ifPresent(thread -> mainThreads.put(side, thread));
     }

@@ -35,6 +35,7 @@ public final class PairedComparison {
   private final SplittableRandom random = new SplittableRandom(SEED);
   private final ComparisonNotes notes = new ComparisonNotes();
   private final List<PairedExperiment> experiments = new ArrayList<>();
+  private final MemoryBudget memory;
   private Scorecard scorecard;
   private boolean together = true;
   private boolean candidateFirst;
@@ -53,6 +54,7 @@ public final class PairedComparison {
         new ComparedServer(
             "the reference", setup.reference(), setup.folder().resolve("comparison-reference"));
     budget = new TimeBudget(setup, host);
+    memory = new MemoryBudget(host);
     scorecard = new Scorecard(setup);
     for (Experiment experiment : setup.experiments()) {
       PairedRequests requests =
@@ -122,8 +124,16 @@ public final class PairedComparison {
       List<PairedExperiment> due = due(open);
       List<List<SamplePair>> measured =
           together ? measureTogether(due, began) : measureInTurn(due, first, second);
+      if (together && !memory.stillForBoth(first.server(), second.server())) {
+        separate("both servers grew until they no longer fit in memory");
+        due = due(scorecard.evidence().open());
+        open = scorecard.evidence().open();
+        measured = measureInTurn(due, first, second);
+      }
       for (int i = 0; i < due.size(); i++) {
-        scorecard.add(due.get(i).cells().stream().filter(open::contains).toList(), measured.get(i));
+        scorecard.add(
+            due.get(i).cells().stream().filter(List.copyOf(open)::contains).toList(),
+            measured.get(i));
       }
     } finally {
       stopBoth();
@@ -188,10 +198,9 @@ public final class PairedComparison {
   /** Returns why they cannot be up together, if they cannot. */
   private Optional<String> startBoth(ComparedServer first, ComparedServer second) {
     Optional<String> crowded = Optional.of("both servers do not fit in memory");
-    MemoryBudget memory = new MemoryBudget(host);
     first.start();
-    boolean launched = first.server().process().isPresent();
-    if (starts == 0 && launched && !memory.forAnotherLike(first.setup())) {
+    boolean launched = !first.server().attached();
+    if (starts == 0 && launched && !memory.forAnotherLike(first.server())) {
       return crowded;
     }
     first.freeze();
@@ -206,11 +215,11 @@ public final class PairedComparison {
     }
     if (first.moved()
         || second.moved()
-        || (starts == 0 && !memory.forBoth(first.setup(), second.setup()))) {
+        || (starts == 0 && !memory.forBoth(first.server(), second.server()))) {
       return crowded;
     }
     second.freeze();
-    if (!launched || second.server().process().isEmpty()) {
+    if (!launched || second.server().attached()) {
       notes.warn(
           "An attached server is never restarted, so the luck of its one start counts as part of its speed.");
     }

@@ -89,7 +89,7 @@ final class PairedRequests {
       life = PromptLife.START;
     }
     // Two attached sides may be one server, which must not find the other's prompts in its cache.
-    int offset = side.server().process().isEmpty() ? serials.size() : 0;
+    int offset = side.server().attached() ? serials.size() : 0;
     serials.putIfAbsent(side, new Serials(firstSerial + offset, serialStep));
   }
 

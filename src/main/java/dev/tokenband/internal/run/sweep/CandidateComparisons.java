@@ -50,6 +50,7 @@ public final class CandidateComparisons {
   public static CandidateComparison run(
       Supplier<ServerHandle> challenger,
       Supplier<ServerHandle> incumbent,
+      boolean sameAddress,
       Experiment experiment,
       boolean mayDrop,
       double budgetSeconds,
@@ -71,7 +72,7 @@ public final class CandidateComparisons {
             List.of(experiment),
             ComparisonSetup.perCell(List.of(experiment), questions),
             0,
-            false,
+            sameAddress,
             false,
             folder);
     ComparisonResult result =

@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.sweep;
 import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.server.launch.MemoryClaim;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.TokenbandException;
@@ -47,6 +48,11 @@ final class FailureWatch implements Supplier<ServerHandle> {
       TokenbandException explained = real.explain(failure);
       failures.add(explained);
       return explained;
+    }
+
+    @Override
+    public MemoryClaim memory() {
+      return real.memory();
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.server.llama.FlagEditor;
+import dev.tokenband.internal.server.launch.FlagEditor;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;

@@ -5,31 +5,29 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.judge.FenceTally;
 import dev.tokenband.internal.core.judge.SetupProofs;
 import dev.tokenband.internal.core.plan.Band;
-import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.host.telemetry.Machines;
-import dev.tokenband.internal.host.telemetry.Priorities;
 import dev.tokenband.internal.host.telemetry.Telemetry;
+import dev.tokenband.internal.host.telemetry.UsedCards;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.SeriesMeasurer;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.run.check.CheckContext;
+import dev.tokenband.internal.server.launch.FlagEffect;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
-import dev.tokenband.internal.server.llama.FlagTable;
-import dev.tokenband.internal.server.llama.Flags;
-import dev.tokenband.internal.server.llama.RunningLlama;
+import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoublePredicate;
 import java.util.stream.Stream;
@@ -41,15 +39,15 @@ final class ServerTrials implements TrialRunner {
 
   private final CheckContext test;
   private final TestPlan plan;
-  private final LlamaPlan start;
-  private final FlagTable flagTable;
+  private final ServerPlan start;
+  private final UsedCards cards = new UsedCards();
   private final Traffic traffic;
   private final Experiment compared;
 
-  ServerTrials(CheckContext test, LlamaPlan start, FlagTable flagTable, Metric metric) {
+  ServerTrials(CheckContext test, ServerPlan start, Metric metric) {
     this.test = test;
     this.start = start;
-    this.flagTable = flagTable;
+
     plan = test.plan();
     traffic = test.traffic().heaviest().asFixedWork();
     List<Metric> metrics =
@@ -75,7 +73,9 @@ final class ServerTrials implements TrialRunner {
     Path folder = plan.file(name(row, ""));
     Disk.deleteTree(folder);
     try (Telemetry telemetry = Telemetry.start(folder)) {
+      List<Machines.GpuMemory> before = Machines.gpuMemory();
       try (ServerHandle handle = start(flags, row, "server.log")) {
+        cards.note(before, Machines.gpuMemory());
         Optional<Verdict> miss =
             atReady(handle.server()).stream().filter(verdict -> !verdict.passed()).findFirst();
         if (miss.isPresent()) {
@@ -83,11 +83,11 @@ final class ServerTrials implements TrialRunner {
         }
         TrialSamples samples = new TrialSamples(folder, cell());
         List<Series> measured = measure(handle, telemetry, samples, hopeless);
-        IdleFlags idle = idleFlags(handle.server(), flags);
+        FlagEffect idle = launcher(flags).flagEffect(handle.server());
         List<String> notes =
             Stream.concat(idle.notes().stream(), handle.server().warnings().stream()).toList();
         return samples.trial(
-            measured, memoryBands(), notes, idle.effect(), Numbers.secondsSince(began));
+            measured, memoryBands(), notes, idle.key(), Numbers.secondsSince(began));
       } catch (TokenbandException e) {
         return Trial.failed(cause(e), Numbers.secondsSince(began));
       }
@@ -119,13 +119,6 @@ final class ServerTrials implements TrialRunner {
     return verdicts;
   }
 
-  private IdleFlags idleFlags(RunningServer server, List<String> flags) {
-    Flags given = new Flags(flagTable, flags, Map.of());
-    boolean hasExperts = ((RunningLlama) server).model().hasExperts();
-    boolean usualPriority = Priorities.asInherited(server.process().orElseThrow().pids());
-    return IdleFlags.in(given, server.setup().facts(), hasExperts, usualPriority);
-  }
-
   @Override
   public CandidateComparison compare(
       int row,
@@ -139,6 +132,7 @@ final class ServerTrials implements TrialRunner {
       return CandidateComparisons.run(
           () -> start(challenger, row, "challenger.log"),
           rival,
+          start.collidesWith(start),
           compared,
           mayDrop,
           budgetSeconds,
@@ -155,9 +149,7 @@ final class ServerTrials implements TrialRunner {
 
   @Override
   public FreeMemory memory() {
-    return new FreeMemory(
-        Machines.availableMemoryMib(),
-        Machines.gpuMemory().map(Machines.GpuMemory::usedMib).orElse(null));
+    return new FreeMemory(Machines.availableMemoryMib(), cards.usedMib(Machines.gpuMemory()));
   }
 
   @Override
@@ -170,7 +162,11 @@ final class ServerTrials implements TrialRunner {
   }
 
   private ServerHandle start(List<String> flags, int row, String log) {
-    return test.servers().start(test.servers().prepare(start.withArgs(flags)), name(row, log));
+    return test.servers().start(launcher(flags), name(row, log));
+  }
+
+  private ServerLauncher launcher(List<String> flags) {
+    return test.servers().prepare(start.withArgs(flags));
   }
 
   private static String name(int row, String file) {

@@ -1,7 +1,7 @@
 package dev.tokenband.internal.run.sweep;
 
 import dev.tokenband.internal.core.plan.Expectations;
-import dev.tokenband.internal.core.plan.LlamaPlan;
+import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
@@ -11,15 +11,12 @@ import dev.tokenband.internal.results.write.SweepFile;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
-import dev.tokenband.internal.server.llama.FlagEditor;
-import dev.tokenband.internal.server.llama.LlamaLauncher;
+import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Hashes;
-import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -27,16 +24,15 @@ import java.util.function.UnaryOperator;
 /** Runs a test's sweep, and makes its winner the server under test. */
 public final class SweepCheck implements Check {
   private final SweepPlan sweep;
-  private final LlamaPlan start;
+  private final ServerPlan start;
   private final UnaryOperator<TrialRunner> relay;
 
   public SweepCheck(SweepPlan sweep, ServerPlan server) {
-    if (!(server instanceof LlamaPlan llama)) {
-      throw new TokenbandException(
-          "@Sweep changes llama-server's flags, so it needs @LlamaServer in place of @OpenAiServer.");
-    }
+    Require.that(
+        !server.attached(),
+        "@Sweep restarts its server with other args, but this one is attached by its url. Give a command or an image.");
     this.sweep = sweep;
-    start = llama;
+    start = server;
     relay = UnaryOperator.identity();
   }
 
@@ -60,8 +56,8 @@ public final class SweepCheck implements Check {
   @Override
   public Findings beforeStart(CheckContext test) {
     TestPlan plan = test.plan();
-    LlamaLauncher launcher = (LlamaLauncher) test.servers().prepare(start);
-    ServerTrials trials = new ServerTrials(test, start, launcher.flagTable(), sweep.metric());
+    ServerLauncher launcher = test.servers().prepare(start);
+    ServerTrials trials = new ServerTrials(test, start, sweep.metric());
     SweepJournal journal =
         new SweepJournal(
             relay.apply(trials),
@@ -71,7 +67,9 @@ public final class SweepCheck implements Check {
     if (!journal.resumes()) {
       Disk.deleteTree(plan.file(ServerTrials.FOLDER));
     }
-    Double vramTotalMib = Machines.gpuMemory().map(gpu -> (double) gpu.totalMib()).orElse(null);
+    List<Machines.GpuMemory> cards = Machines.gpuMemory();
+    Double vramTotalMib =
+        cards.isEmpty() ? null : cards.stream().mapToDouble(Machines.GpuMemory::totalMib).sum();
     Consumer<SweepRecord> save =
         record -> {
           new SweepFile(record, trials.cell().context(), vramTotalMib)
@@ -79,13 +77,7 @@ public final class SweepCheck implements Check {
           test.report(Findings.of(record, List.of(), null));
         };
     SweepResult result =
-        new Search(
-                sweep,
-                new FlagEditor(launcher.flagTable()),
-                journal,
-                start.secrets(),
-                test.progress(),
-                save)
+        new Search(sweep, launcher.flagEditor(), journal, start.secrets(), test.progress(), save)
             .run(start.args());
     save.accept(result.record());
     journal.finish();
@@ -98,16 +90,14 @@ public final class SweepCheck implements Check {
   }
 
   /** All that a row depends on. A band on speed is left out, since only the winner must meet it. */
-  private String identity(CheckContext test, LlamaLauncher launcher, ServerTrials trials) {
+  private String identity(CheckContext test, ServerLauncher launcher, ServerTrials trials) {
     TestPlan plan = test.plan();
     Expectations expected = plan.expectations();
     Path corpus = plan.workload().corpus();
     return Arrays.asList(
             launcher.fingerprint(),
             test.receipt().machine().kind(),
-            start.args(),
-            start.startup(),
-            new TreeMap<>(start.env()),
+            start,
             sweep.stages(),
             sweep.metric(),
             sweep.budgetSeconds(),

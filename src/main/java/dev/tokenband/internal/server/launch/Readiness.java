@@ -29,9 +29,9 @@ public final class Readiness {
       if (process.onExit().isDone()) {
         throw ExitDiagnosis.exited(process, log, "before it was ready");
       }
-      Optional<String> logProblem = process.logProblem();
-      if (logProblem.isPresent()) {
-        throw new TokenbandException(logProblem.get());
+      Optional<String> problem = process.startProblem();
+      if (problem.isPresent()) {
+        throw new TokenbandException(problem.get());
       }
       if (waited > limit.toSeconds()) {
         throw ExitDiagnosis.withLog(

@@ -7,6 +7,7 @@ import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Endpoint;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /** A server that is ready for requests. */
 public interface RunningServer extends AutoCloseable {
@@ -14,7 +15,21 @@ public interface RunningServer extends AutoCloseable {
 
   Setup setup();
 
-  /** Empty for an attached server. */
+  /** Whether it is somebody else's, so that each of our "starts" meets the same process. */
+  default boolean attached() {
+    return false;
+  }
+
+  default MemoryClaim memory() {
+    return MemoryClaim.UNKNOWN;
+  }
+
+  /** The bytes that decoding one token reads at that depth, where the model is known. */
+  default OptionalLong bytesPerToken(int context) {
+    return OptionalLong.empty();
+  }
+
+  /** Empty for a server that cannot be metered: one that is attached, or runs out of our sight. */
   Optional<ServerProcess> process();
 
   /** NETNS and CGROUP, as checked at ready. */

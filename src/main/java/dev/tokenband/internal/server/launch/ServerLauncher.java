@@ -3,6 +3,7 @@ package dev.tokenband.internal.server.launch;
 import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** Starts one configured server, as often as asked. Its constructor refuses what cannot work. */
@@ -21,4 +22,17 @@ public interface ServerLauncher {
    * @param promptSeed shifts the prompts away from those that earlier tests have sent
    */
   ServerHandle rejoin(RunningServer running, int promptSeed);
+
+  /** Changes with the content of the build and of a local model, as far as they can be seen. */
+  String fingerprint();
+
+  FlagEditor flagEditor();
+
+  /** Flags to add so that the server places its model as it would without Tokenband. */
+  default List<String> flagsThatKeepItsPlacement() {
+    return List.of();
+  }
+
+  /** Of a server that this launcher has started. */
+  FlagEffect flagEffect(RunningServer running);
 }

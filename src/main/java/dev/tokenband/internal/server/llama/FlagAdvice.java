@@ -1,5 +1,8 @@
 package dev.tokenband.internal.server.llama;
 
+import dev.tokenband.Placement;
+import dev.tokenband.internal.core.result.ServerFacts;
+import dev.tokenband.internal.server.launch.FlagOption;
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.ArrayList;
@@ -21,7 +24,7 @@ final class FlagAdvice {
   private FlagAdvice() {}
 
   static void requireMeasurable(Flags flags, ServerNeeds needs) {
-    for (Flags.Option option : flags.options()) {
+    for (FlagOption option : flags.options()) {
       refuseIf(
           option.name().matches("[\\w-]+\\s.*"),
           "\"%s ...\" is one word with spaces in it. Placeholders expand after splitting, so give each flag and value its own."
@@ -84,7 +87,8 @@ final class FlagAdvice {
     }
   }
 
-  static List<String> warnings(Flags flags, ServerNeeds needs, boolean onSocket) {
+  static List<String> warnings(
+      Flags flags, ServerNeeds needs, boolean onSocket, ServerFacts facts) {
     List<String> warnings = new ArrayList<>();
     List<String> replaced = SET_BY_REQUESTS.stream().filter(flags::has).toList();
     if (!replaced.isEmpty()) {
@@ -104,6 +108,7 @@ final class FlagAdvice {
       warnings.add("-v logs every token, which slows the server.");
     }
     if (!needs.keepsDefaults()
+        && facts.placement() != Placement.CPU
         && flags.value("--fit").filter(value -> !value.equals("off")).isPresent()) {
       warnings.add("--fit places the model by the memory that is free, so runs may differ.");
     }

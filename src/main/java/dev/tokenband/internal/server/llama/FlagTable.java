@@ -1,5 +1,6 @@
 package dev.tokenband.internal.server.llama;
 
+import dev.tokenband.internal.server.launch.FlagEditor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,6 +51,10 @@ public record FlagTable(List<Flag> flags, boolean listsTrace) {
       }
     }
     return flags;
+  }
+
+  public FlagEditor editor() {
+    return new FlagEditor(new Spellings(this));
   }
 
   public boolean has(String alias) {

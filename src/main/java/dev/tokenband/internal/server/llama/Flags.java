@@ -1,45 +1,35 @@
 package dev.tokenband.internal.server.llama;
 
+import dev.tokenband.internal.server.launch.FlagOption;
 import dev.tokenband.internal.support.TokenbandException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The flags that a user gave, on the command line or through their variables. */
 public final class Flags {
-  private static final Pattern FLAG = Pattern.compile("--?[A-Za-z].*", Pattern.DOTALL);
 
   private final FlagTable table;
-  private final List<Option> options = new ArrayList<>();
+  private final List<FlagOption> options;
   private final Map<String, String> env;
-
-  /** One flag with the words that follow it. */
-  public record Option(String name, List<String> values) {}
 
   public Flags(FlagTable table, List<String> words, Map<String, String> env) {
     this.table = table;
     this.env = env;
-    for (String word : words) {
-      if (FLAG.matcher(word).matches()) {
-        options.add(new Option(word, new ArrayList<>()));
-      } else if (options.isEmpty()) {
-        throw new TokenbandException(
-            "args starts with \""
-                + word
-                + "\", which is no flag. Give only flags there; name the program with binary.");
-      } else {
-        options.get(options.size() - 1).values().add(word);
-      }
+    if (!words.isEmpty() && !FlagOption.isFlag(words.get(0))) {
+      throw new TokenbandException(
+          "args starts with \""
+              + words.get(0)
+              + "\", which is no flag. Give only flags there; name the program with binary.");
     }
+    options = FlagOption.in(words);
   }
 
   public FlagTable table() {
     return table;
   }
 
-  public List<Option> options() {
+  public List<FlagOption> options() {
     return List.copyOf(options);
   }
 

@@ -44,10 +44,14 @@ final class ListenAddress {
 
   /** Adds the address to the command, and a random key to the environment where one is needed. */
   static Endpoint choose(
-      Flags flags, Optional<Path> fencedSocket, LlamaCommand command, Map<String, String> env) {
+      Flags flags,
+      Optional<Path> fencedSocket,
+      String otherHost,
+      LlamaCommand command,
+      Map<String, String> env) {
     String prefix = flags.value("--api-prefix").orElse("");
     String hosts =
-        flags.value("--host").or(() -> fencedSocket.map(Path::toString)).orElse(Ports.LOOPBACK);
+        flags.value("--host").or(() -> fencedSocket.map(Path::toString)).orElse(otherHost);
     command.offer("--host", hosts);
     String host = hosts(hosts).findFirst().orElseThrow();
     Optional<String> usersKey = usersKey(flags);

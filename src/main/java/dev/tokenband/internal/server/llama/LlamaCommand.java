@@ -21,13 +21,18 @@ final class LlamaCommand {
   private final Flags flags;
   private final List<String> words = new ArrayList<>();
 
-  LlamaCommand(Path executable, Flags flags) {
+  LlamaCommand(Flags flags) {
     this.flags = flags;
-    words.add(executable.toString());
   }
 
   static int slots(Flags flags, ServerNeeds needs) {
     return flags.positive("--parallel").orElse(needs.slots());
+  }
+
+  /** In ik_llama.cpp, --fit is a bare switch that turns fitting on. */
+  static boolean fitsUnlessToldNotTo(Flags flags) {
+    return !flags.has("--fit")
+        && flags.table().find("--fit").filter(FlagTable.Flag::takesValue).isPresent();
   }
 
   /** Adds a flag, unless this build lacks it or the user gave it. */
@@ -41,8 +46,7 @@ final class LlamaCommand {
   void offerMeasurementFlags(ServerNeeds needs) {
     offerSlots(needs);
     if (!needs.keepsDefaults()) {
-      // In ik_llama.cpp, --fit is a bare switch that turns fitting on.
-      if (flags.table().find("--fit").filter(FlagTable.Flag::takesValue).isPresent()) {
+      if (fitsUnlessToldNotTo(flags) && !flags.has("--fit-target") && !flags.has("--fit-ctx")) {
         offer("--fit", "off");
       }
       offer("--cache-ram", 0);

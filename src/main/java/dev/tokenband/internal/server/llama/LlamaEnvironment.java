@@ -6,7 +6,6 @@ import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Programs;
-import dev.tokenband.internal.support.Secrets;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,15 +36,11 @@ final class LlamaEnvironment {
 
   /** For the receipt: the user's variables, and inherited ones that are known to change speed. */
   static Map<String, String> recorded(Map<String, String> env, LlamaPlan plan) {
-    Secrets secrets = plan.secrets();
-    Map<String, String> recorded = new TreeMap<>();
-    env.forEach(
-        (name, value) -> {
-          if (plan.env().containsKey(name) || CHANGES_SPEED.matcher(name).matches()) {
-            recorded.put(name, Secrets.namesSecret(name) ? Secrets.MASK : secrets.mask(value));
-          }
-        });
-    return recorded;
+    Map<String, String> recorded = new TreeMap<>(env);
+    recorded
+        .keySet()
+        .removeIf(name -> !plan.env().containsKey(name) && !CHANGES_SPEED.matcher(name).matches());
+    return plan.secrets().mask(recorded);
   }
 
   /** What was kept from the server. */

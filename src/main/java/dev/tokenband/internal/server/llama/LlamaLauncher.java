@@ -9,10 +9,14 @@ import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.host.container.Images;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.host.telemetry.Priorities;
 import dev.tokenband.internal.server.client.Corpus;
 import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.launch.FlagEditor;
+import dev.tokenband.internal.server.launch.FlagEffect;
 import dev.tokenband.internal.server.launch.Readiness;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.SavedContexts;
@@ -20,10 +24,6 @@ import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.server.llama.gguf.ModelFile;
-import dev.tokenband.internal.server.llama.install.Binaries;
-import dev.tokenband.internal.server.llama.install.BuildIdentity;
-import dev.tokenband.internal.server.llama.install.BuildMemo;
-import dev.tokenband.internal.server.llama.install.ServerBinary;
 import dev.tokenband.internal.server.openai.EmbeddingClient;
 import dev.tokenband.internal.server.openai.OpenAiClient;
 import dev.tokenband.internal.server.openai.ServedModel;
@@ -58,8 +58,7 @@ public final class LlamaLauncher implements ServerLauncher {
   private final ServerNeeds needs;
   private final Settings settings;
   private final Progress progress;
-  private final ServerBinary binary;
-  private final BuildMemo memo;
+  private final LlamaProgram program;
   private final Flags flags;
   private final @Nullable ModelFile localModel;
   private boolean downloaded;
@@ -70,17 +69,18 @@ public final class LlamaLauncher implements ServerLauncher {
       WorkloadPlan workload,
       ServerNeeds needs,
       Settings settings,
+      Images images,
       Progress progress) {
     this.plan = plan;
     this.workload = workload;
     this.needs = needs;
     this.settings = settings;
     this.progress = progress;
-    binary =
-        Binaries.locate(
-            plan.binary(), plan.release(), settings.cache(), settings.offline(), progress);
-    memo = new BuildMemo(binary.with(plan.env()), settings.cache());
-    flags = new Flags(LlamaHelp.of(binary, plan, memo), plan.args(), plan.env());
+    program =
+        plan.image().isGiven()
+            ? new LlamaImage(plan, needs, settings, images)
+            : new LlamaBinary(plan, settings, progress);
+    flags = new Flags(program.flagTable(), plan.args(), plan.env());
     FlagAdvice.requireMeasurable(flags, needs);
     // Read now, so that a bad file is refused before the wait for the machine.
     var unusedKey = ListenAddress.usersKey(flags);
@@ -91,9 +91,9 @@ public final class LlamaLauncher implements ServerLauncher {
     }
   }
 
-  /** Changes with the content of the build, and of a model that is a local file. */
+  @Override
   public String fingerprint() {
-    Setup.Build build = BuildIdentity.of(memo);
+    Setup.Build build = program.build();
     return build.sha256()
         + build.version()
         + new TreeMap<>(build.libraries())
@@ -102,12 +102,31 @@ public final class LlamaLauncher implements ServerLauncher {
 
   /** The same server, with flags that were written for another release as this one takes them. */
   public LlamaPlan respelled() {
-    FlagEditor editor = new FlagEditor(flags.table());
+    FlagEditor editor = flagEditor();
     return plan.withArgs(editor.spell(editor.apply(List.of(), plan.args())));
   }
 
-  public FlagTable flagTable() {
-    return flags.table();
+  @Override
+  public List<String> flagsThatKeepItsPlacement() {
+    return LlamaCommand.fitsUnlessToldNotTo(flags) ? List.of("--fit", "on") : List.of();
+  }
+
+  @Override
+  public FlagEditor flagEditor() {
+    return flags.table().editor();
+  }
+
+  @Override
+  public FlagEffect flagEffect(RunningServer running) {
+    boolean usualPriority =
+        running.process().filter(process -> Priorities.asInherited(process.pids())).isPresent();
+    IdleFlags idle =
+        IdleFlags.in(
+            new Flags(flags.table(), plan.args(), Map.of()),
+            running.setup().facts(),
+            ((RunningLlama) running).model().hasExperts(),
+            usualPriority);
+    return new FlagEffect(idle.notes(), idle.effect());
   }
 
   /**
@@ -189,16 +208,16 @@ public final class LlamaLauncher implements ServerLauncher {
 
   private RunningLlama launch(
       FencePlan fences, Path log, boolean downloading, Consumer<ServerProcess> started) {
-    Optional<String> networked = ListenAddress.needsNetwork(flags);
-    FencedLaunch launch =
-        FencedLaunch.prepare(fences, networked.isEmpty() && !downloading, settings.cache());
+    Optional<String> networked = program.needsNetwork(flags);
+    FencedLaunch launch = program.prepare(fences, networked.isEmpty() && !downloading);
 
     try {
       FenceJudge.requireAvailable(fences.required(), missed(launch.unavailable(), networked));
-      Map<String, String> env = LlamaEnvironment.of(binary, plan);
+      Map<String, String> env = program.environment();
       Map<String, String> recordedEnv = LlamaEnvironment.recorded(env, plan);
       LlamaCommand command = command(downloading);
-      Endpoint endpoint = ListenAddress.choose(flags, launch.socket(), command, env);
+      Endpoint endpoint =
+          ListenAddress.choose(flags, launch.socket(), program.listenHost(), command, env);
       // A name that no other server has, which every reply must carry.
       String alias = "tokenband-" + Hashes.uniqueName();
       command.offer("--alias", alias);
@@ -206,7 +225,10 @@ public final class LlamaLauncher implements ServerLauncher {
       List<String> words = command.with(plan.args());
 
       long startedAt = System.nanoTime();
-      ServerProcess process = launch.start(words, env, log, secrets, List.of());
+      ServerProcess process =
+          program.start(
+              launch,
+              new LlamaProgram.Start(words, env, endpoint.base().getPort(), fences, log, secrets));
       started.accept(process);
       Http http = new Http(endpoint);
       Readiness.await(
@@ -228,14 +250,15 @@ public final class LlamaLauncher implements ServerLauncher {
       Setup setup =
           new Setup(
               null,
-              BuildIdentity.of(memo),
+              program.build(),
               ModelChoice.identity(plan, flags, model),
               secrets.mask(plan.args()),
-              secrets.mask(words),
+              secrets.mask(program.shownCommand(words)),
               recordedEnv,
               state.facts(),
               state.slotsSpeculate(),
-              checks());
+              checks(),
+              program.image());
       return new RunningLlama(
           endpoint,
           setup,
@@ -246,9 +269,9 @@ public final class LlamaLauncher implements ServerLauncher {
           log,
           launch,
           model,
-          binary,
+          program.binary(),
           flags.has("--alias") ? "" : alias,
-          state.modelPath());
+          program.ourPath(state.modelPath()));
     } catch (RuntimeException e) {
 
       launch.close();
@@ -257,7 +280,7 @@ public final class LlamaLauncher implements ServerLauncher {
   }
 
   private LlamaCommand command(boolean downloading) {
-    LlamaCommand command = new LlamaCommand(binary.executable(), flags);
+    LlamaCommand command = new LlamaCommand(flags);
     if (localModel != null) {
       command.offer("--model", localModel.path());
     }
@@ -279,8 +302,8 @@ public final class LlamaLauncher implements ServerLauncher {
   }
 
   private List<String> warnings(Endpoint endpoint, LlamaState state) {
-    List<String> warnings = new ArrayList<>(LlamaEnvironment.warnings(plan));
-    warnings.addAll(FlagAdvice.warnings(flags, needs, endpoint.socket() != null));
+    List<String> warnings = new ArrayList<>(program.warnings());
+    warnings.addAll(FlagAdvice.warnings(flags, needs, endpoint.socket() != null, state.facts()));
     if (!plan.model().isEmpty() && ModelChoice.overridden(flags)) {
       warnings.add("args or env names a model, so model = " + plan.model() + " has no effect.");
     }

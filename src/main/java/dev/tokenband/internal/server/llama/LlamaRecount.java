@@ -33,7 +33,9 @@ final class LlamaRecount {
 
   Recount of(String text) {
     Optional<Path> program =
-        first.getAndSet(false) ? server.binary().sibling(PROGRAM) : Optional.empty();
+        first.getAndSet(false)
+            ? server.binary().flatMap(binary -> binary.sibling(PROGRAM))
+            : Optional.empty();
     return program
         .flatMap(path -> byProgram(path, text))
         .orElseGet(() -> new Recount(tokenizer.text(text).size(), "/tokenize"));
@@ -42,7 +44,7 @@ final class LlamaRecount {
   private Optional<Recount> byProgram(Path program, String text) {
     Path file = server.launch().scratch().resolve("output.txt");
     Disk.replace(file, text);
-    Map<String, String> env = server.binary().environment();
+    Map<String, String> env = server.binary().orElseThrow().environment();
     // A tokenizer needs no GPU, and must not take memory on the one that is being measured.
     env.put("CUDA_VISIBLE_DEVICES", "");
     env.put("GGML_DISABLE_VULKAN", "1");

@@ -1,10 +1,14 @@
 package dev.tokenband.internal.server.llama;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tokenband.internal.core.result.FenceReport;
+import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.server.launch.ExitDiagnosis;
+import dev.tokenband.internal.server.launch.MemoryClaim;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.llama.gguf.ModelFile;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
@@ -14,6 +18,7 @@ import dev.tokenband.internal.support.http.Http;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * A llama-server that we started, ready for requests.
@@ -31,7 +36,7 @@ public record RunningLlama(
     Path log,
     FencedLaunch launch,
     ModelFile model,
-    ServerBinary binary,
+    Optional<ServerBinary> binary,
     String alias,
     Path loadedModel)
     implements RunningServer {
@@ -44,7 +49,24 @@ public record RunningLlama(
 
   @Override
   public Optional<ServerProcess> process() {
-    return Optional.of(tree);
+    return tree.unmetered().isPresent() ? Optional.empty() : Optional.of(tree);
+  }
+
+  @Override
+  public MemoryClaim memory() {
+    return WeightMemory.of(setup);
+  }
+
+  /** An unknown cache type counts as the smallest, since too high a ceiling voids no honest run. */
+  @Override
+  public OptionalLong bytesPerToken(int context) {
+    ServerFacts facts = setup.facts();
+    return OptionalLong.of(
+        model.weightBytesPerToken()
+            + model.kvBytesPerToken(
+                context,
+                requireNonNullElse(facts.keyCacheType(), "q4_0"),
+                requireNonNullElse(facts.valueCacheType(), "q4_0")));
   }
 
   @Override
@@ -54,6 +76,6 @@ public record RunningLlama(
 
   @Override
   public void close() {
-    launch.close();
+    tree.close();
   }
 }

@@ -1,6 +1,8 @@
 package dev.tokenband.internal.server.llama;
 
-import dev.tokenband.internal.server.llama.Flags.Option;
+import dev.tokenband.internal.server.launch.FlagEditor;
+import dev.tokenband.internal.server.launch.FlagOption;
+import dev.tokenband.internal.server.launch.FlagSpelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,7 +15,7 @@ import java.util.stream.Stream;
  * The flags that releases spell differently. The neutral spelling has one switch for each choice,
  * so that a stage can change mmap and leave mlock alone.
  */
-final class Spellings {
+final class Spellings implements FlagSpelling {
   private static final List<String> MMAP = List.of("--mmap", "--no-mmap");
   private static final List<String> DIRECT_IO = List.of("-dio", "--direct-io");
   private static final List<String> ANY_DIRECT_IO =
@@ -39,8 +41,13 @@ final class Spellings {
     this.table = table;
   }
 
+  @Override
+  public List<String> neutral(List<String> words) {
+    return switches(words);
+  }
+
   /** Turns --load-mode into switches. A mode that is not known here is left for the server. */
-  static List<String> neutral(List<String> words) {
+  static List<String> switches(List<String> words) {
     List<String> neutral = new ArrayList<>();
     for (int i = 0; i < words.size(); i++) {
       String word = words.get(i);
@@ -61,19 +68,21 @@ final class Spellings {
   }
 
   /** Whether two names set the same thing, also where this build knows only one or neither. */
-  boolean same(String name, String other) {
+  @Override
+  public boolean same(String name, String other) {
     return table.same(name, other)
         || Stream.of(MMAP, ANY_DIRECT_IO, LOAD_MODE, CPU_MOE, N_CPU_MOE)
             .anyMatch(aliases -> aliases.contains(name) && aliases.contains(other));
   }
 
-  List<Option> forThisBuild(List<Option> options) {
+  @Override
+  public List<FlagOption> forThisBuild(List<FlagOption> options) {
     return (table.has("--load-mode") ? withLoadMode(options) : options)
         .stream().flatMap(option -> respell(option).stream()).toList();
   }
 
   /** Empty for a flag that only asks for what this build does anyway. */
-  private Optional<Option> respell(Option option) {
+  private Optional<FlagOption> respell(FlagOption option) {
     String name = option.name();
     String value = String.join(" ", option.values());
     if (table.same(name, "-fa")) {
@@ -86,37 +95,37 @@ final class Spellings {
       return Optional.empty();
     }
     if (CPU_MOE.contains(name) && table.has("-ot")) {
-      return Optional.of(new Option("-ot", List.of(EXPERTS_TO_CPU)));
+      return Optional.of(new FlagOption("-ot", List.of(EXPERTS_TO_CPU)));
     }
     if (N_CPU_MOE.contains(name) && table.has("-ot") && value.matches("\\d{1,3}")) {
       return IntStream.range(0, Integer.parseInt(value))
           .mapToObj(Integer::toString)
           .reduce((some, next) -> some + "|" + next)
-          .map(layers -> new Option("-ot", List.of("blk\\.(" + layers + ")" + EXPERTS_TO_CPU)));
+          .map(layers -> new FlagOption("-ot", List.of("blk\\.(" + layers + ")" + EXPERTS_TO_CPU)));
     }
     return Optional.of(option);
   }
 
-  private Optional<Option> flashAttention(Option option, String value) {
+  private Optional<FlagOption> flashAttention(FlagOption option, String value) {
     if (table.find("-fa").map(FlagTable.Flag::takesValue).orElse(true)) {
-      return Optional.of(value.isEmpty() ? new Option(option.name(), List.of("on")) : option);
+      return Optional.of(value.isEmpty() ? new FlagOption(option.name(), List.of("on")) : option);
     }
     return switch (value) {
-      case "on", "1", "true" -> Optional.of(new Option(option.name(), List.of()));
+      case "on", "1", "true" -> Optional.of(new FlagOption(option.name(), List.of()));
       case "off", "0", "false", "auto" -> Optional.empty();
       default -> Optional.of(option);
     };
   }
 
-  private static List<Option> withLoadMode(List<Option> options) {
-    List<String> names = options.stream().map(Option::name).toList();
-    List<Option> others = new ArrayList<>(options);
+  private static List<FlagOption> withLoadMode(List<FlagOption> options) {
+    List<String> names = options.stream().map(FlagOption::name).toList();
+    List<FlagOption> others = new ArrayList<>(options);
     others.removeIf(
         option ->
             MMAP.contains(option.name())
                 || ANY_DIRECT_IO.contains(option.name())
                 || option.name().equals(MLOCK));
-    modeOf(names).ifPresent(mode -> others.add(new Option("--load-mode", List.of(mode))));
+    modeOf(names).ifPresent(mode -> others.add(new FlagOption("--load-mode", List.of(mode))));
     return others;
   }
 

@@ -18,6 +18,11 @@ import java.util.TreeMap;
 /** Somebody else's server. It is only ever sent requests. */
 record AttachedServer(Endpoint endpoint, Setup setup, Secrets secrets) implements RunningServer {
   @Override
+  public boolean attached() {
+    return true;
+  }
+
+  @Override
   public Optional<ServerProcess> process() {
     return Optional.empty();
   }

@@ -15,45 +15,31 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/**
- * A server that a user's command started.
- *
- * @param contained whether it runs in a container, so that {@code tree} is only the client of the
- *     container's daemon, and its fences and counters say nothing about the server
- */
+/** A server that a user's command or image started. */
 record CommandServer(
     Endpoint endpoint,
     Setup setup,
     ServerProcess tree,
-    boolean contained,
     FenceReport fences,
     double loadSeconds,
     Path log)
     implements RunningServer {
 
   static CommandServer of(
-      Endpoint endpoint,
-      Setup setup,
-      ServerProcess tree,
-      boolean contained,
-      double loadSeconds,
-      Path log) {
+      Endpoint endpoint, Setup setup, ServerProcess tree, double loadSeconds, Path log) {
     Map<Fence, String> missed = new TreeMap<>(tree.fences().missed());
     missed.put(
-        Fence.NETNS, "a command's server listens on a TCP port; @LlamaServer can use a socket");
-    if (contained) {
-      missed.put(
-          Fence.CGROUP,
-          "a server with a stopCommand runs outside our cgroup; limit its container in command");
-    }
+        Fence.NETNS,
+        "this server listens on a TCP port; a binary of @LlamaServer can use a socket");
+    tree.unmetered().ifPresent(why -> missed.put(Fence.CGROUP, why));
     Set<Fence> held = missed.containsKey(Fence.CGROUP) ? Set.of() : Set.of(Fence.CGROUP);
     return new CommandServer(
-        endpoint, setup, tree, contained, new FenceReport(held, missed), loadSeconds, log);
+        endpoint, setup, tree, new FenceReport(held, missed), loadSeconds, log);
   }
 
   @Override
   public Optional<ServerProcess> process() {
-    return contained ? Optional.empty() : Optional.of(tree);
+    return tree.unmetered().isPresent() ? Optional.empty() : Optional.of(tree);
   }
 
   @Override

@@ -4,39 +4,53 @@ import dev.tokenband.Fence;
 import dev.tokenband.internal.core.judge.FenceJudge;
 import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.core.plan.OpenAiPlan;
+import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
+import dev.tokenband.internal.host.container.ContainerArgs;
+import dev.tokenband.internal.host.container.ContainerSpec;
+import dev.tokenband.internal.host.container.Images;
+import dev.tokenband.internal.host.container.LocalImage;
 import dev.tokenband.internal.host.fence.FencedLaunch;
 import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.launch.ExitDiagnosis;
+import dev.tokenband.internal.server.launch.FlagEditor;
+import dev.tokenband.internal.server.launch.FlagEffect;
+import dev.tokenband.internal.server.launch.FlagSpelling;
 import dev.tokenband.internal.server.launch.Ports;
 import dev.tokenband.internal.server.launch.Readiness;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.server.log.LogReader;
+import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Endpoint;
 import dev.tokenband.internal.support.http.Http;
 import dev.tokenband.internal.support.http.UnreachableException;
+import java.io.File;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Attaches to an OpenAI-compatible server, or starts one by its command. */
+/** Attaches to an OpenAI-compatible server, or starts one by its command or image. */
 public final class OpenAiLauncher implements ServerLauncher {
-  private static final String PORT = "{port}";
+  private static final String PORT = OpenAiPlan.PORT;
   private static final Duration PROBE_LIMIT = Duration.ofSeconds(5);
 
   private final OpenAiPlan plan;
@@ -47,6 +61,8 @@ public final class OpenAiLauncher implements ServerLauncher {
   private final Map<String, String> environment;
   private final String key;
   private final Secrets secrets;
+  private final @Nullable LocalImage image;
+  private boolean listenerChecked;
 
   /**
    * Refuses what cannot work, before anything starts.
@@ -59,10 +75,11 @@ public final class OpenAiLauncher implements ServerLauncher {
       OpenAiPlan plan,
       WorkloadPlan workload,
       int testSeed,
-      Path cache,
+      Settings settings,
+      Images images,
       Progress progress,
       Map<String, String> environment) {
-    this.cache = cache;
+    cache = settings.cache();
     this.progress = progress;
     this.testSeed = testSeed;
     this.plan = plan;
@@ -71,16 +88,21 @@ public final class OpenAiLauncher implements ServerLauncher {
     key = key();
     secrets = plan.secrets().and(key);
     root(1);
-    if (plan.command().isEmpty() && plan.url().contains(PORT)) {
+    if (plan.attached() && plan.url().contains(PORT)) {
       throw new TokenbandException(
           "@OpenAiServer url holds {port}, but no command is given to listen there. Give the command, or the real port.");
     }
-    if (!plan.command().isEmpty()
-        && takesPort() != (plan.url().isEmpty() || plan.url().contains(PORT))) {
+    if (!plan.attached() && takesPort() != (plan.url().isEmpty() || plan.url().contains(PORT))) {
       throw new TokenbandException(
-          "@OpenAiServer cannot tell where its command will listen. Put {port} in command, and in"
-              + " url if you give one; or leave it out of both, and give the fixed port in url.");
+          "@OpenAiServer cannot tell where its server will listen. Put {port} in command, args or env, and in"
+              + " url if you give one; or leave it out of all, and give the fixed port in url.");
     }
+    if (plan.image().isGiven()) {
+      ContainerArgs.requireNoSecret("args", plan.args());
+    } else if (plan.stopCommand().isEmpty()) {
+      DaemonClients.refuse(plan.words());
+    }
+    image = plan.image().isGiven() ? images.get(plan.image()) : null;
   }
 
   private String key() {
@@ -97,24 +119,50 @@ public final class OpenAiLauncher implements ServerLauncher {
   }
 
   private boolean takesPort() {
-    return plan.command().stream().anyMatch(word -> word.contains(PORT));
+    return Stream.of(plan.words(), plan.env().values(), plan.image().containerArgs())
+        .flatMap(Collection::stream)
+        .anyMatch(word -> word.contains(PORT));
   }
 
   private URI root(int port) {
-    String url =
-        plan.url().isEmpty() && !plan.command().isEmpty() ? "http://127.0.0.1:" + PORT : plan.url();
+    String url = plan.url().isEmpty() && !plan.attached() ? "http://127.0.0.1:" + PORT : plan.url();
     return ApiAddress.root(url.replace(PORT, Integer.toString(port)));
   }
 
   /** Returns once the server has answered a completion. */
   @Override
   public ServerHandle start(FencePlan fences, Path log, Consumer<ServerProcess> started) {
-    return plan.command().isEmpty() ? attach() : launch(fences, log, started);
+    return plan.attached() ? attach() : launch(fences, log, started);
   }
 
   @Override
   public ServerHandle rejoin(RunningServer running, int promptSeed) {
     return new ServerHandle(running, connect(new Http(running.endpoint()), promptSeed).client());
+  }
+
+  /** A command may run other code tomorrow; what its words name is all that can be seen of that. */
+  @Override
+  public String fingerprint() {
+    Stream<File> program =
+        plan.command().stream()
+            .limit(1)
+            .flatMap(name -> Programs.find(name).stream())
+            .map(Path::toFile);
+    return (image == null ? "" : image.identity().id())
+        + Stream.concat(program, plan.words().stream().map(File::new))
+            .filter(File::isFile)
+            .map(file -> List.of(file, file.length(), file.lastModified()))
+            .toList();
+  }
+
+  @Override
+  public FlagEditor flagEditor() {
+    return new FlagEditor(FlagSpelling.USUAL);
+  }
+
+  @Override
+  public FlagEffect flagEffect(RunningServer running) {
+    return new FlagEffect(List.of(), Hashes.sha256(plan.args().toString()));
   }
 
   private ServerHandle attach() {
@@ -131,17 +179,18 @@ public final class OpenAiLauncher implements ServerLauncher {
     if (!takesPort()) {
       requireSilence(http, endpoint);
     }
-    List<String> command = withPort(plan.command(), port);
-    boolean contained = !plan.stopCommand().isEmpty();
+    List<String> command = withPort(plan.words(), port);
     long startedAt = System.nanoTime();
-    FencedLaunch launch = FencedLaunch.prepare(fences, false, cache);
+    FencedLaunch launch =
+        image == null
+            ? FencedLaunch.prepare(fences, false, cache)
+            : FencedLaunch.forEngineClient(cache);
     try {
       if (fences.required().contains(Fence.CGROUP)) {
         FenceJudge.requireAvailable(Set.of(Fence.CGROUP), launch.unavailable());
       }
-      ServerProcess process =
-          launch.start(command, environment, log, secrets, withPort(plan.stopCommand(), port));
-      if (!contained) {
+      ServerProcess process = start(launch, command, Ports.of(endpoint.base()), fences, log);
+      if (image == null && plan.stopCommand().isEmpty()) {
         started.accept(process);
       }
       Readiness.await(process, log, plan.startup(), () -> ready(http), progress);
@@ -152,13 +201,32 @@ public final class OpenAiLauncher implements ServerLauncher {
         throw ExitDiagnosis.explain(process, log, e);
       }
       double loadSeconds = Numbers.secondsSince(startedAt);
+      if (image != null && process.unmetered().isEmpty()) {
+        started.accept(process);
+      } else if (!listenerChecked && process.unmetered().isEmpty()) {
+        DaemonClients.refuse(process, endpoint.base());
+        listenerChecked = true;
+      }
       Setup setup = setup(null, api, facts(log, command, api.model()));
       return new ServerHandle(
-          CommandServer.of(endpoint, setup, process, contained, loadSeconds, log), api.client());
+          CommandServer.of(endpoint, setup, process, loadSeconds, log), api.client());
     } catch (RuntimeException e) {
       launch.close();
       throw e;
     }
+  }
+
+  private ServerProcess start(
+      FencedLaunch launch, List<String> words, int port, FencePlan fences, Path log) {
+    // A container inherits nothing, but needs the key that it is to expect.
+    Map<String, String> env = new HashMap<>(image == null ? environment : Map.of());
+    if (!key.isEmpty()) {
+      env.putIfAbsent(plan.apiKeyEnv(), key);
+    }
+    plan.env().forEach((name, value) -> env.put(name, value.replace(PORT, Integer.toString(port))));
+    return image == null
+        ? launch.start(words, env, log, secrets, withPort(plan.stopCommand(), port))
+        : image.start(launch, new ContainerSpec(words, env, List.of(), port, fences), log, secrets);
   }
 
   /** Another program's lines may resemble llama-server's, and then prove nothing. */
@@ -208,16 +276,17 @@ public final class OpenAiLauncher implements ServerLauncher {
 
   private Setup setup(@Nullable String url, Api api, ServerFacts facts) {
     // {port} stays as it is: the port differs at each start, and is no difference between set-ups.
-    List<String> command = secrets.mask(plan.command());
+    List<String> words = secrets.mask(plan.words());
     return new Setup(
         url,
         null,
         new Setup.Model(secrets.mask(api.model().name()), null, null, null, null),
-        command.isEmpty() ? command : command.subList(1, command.size()),
-        command,
-        Map.of(),
+        words.stream().skip(plan.command().isEmpty() ? 0 : 1).toList(),
+        image == null ? words : image.shownCommand(words),
+        secrets.mask(plan.env()),
         facts,
         null,
-        api.client().checks());
+        api.client().checks(),
+        image == null ? null : image.identity());
   }
 }

@@ -5,6 +5,8 @@ scratch= # the private folder
 marker=  # NAME=value, in the environment of the server and its children
 target=  # the server's pid, or minus its process group, for as long as the number is ours
 stop=    # set once stop_command is defined
+again=   # set if stop_command must also run after the kill
+thaw_container() { :; }
 
 # Prints the server's processes, including those that have left its process group.
 members() {
@@ -55,31 +57,36 @@ remove_cgroup() {
   done
 }
 
-# Gives stop_command up to $1 seconds to end.
-await_stop() {
+# Waits up to $1 seconds for a process to end.
+await_end() {
   sleep "$1" &
   timer=$!
-  while kill -0 "$stopper"; do
+  while kill -0 "$2"; do
     kill -0 "$timer" || return 1
     sleep 0.1
   done
   kill -s KILL "$timer"
-  stopper=
+}
+
+run_stop() {
+  (
+    trap - INT TERM HUP QUIT PIPE
+    stop_command
+  ) &
+  stopper=$!
+  await_end 60 "$stopper" || kill -s KILL "$stopper" $(descendants "$stopper")
 }
 
 finish() {
   exec </dev/null >/dev/null
   thaw_cgroup "$@"
-  stopper=
+  thaw_container
   if [ -n "$stop" ]; then
     [ -n "$target" ] && kill -s CONT -- "$target"
     signal_members CONT "$@"
-    (
-      trap - INT TERM HUP QUIT PIPE
-      stop_command
-    ) &
-    stopper=$!
-    await_stop 2
+    run_stop
+    # An engine's client removes its container only once that has stopped.
+    [ -n "$target" ] && await_end 5 "${target#-}"
   fi
   case $target in
     -*) kill -s KILL -- "$target" ;;
@@ -91,7 +98,7 @@ finish() {
     sleep 0.05
   done
   [ -n "$scratch" ] && rm -rf -- "$scratch"
-  [ -z "$stopper" ] || await_stop 58 || kill -s KILL "$stopper" $(descendants "$stopper")
+  [ -z "$stop" ] || [ -z "$again" ] || run_stop
 }
 
 exec 2>/dev/null

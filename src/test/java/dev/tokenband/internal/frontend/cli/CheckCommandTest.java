@@ -3,6 +3,7 @@ package dev.tokenband.internal.frontend.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tokenband.internal.core.plan.ImagePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.run.check.TestDefinition;
@@ -145,9 +146,10 @@ class CheckCommandTest {
     Duration startup = Duration.ofMinutes(10);
     List<String> flags = List.of("--model", "m.gguf");
     assertThat(plan.server())
-        .isEqualTo(new LlamaPlan("", "b9222", "", "", flags, Map.of("A", "1"), startup));
+        .isEqualTo(
+            new LlamaPlan("", "b9222", ImagePlan.NONE, "", "", flags, Map.of("A", "1"), startup));
     assertThat(comparison.reference())
-        .isEqualTo(new LlamaPlan("", "8646", "", "", flags, Map.of(), startup));
+        .isEqualTo(new LlamaPlan("", "8646", ImagePlan.NONE, "", "", flags, Map.of(), startup));
     assertThat(comparison.against()).isEqualTo("release 8646 with no env");
   }
 

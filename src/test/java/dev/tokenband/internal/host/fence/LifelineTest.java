@@ -70,17 +70,17 @@ class LifelineTest {
   }
 
   @Test
-  void theStopCommandRunsAndASlowOneDoesNotKeepTheServerAlive() throws IOException {
-    String stop =
-        """
-        cd "$0"; kill -0 $(cat pids) && echo "$GREETING" >stopping
-        until [ -e finish ]; do sleep 0.1; done; touch stopped
-        """;
+  void theServerIsKilledOnlyOnceTheStopCommandHasEnded() throws IOException {
+    String stop = "cd \"$0\"; sleep 3; kill -0 $(cat pids) && echo \"$GREETING\" >stopping";
     start(new ChildJvm(folder), HostKind.NO_CGROUP, "frozen", "sh", "-c", stop, folder.toString());
-    assertNothingLeftAfter(this::killOwner);
+    assertNothingLeftAfter(
+        () -> {
+          killOwner();
+          // A command that does not end by itself then has five more seconds.
+          Scripts.await(
+              () -> Files.exists(folder.resolve("stopping")) && Scripts.traces(scratch).isEmpty());
+        });
     assertThat(KernelFiles.read(folder.resolve("stopping"))).isEqualTo("it's $me\n\"é\"");
-    Files.createFile(folder.resolve("finish"));
-    Scripts.await(() -> Files.exists(folder.resolve("stopped")));
   }
 
   @Test

@@ -10,6 +10,7 @@ import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.BaselinePlan;
 import dev.tokenband.internal.core.plan.Expectations;
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.ImagePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
@@ -70,7 +71,8 @@ class BaselinesTest {
         new TestPlan(
             new TestIdentity(test, "", Path.of("unused"), "mvn test"),
             Settings.from(Map.of()),
-            new LlamaPlan("", "", "m", "", List.of(), Map.of(), Duration.ofSeconds(1)),
+            new LlamaPlan(
+                "", "", ImagePlan.NONE, "m", "", List.of(), Map.of(), Duration.ofSeconds(1)),
             workload,
             new Work(Work.PROMPTS, workload.tokens()),
             FencePlan.NONE,

@@ -13,6 +13,7 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Finding;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.measure.load.OneAtATime;
@@ -21,6 +22,7 @@ import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -288,6 +290,43 @@ class PairedComparisonTest {
         Named.of("private memory", m -> m.candidate.privateMib = m.reference.privateMib = 40_000),
         Named.of("mapped weights", m -> m.candidate.modelMib = m.reference.modelMib = 40_000),
         Named.of("GPU memory", m -> m.candidate.gpuMib = m.reference.gpuMib = 13_000),
+        Named.of(
+            "one full card of four",
+            m -> {
+              m.candidate.gpuMib = m.reference.gpuMib = 13_000;
+              m.otherCards = Collections.nCopies(3, new Machines.GpuMemory(0, 24_000));
+            }),
+        Named.of(
+            "a large model that spills after a small one",
+            m -> {
+              m.candidate.gpuMib = 9_000;
+              m.reference.gpuMib = 18_000;
+            }),
+        Named.of(
+            "the same, in the other order",
+            m -> {
+              m.candidate.gpuMib = 18_000;
+              m.reference.gpuMib = 9_000;
+            }),
+        Named.of(
+            "a cache that takes what is free",
+            m -> m.candidate.cacheTakesWhatIsFree = m.reference.cacheTakesWhatIsFree = true),
+        Named.of(
+            "prompt caches that grow",
+            m -> m.candidate.growthMibPerRequest = m.reference.growthMibPerRequest = 10_000),
+        Named.of(
+            "a GPU's share of RAM",
+            m -> {
+              m.gpuTotalMib = 1_000_000;
+              m.candidate.gpuMib = m.reference.gpuMib = 25_000;
+              m.candidate.sharesRam = m.reference.sharesRam = true;
+            }),
+        Named.of(
+            "containers out of sight",
+            m -> {
+              m.candidate.metered = m.reference.metered = false;
+              m.candidate.failsWhenCrowded = m.reference.failsWhenCrowded = true;
+            }),
         Named.of("a failed start", m -> m.candidate.failsWhenCrowded = true),
         Named.of(
             "--fit making room",
@@ -311,6 +350,14 @@ class PairedComparisonTest {
     assertThat(result.comparison().mode()).isEqualTo("alternating starts");
     assertThat(result.warnings()).singleElement().asString().startsWith("Whole starts alternate");
     assertThat(last(candidate).tokens()).isEqualTo(128);
+  }
+
+  @Test
+  void somebodyElsesFullCardDoesNotSeparateThem() {
+    candidate.gpuMib = reference.gpuMib = 5_000;
+    machine.otherCards = List.of(new Machines.GpuMemory(23_900, 24_000));
+
+    assertThat(compare().comparison().mode()).isEqualTo(Comparison.INTERLEAVED);
   }
 
   @Test

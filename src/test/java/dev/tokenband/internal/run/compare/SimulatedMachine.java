@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.compare;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tokenband.internal.core.result.EngineFacts;
 import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
@@ -17,6 +18,7 @@ import dev.tokenband.internal.server.client.ResponseChecks;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.client.Verification;
+import dev.tokenband.internal.server.launch.MemoryClaim;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.TokenbandException;
@@ -48,6 +50,7 @@ final class SimulatedMachine implements HostResources {
   double nowMs;
   long memoryMib = 64_000;
   long gpuTotalMib = 24_000;
+  List<Machines.GpuMemory> otherCards = List.of();
   int mostUp;
 
   /** Requests that ran while the other server was up and not frozen. */
@@ -63,13 +66,16 @@ final class SimulatedMachine implements HostResources {
 
   @Override
   public long availableMib() {
-    return memoryMib - up().mapToLong(server -> server.privateMib).sum();
+    return memoryMib - up().mapToLong(server -> server.privateMib + server.grownMib).sum();
   }
 
   @Override
-  public Optional<Machines.GpuMemory> gpuMemory() {
-    return Optional.of(
-        new Machines.GpuMemory(up().mapToLong(server -> server.gpuMib).sum(), gpuTotalMib));
+  public List<Machines.GpuMemory> gpuMemory() {
+    // A driver that spills into RAM never reports more than the card has.
+    long usedMib = Math.min(gpuTotalMib, up().mapToLong(server -> server.gpuMib).sum());
+    return Stream.concat(
+            Stream.of(new Machines.GpuMemory(usedMib, gpuTotalMib)), otherCards.stream())
+        .toList();
   }
 
   Stream<Server> up() {
@@ -93,6 +99,10 @@ final class SimulatedMachine implements HostResources {
     boolean shrinksWhenCrowded;
     boolean failsWhenCrowded;
     boolean attached;
+    boolean metered = true;
+    boolean sharesRam;
+    boolean cacheTakesWhatIsFree;
+    long growthMibPerRequest;
 
     boolean caches = true;
     boolean restores = true;
@@ -113,6 +123,7 @@ final class SimulatedMachine implements HostResources {
     private boolean frozen;
     private boolean crowded;
     private double luck;
+    private long grownMib;
 
     Server(String name) {
       this.name = name;
@@ -124,6 +135,7 @@ final class SimulatedMachine implements HostResources {
         throw new TokenbandException("out of memory");
       }
       starts++;
+      grownMib = 0;
       running = true;
       frozen = false;
       cache = List.of();
@@ -145,6 +157,7 @@ final class SimulatedMachine implements HostResources {
         requestsBesideARunningRival++;
       }
       asked.add(ask);
+      grownMib += growthMibPerRequest;
       requests.add(name + " " + ask.tokens());
       List<Integer> prompt = ask.prompt().ids();
       boolean hit = caches && ask.cached() && Collections.indexOfSubList(prompt, cache) == 0;
@@ -246,7 +259,18 @@ final class SimulatedMachine implements HostResources {
               null,
               List.of(),
               Map.of(),
-              null);
+              cacheTakesWhatIsFree
+                  ? new EngineFacts(
+                      "sglang",
+                      null,
+                      null,
+                      null,
+                      null,
+                      null,
+                      crowded ? 9_000L : 80_000L,
+                      null,
+                      null)
+                  : null);
       return new Setup(
           null,
           attached ? null : new Setup.Build("llama-server", "PATH", null, "0".repeat(64), Map.of()),
@@ -260,11 +284,23 @@ final class SimulatedMachine implements HostResources {
     }
 
     @Override
+    public boolean attached() {
+      return attached;
+    }
+
+    @Override
+    public MemoryClaim memory() {
+      return new MemoryClaim(name, Math.max(0, modelMib - gpuMib), true, sharesRam ? gpuMib : 0);
+    }
+
+    @Override
     public Optional<ServerProcess> process() {
       InvocationHandler freezer =
-          (proxy, method, arguments) -> frozen = method.getName().equals("freeze");
+          (proxy, method, arguments) ->
+              method.getName().equals("switchesQuickly")
+                  || (frozen = method.getName().equals("freeze"));
       Class<?>[] type = {ServerProcess.class};
-      return attached
+      return attached || !metered
           ? Optional.empty()
           : Optional.of(
               (ServerProcess) Proxy.newProxyInstance(getClass().getClassLoader(), type, freezer));

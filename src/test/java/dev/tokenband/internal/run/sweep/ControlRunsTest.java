@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.tokenband.internal.core.result.Outcome;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
@@ -173,8 +174,8 @@ class ControlRunsTest {
     lab.memory =
         () ->
             lab.nowS >= 20 && lab.nowS < 20 + heldS
-                ? new FreeMemory(freeMib, vramMib)
-                : new FreeMemory(30_000, 400L);
+                ? new FreeMemory(freeMib, Map.of(0, vramMib))
+                : new FreeMemory(30_000, Map.of(0, 400L));
 
     SweepResult result = lab.sweep("-t 2", "-t 4");
 

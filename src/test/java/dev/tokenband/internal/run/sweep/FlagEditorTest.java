@@ -3,7 +3,7 @@ package dev.tokenband.internal.run.sweep;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.server.llama.FlagEditor;
+import dev.tokenband.internal.server.launch.FlagEditor;
 import dev.tokenband.internal.server.llama.FlagTable;
 import dev.tokenband.internal.support.Words;
 import java.util.List;
@@ -46,7 +46,7 @@ class FlagEditorTest {
           newest;  --no-mmap;                    -lm future;              -lm future
           """)
   void editsAndSpellsForTheBuild(String build, String start, String change, String expected) {
-    FlagEditor editor = new FlagEditor(requireNonNull(BUILDS.get(build)));
+    FlagEditor editor = requireNonNull(BUILDS.get(build)).editor();
 
     List<String> wanted =
         editor.apply(editor.apply(List.of(), Words.split(start)), Words.split(change));

@@ -3,7 +3,7 @@ package dev.tokenband.internal.run.sweep;
 import dev.tokenband.internal.server.llama.FlagTable;
 
 /** The lines of --help that matter to a sweep, in the forms of three generations of llama.cpp. */
-final class HelpTexts {
+public final class HelpTexts {
   private static final String COMMON =
       """
       -t,    --threads N                      threads
@@ -20,11 +20,11 @@ final class HelpTexts {
       -ncmoe, --n-cpu-moe N                   experts
       """;
 
-  static final FlagTable OLD =
+  public static final FlagTable OLD =
       new FlagTable(COMMON + "-fa,   --flash-attn    on\n--mlock    lock\n--no-mmap    read\n");
-  static final FlagTable CURRENT =
+  public static final FlagTable CURRENT =
       new FlagTable(COMMON + SINCE_2025 + "--mlock    lock\n--mmap, --no-mmap    map\n");
-  static final FlagTable LOAD_MODE =
+  public static final FlagTable LOAD_MODE =
       new FlagTable(COMMON + SINCE_2025 + "-lm,   --load-mode MODE    loading\n");
 
   private HelpTexts() {}

@@ -4,12 +4,12 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.server.llama.FlagEditor;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.Words;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.DoublePredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -33,7 +33,7 @@ final class SimulatedTrials implements TrialRunner {
   ToDoubleFunction<String> speed;
 
   ToDoubleFunction<String> vramMib = flags -> 5000;
-  Supplier<FreeMemory> memory = () -> new FreeMemory(30_000, 400L);
+  Supplier<FreeMemory> memory = () -> new FreeMemory(30_000, Map.of(0, 400L));
   Function<String, @Nullable Verdict> miss = flags -> null;
   @Nullable String disturbance;
 
@@ -70,7 +70,7 @@ final class SimulatedTrials implements TrialRunner {
             .toList();
     SweepPlan plan = new SweepPlan(candidates, metric, budgetSeconds);
     return new Search(
-            plan, new FlagEditor(HelpTexts.CURRENT), through, Secrets.NONE, said::add, written::add)
+            plan, HelpTexts.CURRENT.editor(), through, Secrets.NONE, said::add, written::add)
         .run(Words.split(start));
   }
 

@@ -58,7 +58,7 @@ final class SteadyMachine implements TrialRunner {
 
   @Override
   public FreeMemory memory() {
-    return new FreeMemory(30_000, null);
+    return new FreeMemory(30_000, Map.of());
   }
 
   @Override

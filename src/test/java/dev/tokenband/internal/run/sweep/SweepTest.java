@@ -130,6 +130,27 @@ class SweepTest {
   }
 
   @Test
+  void editsTheArgsOfAnyServerThatItStarts() {
+    Tokenband test =
+        Tokenband.test("SweepTest")
+            .openAiServer(
+                server ->
+                    server
+                        .command(RealServer.binary().executable() + " --port {port}")
+                        .args("-t 1 -m ${slow} -c 256"))
+            .context(16)
+            .workload(workload -> workload.tokens(128).repeats(2).warmups(0))
+            .sweep(sweep -> sweep.value(Tokenband.stage("--no-such-flag", "-m ${fast}")));
+
+    SweepRecord sweep = run(test, SteadyMachine::of).receipt().sweep();
+
+    assertThat(sweep.winner())
+        .as("%s", printed)
+        .isEqualTo("-t 1 -m " + RealServer.model(FAST) + " -c 256");
+    assertThat(candidates(sweep)).map(row -> row.split(":", 2)[0]).containsExactly("failed", "won");
+  }
+
+  @Test
   void improvesTheAggregateOfParallelStreams() {
     Tokenband test =
         sweep(SLOW, "-t 1", "", Metric.AGGREGATE_DECODE, Tokenband.stage("-m ${fast}"))

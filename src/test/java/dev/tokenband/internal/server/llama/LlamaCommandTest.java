@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.support.Words;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,8 +28,7 @@ class LlamaCommandTest {
   })
   void onlyFillerGoesWithoutTheServersDefaults(
       boolean keepsDefaults, int streams, String args, String added) {
-    LlamaCommand command =
-        new LlamaCommand(Path.of("server"), new Flags(TABLE, Words.split(args), Map.of()));
+    LlamaCommand command = new LlamaCommand(new Flags(TABLE, Words.split(args), Map.of()));
 
     command.offerMeasurementFlags(
         new ServerNeeds(100, 20, streams, null, keepsDefaults, ServerNeeds.Room.NONE));

@@ -2,6 +2,7 @@ package dev.tokenband.internal.server.llama;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tokenband.internal.core.plan.ImagePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.server.llama.install.BuildMemo;
 import dev.tokenband.internal.server.llama.install.ServerBinary;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 @NeedsServer
 class LlamaHelpTest {
   private static final LlamaPlan PLAN =
-      new LlamaPlan("", "", "", "", List.of(), Map.of(), Duration.ofMinutes(1));
+      new LlamaPlan("", "", ImagePlan.NONE, "", "", List.of(), Map.of(), Duration.ofMinutes(1));
 
   @TempDir Path cache;
 

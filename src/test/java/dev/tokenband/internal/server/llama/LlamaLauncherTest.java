@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.ImagePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.host.container.Images;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.Sampler;
 import dev.tokenband.internal.measure.load.OneAtATime;
@@ -130,12 +132,19 @@ class LlamaLauncherTest {
         new LlamaPlan(
             "",
             Binaries.DEFAULT_RELEASE,
+            ImagePlan.NONE,
             RealServer.model("synthetic:dense").toString(),
             "",
             Words.split(flags),
             Map.of(),
             Duration.ofMinutes(1));
     ServerNeeds needs = new ServerNeeds(4 * CONTEXT, TOKENS, 1, null);
-    return new LlamaLauncher(plan, workload, needs, Settings.from(Map.of()), Progress.SILENT);
+    return new LlamaLauncher(
+        plan,
+        workload,
+        needs,
+        Settings.from(Map.of()),
+        new Images(Settings.from(Map.of()), Progress.SILENT),
+        Progress.SILENT);
   }
 }

@@ -3,9 +3,11 @@ package dev.tokenband.internal.server.llama;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.ImagePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.host.container.Images;
 import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.launch.ServerHandle;
@@ -60,11 +62,18 @@ class SavedSlotsTest {
     String model = RealServer.model("synthetic:dense,width=64").toString();
     List<String> flags = List.of("-np", String.valueOf(SLOTS), "--kv-unified", "--cache-ram", "64");
     LlamaPlan plan =
-        new LlamaPlan("", Binaries.DEFAULT_RELEASE, model, "", flags, Map.of(), PATIENCE);
+        new LlamaPlan(
+            "", Binaries.DEFAULT_RELEASE, ImagePlan.NONE, model, "", flags, Map.of(), PATIENCE);
     WorkloadPlan workload =
         new WorkloadPlan(List.of(CONTEXT), 8, 3, 1, 0, null, "{}", false, false);
     ServerNeeds needs = new ServerNeeds(4 * CONTEXT, 8, 1, folder.resolve("contexts"));
-    return new LlamaLauncher(plan, workload, needs, Settings.from(Map.of()), Progress.SILENT)
+    return new LlamaLauncher(
+            plan,
+            workload,
+            needs,
+            Settings.from(Map.of()),
+            new Images(Settings.from(Map.of()), Progress.SILENT),
+            Progress.SILENT)
         .start(FencePlan.NONE, folder.resolve("server.log"), process -> {});
   }
 }

@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.ImagePlan;
 import dev.tokenband.internal.core.plan.OpenAiPlan;
+import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.host.container.Images;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.StreamObserver;
@@ -20,6 +23,7 @@ import dev.tokenband.testing.StandIn.Kind;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -46,12 +50,27 @@ class OpenAiLauncherTest {
   private static ServerHandle attach(OpenAiPlan plan, String key) {
     return ServerHandles.start(
         new OpenAiLauncher(
-            plan, WORKLOAD, 0, Path.of("unused"), Progress.SILENT, Map.of("KEY", key)));
+            plan,
+            WORKLOAD,
+            0,
+            Settings.from(Map.of()),
+            new Images(Settings.from(Map.of()), Progress.SILENT),
+            Progress.SILENT,
+            Map.of("KEY", key)));
   }
 
   private static OpenAiPlan plan(String url, String command, String stopCommand) {
     return new OpenAiPlan(
-        url, "", "", "", Words.split(command), Words.split(stopCommand), Duration.ofSeconds(60));
+        url,
+        "",
+        "",
+        "",
+        Words.split(command),
+        Words.split(stopCommand),
+        ImagePlan.NONE,
+        List.of(),
+        Map.of(),
+        Duration.ofSeconds(60));
   }
 
   @ParameterizedTest
@@ -87,7 +106,8 @@ class OpenAiLauncherTest {
                     plan(url, command, stop),
                     WORKLOAD,
                     0,
-                    Path.of("unused"),
+                    Settings.from(Map.of()),
+                    new Images(Settings.from(Map.of()), Progress.SILENT),
                     Progress.SILENT,
                     System.getenv()))
         .hasMessageContaining(advice)
@@ -203,7 +223,8 @@ class OpenAiLauncherTest {
             plan(server.url(), "serve", ""),
             WORKLOAD,
             0,
-            Path.of("unused"),
+            Settings.from(Map.of()),
+            new Images(Settings.from(Map.of()), Progress.SILENT),
             Progress.SILENT,
             System.getenv());
 
@@ -219,7 +240,8 @@ class OpenAiLauncherTest {
             plan("", "sh -c 'echo error: no GPU for $2; exit 3' {port} --api-key " + KEY, ""),
             WORKLOAD,
             0,
-            folder,
+            Settings.from(Map.of()),
+            new Images(Settings.from(Map.of()), Progress.SILENT),
             Progress.SILENT,
             System.getenv());
 
@@ -232,7 +254,13 @@ class OpenAiLauncherTest {
   void aCommandThatDetachesIsToldToStayInTheForeground(@TempDir Path folder) {
     OpenAiLauncher servers =
         new OpenAiLauncher(
-            plan("", "true {port}", ""), WORKLOAD, 0, folder, Progress.SILENT, System.getenv());
+            plan("", "true {port}", ""),
+            WORKLOAD,
+            0,
+            Settings.from(Map.of()),
+            new Images(Settings.from(Map.of()), Progress.SILENT),
+            Progress.SILENT,
+            System.getenv());
 
     assertThatThrownBy(() -> servers.start(FencePlan.NONE, folder.resolve("log"), process -> {}))
         .hasMessageContainingAll("exited with code 0", "stay in the foreground");

@@ -1,14 +1,17 @@
 package dev.tokenband.internal.server.openai;
 
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.plan.ImagePlan;
 import dev.tokenband.internal.core.plan.OpenAiPlan;
+import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.host.container.Images;
 import dev.tokenband.internal.server.launch.ServerHandle;
-import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Progress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 
 /** Reaches a server without the layers above this package. */
 public final class ServerHandles {
@@ -20,7 +23,16 @@ public final class ServerHandles {
 
   static OpenAiPlan plan(String url, String model, String keyVariable, int startupSeconds) {
     return new OpenAiPlan(
-        url, model, "", keyVariable, List.of(), List.of(), Duration.ofSeconds(startupSeconds));
+        url,
+        model,
+        "",
+        keyVariable,
+        List.of(),
+        List.of(),
+        ImagePlan.NONE,
+        List.of(),
+        Map.of(),
+        Duration.ofSeconds(startupSeconds));
   }
 
   public static ServerHandle attach(String url, WorkloadPlan workload) {
@@ -29,16 +41,34 @@ public final class ServerHandles {
             plan(url, "", "", 60),
             workload,
             0,
-            Path.of("unused"),
+            Settings.from(Map.of()),
+            new Images(Settings.from(Map.of()), Progress.SILENT),
             Progress.SILENT,
             System.getenv()));
   }
 
   /** Starts a real server, for tests that then attach to it. */
   public static ServerHandle launch(List<String> command, Path log) {
-    OpenAiPlan plan = new OpenAiPlan("", "", "", "", command, List.of(), Duration.ofMinutes(2));
+    OpenAiPlan plan =
+        new OpenAiPlan(
+            "",
+            "",
+            "",
+            "",
+            command,
+            List.of(),
+            ImagePlan.NONE,
+            List.of(),
+            Map.of(),
+            Duration.ofMinutes(2));
     return new OpenAiLauncher(
-            plan, workload(16, false), 0, Disk.folderOf(log), Progress.SILENT, System.getenv())
+            plan,
+            workload(16, false),
+            0,
+            Settings.from(Map.of()),
+            new Images(Settings.from(Map.of()), Progress.SILENT),
+            Progress.SILENT,
+            System.getenv())
         .start(FencePlan.NONE, log, process -> {});
   }
 

@@ -1,8 +1,8 @@
-package dev.tokenband.internal.run.sweep;
+package dev.tokenband.internal.server.llama;
 
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.result.ServerFacts;
-import dev.tokenband.internal.server.llama.Flags;
+import dev.tokenband.internal.server.launch.FlagOption;
 import dev.tokenband.internal.support.Hashes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -61,13 +61,13 @@ final class IdleFlags {
 
   /** Equal for two servers whose flags differ only in idle ones. A hash, since flags hold keys. */
   String effect() {
-    List<Flags.Option> effective = new ArrayList<>();
-    for (Flags.Option option : flags.options()) {
+    List<FlagOption> effective = new ArrayList<>();
+    for (FlagOption option : flags.options()) {
       if (notes.keySet().stream().noneMatch(idle -> flags.table().same(idle, option.name()))) {
         effective.add(option);
       } else if (flags.table().same("-ub", option.name())) {
         // It acts as the batch size, which need not be its default.
-        effective.add(new Flags.Option(option.name(), flags.value("-b").stream().toList()));
+        effective.add(new FlagOption(option.name(), flags.value("-b").stream().toList()));
       }
     }
     return Hashes.sha256(
@@ -75,7 +75,7 @@ final class IdleFlags {
   }
 
   private void mark(String alias, String why) {
-    for (Flags.Option option : flags.options()) {
+    for (FlagOption option : flags.options()) {
       if (flags.table().same(alias, option.name())) {
         String given = (option.name() + " " + String.join(" ", option.values())).strip();
         notes.putIfAbsent(alias, given + " has no effect: " + why);

@@ -1,11 +1,11 @@
-package dev.tokenband.internal.run.sweep;
+package dev.tokenband.internal.server.llama;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.result.ServerFacts;
-import dev.tokenband.internal.server.llama.Flags;
+import dev.tokenband.internal.run.sweep.HelpTexts;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Words;
 import java.util.Map;

@@ -1,9 +1,7 @@
-package dev.tokenband.internal.server.llama;
+package dev.tokenband.internal.server.launch;
 
-import dev.tokenband.internal.server.llama.Flags.Option;
-import java.util.ArrayList;
+import dev.tokenband.internal.core.plan.Require;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -11,25 +9,27 @@ import java.util.stream.Stream;
 public final class FlagEditor {
   private static final String REMOVE = "!";
 
-  private final FlagTable table;
-  private final Spellings spellings;
+  private final FlagSpelling spellings;
 
-  public FlagEditor(FlagTable table) {
-    this.table = table;
-    spellings = new Spellings(table);
+  public FlagEditor(FlagSpelling spellings) {
+    this.spellings = spellings;
   }
 
   /** Each flag of {@code change} takes the place of its aliases, and !flag removes them. */
   public List<String> apply(List<String> flags, List<String> change) {
-    List<Option> options = new ArrayList<>(options(flags));
-    List<String> neutral = Spellings.neutral(change);
+    List<FlagOption> options = FlagOption.in(flags);
+    List<String> neutral = spellings.neutral(change);
     for (String word : neutral) {
       if (isRemoval(word)) {
         options.removeIf(option -> spellings.same(option.name(), word.substring(1)));
       }
     }
-    List<Option> given = options(neutral.stream().filter(word -> !isRemoval(word)).toList());
-    for (Option option : given) {
+    List<FlagOption> given =
+        FlagOption.in(neutral.stream().filter(word -> !isRemoval(word)).toList());
+    Require.that(
+        given.isEmpty() || FlagOption.isFlag(given.get(0).name()),
+        "A @Stage entry starts with a word that is no flag. Give flags, as in \"-t 4\" or \"!--mlock\".");
+    for (FlagOption option : given) {
       // A flag such as -ot may be given several times, and then all of them stay.
       replace(
           options,
@@ -40,18 +40,18 @@ public final class FlagEditor {
 
   /** The flags as this build takes them. */
   public List<String> spell(List<String> flags) {
-    return words(spellings.forThisBuild(options(flags)));
+    return words(spellings.forThisBuild(FlagOption.in(flags)));
   }
 
-  static boolean isRemoval(String word) {
+  public static boolean isRemoval(String word) {
     return word.startsWith(REMOVE + "-");
   }
 
-  private void replace(List<Option> options, List<Option> replacements) {
-    Predicate<Option> replaced =
+  private void replace(List<FlagOption> options, List<FlagOption> replacements) {
+    Predicate<FlagOption> replaced =
         option -> spellings.same(option.name(), replacements.get(0).name());
     int at = (int) options.stream().takeWhile(replaced.negate()).count();
-    List<Option> old = options.stream().filter(replaced).toList();
+    List<FlagOption> old = options.stream().filter(replaced).toList();
     if (!sameValues(old, replacements)) {
       options.removeIf(replaced);
       options.addAll(at, replacements);
@@ -59,19 +59,15 @@ public final class FlagEditor {
   }
 
   /** So that "--threads 4" after "-t 4" is seen to change nothing. A switch may be a negation. */
-  private static boolean sameValues(List<Option> old, List<Option> given) {
+  private static boolean sameValues(List<FlagOption> old, List<FlagOption> given) {
     return given.stream().noneMatch(option -> option.values().isEmpty())
         && old.stream()
-            .map(Option::values)
+            .map(FlagOption::values)
             .toList()
-            .equals(given.stream().map(Option::values).toList());
+            .equals(given.stream().map(FlagOption::values).toList());
   }
 
-  private List<Option> options(List<String> words) {
-    return new Flags(table, words, Map.of()).options();
-  }
-
-  private static List<String> words(List<Option> options) {
+  private static List<String> words(List<FlagOption> options) {
     return options.stream()
         .flatMap(option -> Stream.concat(Stream.of(option.name()), option.values().stream()))
         .toList();
