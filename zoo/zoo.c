@@ -15,6 +15,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "llama_batch.h"
+
 enum kind {
   UNIFORM, BUSY_STALL, SLEEPING_STALL, GROWTH, PREFILL, TOKENIZER, BUSY_SENDING, SLEEPING_SENDING,
   BATCH, WEAR, LEAK, IDLE_CPU, SLOW_START, GRAMMAR, RESTORE, KINDS
@@ -33,17 +35,6 @@ enum {
   SEQUENCES = 256,
   IDLE_PERIOD_NANOS = 10 * 1000 * 1000,
   SECOND = 1000 * 1000 * 1000
-};
-
-// The layout of llama_batch, which llama_decode takes by value.
-struct batch {
-  int32_t count;
-  int32_t *tokens;
-  float *embeddings;
-  int32_t *positions;
-  int32_t *sequence_counts;
-  int32_t **sequences;
-  int8_t *outputs;
 };
 
 struct account {

@@ -25,9 +25,9 @@ import org.junit.jupiter.api.TestMethodOrder;
  * real server, with slowdowns from the zoo. A VOID counts as a false alarm or as a miss.
  *
  * <p>Each method is a part that can run alone. Finished trials are kept in
- * target/benchmarks/comparison, and a second run goes on from them; delete that folder to start
- * afresh. {@code -Dbenchmark.minutes=N} begins no trial after N minutes, and {@code
- * -Dbenchmark.trials=N} ends each part, unjudged, after N trials.
+ * target/benchmarks/comparison, and a second run of the same code goes on from them. {@code
+ * -Dbenchmark.minutes=N} begins no trial after N minutes, and {@code -Dbenchmark.trials=N} ends
+ * each part, unjudged, after N trials.
  */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ComparisonBenchmark {
@@ -167,7 +167,9 @@ class ComparisonBenchmark {
   private static Trial recorded(Trial trial) {
     try {
       String pairs = Files.readString(Setting.FOLDER.resolve("trial").resolve(PairRow.FILE_NAME));
-      Disk.append(Setting.FOLDER.resolve(trial.series() + ".jsonl"), pairs);
+      Disk.append(
+          Setting.FOLDER.resolve(trial.series() + ".jsonl"),
+          pairs.replaceAll("(?m)^.*\"TTFT_MS\".*\n", ""));
       return trial;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

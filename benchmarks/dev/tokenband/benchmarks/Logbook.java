@@ -5,7 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.KernelFiles;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.TextTable;
@@ -18,10 +20,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.StandardDeviation;
 
-/** The trials so far, on disk, so that a benchmark that was stopped goes on where it was. */
+/**
+ * The trials so far, on disk, so that a benchmark that was stopped goes on where it was, unless the
+ * code has changed.
+ */
 final class Logbook {
   private static final Path FILE = Setting.FOLDER.resolve("trials.jsonl");
   private static final long BEGAN = System.nanoTime();
@@ -30,8 +36,13 @@ final class Logbook {
   private int trialsLeft = Integer.getInteger("benchmark.trials", Integer.MAX_VALUE);
 
   Logbook() {
-    Disk.createFolder(Setting.FOLDER);
+    Path stamp = Setting.FOLDER.resolve("code.sha256");
     try {
+      String code = hashOfTheCode();
+      if (!KernelFiles.read(stamp).equals(code)) {
+        Disk.deleteTree(Setting.FOLDER);
+        Disk.replace(stamp, code);
+      }
       for (String line : Files.exists(FILE) ? Files.readAllLines(FILE) : List.<String>of()) {
         trials.add(Json.MAPPER.readValue(line, Trial.class));
       }
@@ -39,6 +50,17 @@ final class Logbook {
       throw new UncheckedIOException(
           "Cannot resume from " + FILE + ". Delete it to start afresh.", e);
     }
+  }
+
+  /** Of the sources, so that it also sees changes that are not committed. */
+  private static String hashOfTheCode() throws IOException {
+    StringBuilder hashes = new StringBuilder();
+    for (String folder : List.of("src/main", "benchmarks", "zoo", "pom.xml")) {
+      try (Stream<Path> files = Files.walk(Path.of(folder))) {
+        files.filter(Files::isRegularFile).sorted().map(Hashes::sha256).forEach(hashes::append);
+      }
+    }
+    return Hashes.sha256(hashes.toString());
   }
 
   List<Trial> of(String series) {

@@ -4,9 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.stats.CellEvidence;
 import dev.tokenband.internal.core.stats.Finding;
-import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.core.stats.Regime;
+import dev.tokenband.internal.core.stats.Standing;
+import dev.tokenband.internal.core.stats.StartFigures;
 import dev.tokenband.internal.host.fence.MachineLock;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.ServerPool;
@@ -19,7 +22,6 @@ import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 
@@ -45,7 +47,7 @@ class ObserverEffectBenchmark {
 
   @Test
   void againstBareRequests() {
-    PairedEvidence.Standing cost = againstBare(Clients.TOKENBAND, USUAL, "");
+    Standing cost = againstBare(Clients.TOKENBAND, USUAL, "");
 
     assertThat(cost.finding()).isNotEqualTo(Finding.UNDECIDED);
     assertThat(cost.estimate().slowdown()).isLessThanOrEqualTo(0.01);
@@ -58,7 +60,7 @@ class ObserverEffectBenchmark {
   @Test
   void noClientMeetsItWithAFastModelOnOneCpu() {
     againstBare(Clients.TOKENBAND, FAST, Setting.ONE_THREAD.cpus());
-    PairedEvidence.Standing drained = againstBare(Clients.DRAINED, FAST, Setting.ONE_THREAD.cpus());
+    Standing drained = againstBare(Clients.DRAINED, FAST, Setting.ONE_THREAD.cpus());
 
     assertThat(drained.finding()).isEqualTo(Finding.SLOWER);
     assertThat(drained.estimate().slowdown()).isGreaterThan(0.01);
@@ -66,22 +68,26 @@ class ObserverEffectBenchmark {
 
   /** Each start serves both clients, so that its luck favours neither. */
   @SuppressWarnings("try") // The lock is held, not used.
-  private static PairedEvidence.Standing againstBare(Clients client, String model, String cpus) {
+  private static Standing againstBare(Clients client, String model, String cpus) {
     TestDefinition test = Setting.define(new Setting(1, cpus).test(model, TOKENS));
     Disk.createFolder(test.plan().identity().folder());
-    PairedEvidence evidence = new PairedEvidence(Map.of(CELL, Question.whichIsFaster(0.01)));
+    CellEvidence evidence =
+        new CellEvidence(CELL, Question.whichIsFaster(0.01), 1, new Regime(false, true, true, 0));
     long began = System.nanoTime();
     try (MachineLock lock = MachineLock.acquire("ObserverEffectBenchmark", Setting::say);
         ServerPool pool = test.openPool(Setting::say)) {
-      while (!evidence.open().isEmpty() && Numbers.secondsSince(began) < BUDGET_SECONDS) {
+      while (evidence.finding() == Finding.UNDECIDED
+          && Numbers.secondsSince(began) < BUDGET_SECONDS) {
         try (ServerHandle server = pool.start(pool.prepare(test.plan().server()), "server.log")) {
+          double logRatio =
+              medianLogRatio(client.apply(server).client(), Clients.BARE.apply(server).client());
           evidence.add(
-              CELL,
-              medianLogRatio(client.apply(server).client(), Clients.BARE.apply(server).client()));
+              new StartFigures(List.of(Math.exp(-logRatio)), null, 1, 0),
+              new StartFigures(List.of(1.0), null, 1, 0));
         }
       }
     }
-    PairedEvidence.Standing standing = evidence.standings().get(0);
+    Standing standing = evidence.standing();
     System.out.println(
         client
             + ", "

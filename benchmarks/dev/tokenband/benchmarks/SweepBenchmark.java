@@ -17,6 +17,7 @@ import dev.tokenband.internal.host.container.Images;
 import dev.tokenband.internal.host.fence.MachineLock;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.measure.load.OneAtATime;
+import dev.tokenband.internal.run.compare.StartRecord;
 import dev.tokenband.internal.run.sweep.CandidateComparisons;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.StreamObserver;
@@ -141,6 +142,7 @@ class SweepBenchmark {
                   () -> start(RUNNER_UP),
                   () -> start(BEST),
                   false,
+                  new StartRecord(List.of()),
                   Traffic.ofFiller(WORKLOAD, List.of(new OneAtATime()), List.of())
                       .experimentsFor(List.of(Metric.DECODE))
                       .get(0),

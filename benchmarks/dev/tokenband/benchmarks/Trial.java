@@ -1,11 +1,15 @@
 package dev.tokenband.benchmarks;
 
+import dev.tokenband.Metric;
 import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.run.Runner;
 import dev.tokenband.internal.run.TestResult;
+import dev.tokenband.internal.run.check.TestDefinition;
+import dev.tokenband.internal.run.compare.StartJournal;
+import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 
@@ -27,7 +31,10 @@ record Trial(
   /** A whole test, as a user runs it, timed from before its first server to its receipt. */
   static Trial ofTest(String series, Tokenband test) {
     long began = System.nanoTime();
-    TestResult result = Runner.run(Setting.define(test), Progress.SILENT);
+    TestDefinition defined = Setting.define(test);
+    // Or it would go on from an earlier trial that ran out of time.
+    Disk.deleteTree(defined.plan().file(StartJournal.FILE_NAME));
+    TestResult result = Runner.run(defined, Progress.SILENT);
     Comparison comparison = result.receipt().comparison();
     if (comparison == null || result.receipt().outcome() == Outcome.ERROR) {
       throw new IllegalStateException(
@@ -40,8 +47,13 @@ record Trial(
   }
 
   static Trial of(String series, Outcome outcome, Comparison comparison, double seconds) {
+    // A guard on the first token comes before the figure that was asked about, or after it.
     Double slowdown =
-        comparison.changes().isEmpty() ? null : comparison.changes().get(0).slowdown();
+        comparison.changes().stream()
+            .filter(change -> change.cell().metric() != Metric.TTFT_MS)
+            .findFirst()
+            .map(Comparison.Change::slowdown)
+            .orElse(null);
     return new Trial(SCHEMA_VERSION, series, outcome, slowdown, seconds, comparison.starts());
   }
 }

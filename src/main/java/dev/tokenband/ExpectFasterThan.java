@@ -69,8 +69,14 @@ public @interface ExpectFasterThan {
   /** {@return the reference's request fields, in place of {@link Workload#request}} */
   String request() default ExpectNoSlowerThan.SAME;
 
-  /** {@return what must gain} */
-  Metric[] metrics() default Metric.DECODE;
+  /**
+   * {@return what must gain} Without it, {@link Metric#DECODE}, and a wait for the first token that
+   * is 50% longer fails too.
+   */
+  Metric[] metrics() default {};
+
+  /** {@return the least number of starts of each side} */
+  int starts() default 0;
 
   /** {@return the time allowed, or 0 to scale it to the workload} */
   int budgetSeconds() default 0;

@@ -12,7 +12,8 @@ import org.apiguardian.api.API;
 /**
  * Compares whole requests on the server and on a reference, so closely in time that a noisy machine
  * slows both alike. An unchanged server fails at most 1 time in 100, and a slowdown of {@link
- * #detect} passes at most 5 times in 100. If the budget runs out first, the test is {@code VOID}.
+ * #detect} passes at most 5 times in 100. If the budget runs out first, the test is {@code VOID},
+ * and its next run goes on from there.
  *
  * <pre>{@code
  * @ExpectNoSlowerThan(release = "8646", metrics = Metric.ITL_MS, percentile = 95)
@@ -84,8 +85,17 @@ public @interface ExpectNoSlowerThan {
    */
   double percentile() default Double.NaN;
 
-  /** {@return what to compare} */
-  Metric[] metrics() default Metric.DECODE;
+  /**
+   * {@return what to compare} Without it, {@link Metric#DECODE}, and a wait for the first token
+   * that is 50% longer fails too.
+   */
+  Metric[] metrics() default {};
+
+  /**
+   * {@return the least number of starts of each side} A server that loads slowly can pass after
+   * three. More rule out faults that show in only some starts.
+   */
+  int starts() default 0;
 
   /** {@return the time allowed, or 0 to scale it to the workload} */
   int budgetSeconds() default 0;

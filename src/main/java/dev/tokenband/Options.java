@@ -239,6 +239,8 @@ public final class Options {
 
     S metrics(Metric... metrics);
 
+    S starts(int starts);
+
     S budgetSeconds(int seconds);
   }
 

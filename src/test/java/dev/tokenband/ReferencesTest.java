@@ -65,7 +65,7 @@ class ReferencesTest {
       List<String> args,
       Map<String, String> env) {
     return new OpenAiPlan(
-        url, "m", "", "", command, List.of(), image, args, env, Duration.ofSeconds(600));
+        url, "m", "", "", command, List.of(), image, args, env, Duration.ofMinutes(10));
   }
 
   @Test
@@ -126,7 +126,7 @@ class ReferencesTest {
                 "",
                 List.of(),
                 Map.of(),
-                Duration.ofSeconds(600)));
+                Duration.ofMinutes(10)));
   }
 
   private static Tokenband image(String containerArgs, String args) {

@@ -1,8 +1,9 @@
 package dev.tokenband.examples;
-import dev.tokenband.OpenAiServer;
-import dev.tokenband.ExpectNoSlowerThan;
-import org.junit.jupiter.api.Test;
+
 import dev.tokenband.Checkup;
+import dev.tokenband.ExpectNoSlowerThan;
+import dev.tokenband.OpenAiServer;
+import org.junit.jupiter.api.Test;
 
 @OpenAiServer(
     image = "vllm/vllm-openai:${new}",

@@ -1,16 +1,11 @@
 package dev.tokenband.testing;
 
-import dev.tokenband.internal.support.Programs;
-import dev.tokenband.internal.support.Words;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
@@ -70,29 +65,8 @@ public enum Zoo {
 
   static synchronized Path library() {
     if (library == null) {
-      try {
-        library = compile();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      library = Preload.compile("zoo");
     }
     return library;
-  }
-
-  /** Into a temporary file, because LD_PRELOAD cannot name a checkout with a space in its path. */
-  private static Path compile() throws IOException {
-    Path compiler =
-        Programs.find("cc")
-            .orElseThrow(
-                () -> new IllegalStateException("The zoo needs a C compiler, cc, on PATH."));
-    Path file = Files.createTempFile("libzoo", ".so");
-    file.toFile().deleteOnExit();
-    List<String> command = new ArrayList<>(List.of(compiler.toString(), "-o", file.toString()));
-    command.addAll(Words.split("-O2 -Wall -Wextra -Werror -shared -fPIC -pthread zoo/zoo.c -ldl"));
-    Programs.Result result = Programs.run(command, Duration.ofMinutes(2));
-    if (!result.succeeded()) {
-      throw new IllegalStateException("The zoo did not compile:\n" + result.output());
-    }
-    return file;
   }
 }

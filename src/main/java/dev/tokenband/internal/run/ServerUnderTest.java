@@ -27,6 +27,7 @@ final class ServerUnderTest implements AutoCloseable {
   private @Nullable ServerHandle handle;
   private @Nullable SharedStart shared;
   private int starts;
+  private boolean measured;
 
   ServerUnderTest(
       TestPlan plan,
@@ -60,6 +61,7 @@ final class ServerUnderTest implements AutoCloseable {
   ServerHandle handle() {
     if (handle == null) {
       starts++;
+      measured = false;
       handle = turn.takeKept().map(this::rejoin).orElseGet(this::start);
       telemetry.watch(handle.server().process().orElse(null));
       recorder.ready(handle.server());
@@ -74,8 +76,7 @@ final class ServerUnderTest implements AutoCloseable {
   private ServerHandle start() {
     Optional<Path> sharedLog = turn.nextSharedLog();
     ServerHandle started =
-        pool.prepare(server)
-            .start(plan.fences(), sharedLog.orElseGet(this::log), recorder::started);
+        pool.start(pool.prepare(server), sharedLog.orElseGet(this::log), recorder::started);
     shared = sharedLog.map(log -> new SharedStart(started.server(), log)).orElse(null);
     return started;
   }
@@ -107,6 +108,8 @@ final class ServerUnderTest implements AutoCloseable {
   /** Measures something, and records its runs in the receipt. */
   <T> T measure(Function<SeriesMeasurer, T> job) {
     boolean mustBeQuiet = plan.fences().mustBeQuiet();
+    handle();
+    measured = true;
     return use(
         running ->
             job.apply(
@@ -122,6 +125,16 @@ final class ServerUnderTest implements AutoCloseable {
     } catch (TokenbandException e) {
       throw running.server().explain(e);
     }
+  }
+
+  Optional<ServerHandle> handOver() {
+    ServerHandle unmeasured = measured ? null : handle;
+    if (unmeasured != null) {
+      requireSound(unmeasured.server(), "during the test");
+      handle = null;
+    }
+    stop();
+    return Optional.ofNullable(unmeasured);
   }
 
   /** Stops the server. One that ended by itself, or lost part of its log, is an error. */

@@ -153,6 +153,11 @@ final class TestSteps implements CheckContext {
   }
 
   @Override
+  public Optional<ServerHandle> takeServer() {
+    return server.handOver();
+  }
+
+  @Override
   public void stopServer() {
     server.stop();
   }

@@ -6,6 +6,8 @@ import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.host.container.Images;
+import dev.tokenband.internal.host.fence.ScratchFolder;
+import dev.tokenband.internal.host.fence.ServerProcess;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerLauncher;
@@ -14,10 +16,13 @@ import dev.tokenband.internal.server.llama.LlamaLauncher;
 import dev.tokenband.internal.server.openai.OpenAiLauncher;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Progress;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the servers of one test, each behind the test's fences. */
 public final class ServerPool implements AutoCloseable {
@@ -25,6 +30,7 @@ public final class ServerPool implements AutoCloseable {
   private final ServerNeeds needs;
   private final Progress progress;
   private final Images images;
+  private @Nullable ScratchFolder contexts;
   // An attached server may still have an earlier test's prompts in its cache.
   private final int promptSeed = ThreadLocalRandom.current().nextInt();
   private final Map<List<Object>, ServerLauncher> launchers = new HashMap<>();
@@ -68,7 +74,15 @@ public final class ServerPool implements AutoCloseable {
 
   /** A ready server, whose log goes to that file in the test's folder. */
   public ServerHandle start(ServerLauncher launcher, String logName) {
-    return launcher.start(plan.fences(), plan.file(logName), process -> {});
+    return start(launcher, plan.file(logName), process -> {});
+  }
+
+  /** {@code started} hears of the process as soon as it exists. */
+  public ServerHandle start(ServerLauncher launcher, Path log, Consumer<ServerProcess> started) {
+    if (contexts == null && needs.contextFolder() != null) {
+      contexts = new ScratchFolder(needs.contextFolder());
+    }
+    return launcher.start(plan.fences(), log, started);
   }
 
   /** Connects to a server that an earlier test has used, with prompts that it has not seen. */
@@ -85,6 +99,8 @@ public final class ServerPool implements AutoCloseable {
 
   @Override
   public void close() {
-    deleteSavedContexts();
+    if (contexts != null) {
+      contexts.close();
+    }
   }
 }

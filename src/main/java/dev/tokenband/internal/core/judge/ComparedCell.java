@@ -5,31 +5,34 @@ import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.stats.NoiseFloor;
 import dev.tokenband.internal.core.stats.PairedCosts;
-import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.core.stats.Standing;
 import dev.tokenband.internal.support.Numbers;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * All that a comparison found about one cell.
- *
- * @param candidate its figure over all starts, in the metric's unit, like {@code reference}
- * @param logRatios for each pair of starts, each pair of samples: ln(candidate / reference cost)
- */
-public record ComparedCell(
-    PairedEvidence.Standing standing,
-    double candidate,
-    double reference,
-    List<List<Double>> logRatios) {
+/** What a comparison found about one cell, in the terms of verdicts and receipts. */
+public record ComparedCell(Standing standing) {
+
+  public double candidate() {
+    return standing.candidate();
+  }
+
+  public double reference() {
+    return standing.reference();
+  }
+
+  public List<List<Double>> logRatios() {
+    return standing.logRatios();
+  }
 
   public int pairs() {
-    return logRatios.stream().mapToInt(List::size).sum();
+    return logRatios().stream().mapToInt(List::size).sum();
   }
 
   /** Positive where the candidate is worse. */
   public double logRatio() {
-    return PairedCosts.logRatio(standing.cell().metric(), candidate, reference);
+    return PairedCosts.logRatio(standing.cell().metric(), candidate(), reference());
   }
 
   /** One side's figure as text. One that was raised to its noise floor is only a bound. */
@@ -65,11 +68,14 @@ public record ComparedCell(
                     estimate.low(),
                     estimate.high(),
                     standing.perStart(),
-                    candidate,
-                    reference,
+                    candidate(),
+                    reference(),
                     question.asksForMean() ? null : question.percentile(),
                     question.goal() == Question.Goal.FASTER_BY ? question.size() : null,
                     estimate.atMost(),
-                    null));
+                    null,
+                    question.goal() == Question.Goal.FASTER_BY ? null : question.size(),
+                    standing.requests(),
+                    standing.slowStarts()));
   }
 }

@@ -5,8 +5,8 @@ import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
+import dev.tokenband.internal.core.stats.Forecast;
 import dev.tokenband.internal.core.stats.NoiseFloor;
-import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ public final class ComparisonJudge {
    * One verdict a cell. A regression ends the sampling, so the cells that were still open then are
    * listed below it, and are not VOID.
    *
-   * @param secondsPerStart what one more pair of starts would take
+   * @param secondsPerStart what one more round of starts would take
    */
   public static List<Verdict> judge(
       Comparison comparison, List<ComparedCell> cells, double secondsPerStart) {
@@ -64,12 +64,7 @@ public final class ComparisonJudge {
 
   private Verdict pass(ComparedCell cell) {
     List<String> warnings = new ArrayList<>();
-    if (cell.standing().cutShort()) {
-      warnings.add(
-          "The budget ended after "
-              + cell.standing().perStart().size()
-              + " starts, too few to rule out a server that is slow in only some of its starts.");
-    }
+
     if (comparison.differences().isEmpty()) {
       warnings.add("Both sides of the comparison are identical: the same build, model and flags.");
     } else {
@@ -81,16 +76,14 @@ public final class ComparisonJudge {
 
   /** How to get a verdict on the undecided cells. */
   public List<String> advice(double secondsPerStart) {
-    int moreStarts = cells.stream().mapToInt(cell -> cell.standing().moreStarts()).max().orElse(0);
-    double seconds = Math.ceil(comparison.seconds() + moreStarts * secondsPerStart);
-    boolean foreseen =
-        with(Outcome.VOID).stream().allMatch(cell -> cell.standing().estimate() != null);
+    int more = Forecast.moreStarts(cells.stream().map(cell -> cell.standing().forecast()).toList());
+    double seconds = Math.ceil(comparison.seconds() + more * secondsPerStart);
     boolean provesGain = with(Outcome.VOID).stream().allMatch(ComparisonJudge::provesGain);
     return List.of(
-        "Deciding would take %s %s. Raise budgetSeconds above %s, %s, or use a quieter machine."
+        "Deciding would take %s, about %s. Raise budgetSeconds above %s, %s, or use a quieter machine."
             .formatted(
-                foreseen ? "about" : "at least",
-                Numbers.duration(seconds),
+                more == 1 ? "one more round of starts" : more + " more rounds of starts",
+                Numbers.duration(more * secondsPerStart),
                 Numbers.fixed(seconds, 0),
                 provesGain
                     ? "ask for a smaller gain"
@@ -106,10 +99,13 @@ public final class ComparisonJudge {
     Estimate estimate = cell.standing().estimate();
     int starts = cell.standing().perStart().size();
     if (estimate == null) {
-      return "no interval against %s from %s of at least %s starts"
-          .formatted(comparison.against(), starts, PairedEvidence.FEWEST_STARTS);
+      return "no interval against "
+          + comparison.against()
+          + " from only "
+          + Numbers.count(starts, "round")
+          + " of starts";
     }
-    return "%s against %s %s, %s than %s%s (%s; %s %s, %s pairs)"
+    return "%s against %s %s, %s than %s%s (%s; %s)"
         .formatted(
             cell.shown(cell.candidate()),
             cell.shown(cell.reference()),
@@ -120,14 +116,42 @@ public final class ComparisonJudge {
                 ? ", expected at least " + directed(cell, -cell.standing().question().size())
                 : "",
             cell.outcome() == Outcome.PASS
-                ? (provesGain(cell) ? "99%" : "95%") + " bound " + directed(cell, estimate.atMost())
+                ? (provesGain(cell) ? "99%" : "95%")
+                    + " bound "
+                    + directed(cell, estimate.atMost())
+                    + (provesGain(cell)
+                        ? ""
+                        : ", limit "
+                            + Numbers.plain(
+                                Math.round(cell.standing().question().size() * 1e4) / 100.0)
+                            + "%")
                 : "99% interval "
                     + directed(cell, estimate.low())
                     + " to "
                     + directed(cell, estimate.high()),
-            starts,
-            comparison.mode().equals(Comparison.ALTERNATING) ? Comparison.ALTERNATING : "starts",
-            cell.pairs());
+            cell.outcome() == Outcome.PASS
+                ? starts(cell)
+                    + ", "
+                    + Numbers.count(cell.standing().requests(), "request")
+                    + "; "
+                    + cover(cell)
+                : starts(cell) + ", " + cell.pairs() + " pairs");
+  }
+
+  private String starts(ComparedCell cell) {
+    String noun =
+        comparison.mode().equals(Comparison.ALTERNATING) ? Comparison.ALTERNATING : "starts";
+    return cell.standing().perStart().size()
+        + " "
+        + (cell.standing().slowStarts() == null ? "rounds" : noun);
+  }
+
+  /** What a pass says about starts that it did not see. */
+  public static String cover(ComparedCell cell) {
+    Double share = cell.standing().slowStarts();
+    return share == null
+        ? "never restarted, so it holds for this one start alone"
+        : "rules out slowness in " + (int) Math.ceil(100 * share) + "% of starts or more";
   }
 
   private static String unit(ComparedCell cell) {

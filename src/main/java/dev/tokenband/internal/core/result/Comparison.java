@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param mode the coarsest way in which the two sides took turns: one of the constants here
  * @param firstDifferentToken where greedy output first differed between the sides, from 1
  * @param differences what differed between the two set-ups, likeliest cause first
+ * @param loads how often this run started a server, or tried to
+ * @param resumedStarts the starts, of both sides together, that earlier runs had measured
  */
 public record Comparison(
     String against,
@@ -23,7 +25,35 @@ public record Comparison(
     double seconds,
     List<Change> changes,
     @Nullable Integer firstDifferentToken,
-    List<String> differences) {
+    List<String> differences,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer loads,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer resumedStarts) {
+
+  public Comparison(
+      String against,
+      @Nullable Setup reference,
+      String mode,
+      double detect,
+      int starts,
+      int pairs,
+      double seconds,
+      List<Change> changes,
+      @Nullable Integer firstDifferentToken,
+      List<String> differences) {
+    this(
+        against,
+        reference,
+        mode,
+        detect,
+        starts,
+        pairs,
+        seconds,
+        changes,
+        firstDifferentToken,
+        differences,
+        null,
+        null);
+  }
 
   /** Both sides ran their requests at once, and were switched every few milliseconds. */
   public static final String SLICED = "time-sliced";
@@ -52,7 +82,10 @@ public record Comparison(
                         c.percentile,
                         c.requiredGain,
                         c.atMost,
-                        parts.apply(c.cell)))
+                        parts.apply(c.cell),
+                        c.limit,
+                        c.requests,
+                        c.slowStarts))
             .toList();
     return new Comparison(
         against,
@@ -64,7 +97,9 @@ public record Comparison(
         seconds,
         named,
         firstDifferentToken,
-        differences);
+        differences,
+        loads,
+        resumedStarts);
   }
 
   /**
@@ -76,6 +111,9 @@ public record Comparison(
    * @param requiredGain null where the test only had to be no slower
    * @param atMost the one-sided bound that a pass rests on
    * @param part what a check-up calls this figure's work, or null
+   * @param limit the slowdown that a pass rules out
+   * @param requests those that the server under test answered
+   * @param slowStarts the share of slow starts that would have shown
    */
   public record Change(
       Cell cell,
@@ -89,7 +127,10 @@ public record Comparison(
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double percentile,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double requiredGain,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double atMost,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String part) {
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String part,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double limit,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer requests,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double slowStarts) {
 
     public Change(
         Cell cell,
@@ -98,7 +139,9 @@ public record Comparison(
         double low,
         double high,
         List<Double> perStart) {
-      this(cell, outcome, slowdown, low, high, perStart, null, null, null, null, null, null);
+      this(
+          cell, outcome, slowdown, low, high, perStart, null, null, null, null, null, null, null,
+          null, null);
     }
 
     /** As its verdict names it. */

@@ -5,7 +5,7 @@ package dev.tokenband.internal.core.stats;
  * one may look after each observation and stop at will. They invert the mixture t-test of Lindon
  * and others (arXiv:2210.08589), whose statistic is a martingale.
  */
-final class ConfidenceSequence {
+final class ConfidenceSequence implements RiskSpending {
   private final double errorRate;
   private final double precision;
 
@@ -17,10 +17,9 @@ final class ConfidenceSequence {
     this.precision = 1.5 * Math.pow(errorRate, 2.0 / 3);
   }
 
-  /** Half the interval's width. */
-  double radius(RunningMean tally) {
-    return criticalValue(tally.count(), tally.count() - 1, precision, errorRate)
-        * tally.standardError();
+  @Override
+  public double critical(int rounds, int degreesOfFreedom) {
+    return criticalValue(rounds, degreesOfFreedom, precision, errorRate);
   }
 
   /** The t statistic at which the martingale reaches 1 / errorRate; infinite if it cannot. */

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.core.stats;
 
 import dev.tokenband.Metric;
+import java.util.EnumMap;
 import java.util.Map;
 
 /**
@@ -9,7 +10,7 @@ import java.util.Map;
  */
 public final class NoiseFloor {
   private static final Map<Metric, Double> FLOORS =
-      Map.of(Metric.RSS_GROWTH_MIB, 4.0, Metric.IDLE_CPU, 0.05);
+      new EnumMap<>(Map.of(Metric.RSS_GROWTH_MIB, 4.0, Metric.IDLE_CPU, 0.05));
 
   private NoiseFloor() {}
 

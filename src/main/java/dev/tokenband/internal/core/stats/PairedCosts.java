@@ -3,7 +3,7 @@ package dev.tokenband.internal.core.stats;
 import dev.tokenband.Metric;
 import java.util.List;
 
-/** The estimator within one pair of starts. */
+/** How figures are averaged, within a start and over starts. */
 public final class PairedCosts {
   // A figure of 0 has no logarithm. This is far below anything that can be measured.
   private static final double SMALLEST_FIGURE = 1e-3;
@@ -22,9 +22,20 @@ public final class PairedCosts {
     if (countsRequests(metric)) {
       return figures.stream().mapToDouble(figure -> figure).average().orElseThrow();
     }
-    double cost =
-        figures.stream().mapToDouble(figure -> cost(metric, figure)).average().orElseThrow();
+    double cost = 0;
+    for (double figure : figures) {
+      cost += cost(metric, figure) / figures.size();
+    }
     return metric.higherIsBetter() ? 1 / cost : cost;
+  }
+
+  /** Each figure over their {@link #mean}, in the terms in which they are averaged. */
+  static double[] shares(Metric metric, List<Double> figures) {
+    double mean = cost(metric, mean(metric, figures));
+    boolean inverse = countsRequests(metric);
+    return figures.stream()
+        .mapToDouble(figure -> inverse ? mean / cost(metric, figure) : cost(metric, figure) / mean)
+        .toArray();
   }
 
   /** Such a figure is one count for each sample, and one sample of 0 must not outweigh the rest. */
@@ -37,7 +48,7 @@ public final class PairedCosts {
     return Math.log(cost(metric, candidate) / cost(metric, reference));
   }
 
-  private static double cost(Metric metric, double figure) {
+  static double cost(Metric metric, double figure) {
     // An embedded token can cost less than a millijoule, and energy is never 0.
     double positive =
         metric == Metric.JOULES_PER_TOKEN

@@ -8,7 +8,22 @@ import dev.tokenband.internal.support.Samples;
  * @param size the change that matters, as a fraction
  * @param percentile which percentile to compare, or NaN for the mean
  */
-public record Question(Goal goal, double size, double percentile) {
+public record Question(Goal goal, double size, double percentile, Cover cover) {
+  public Question(Goal goal, double size, double percentile) {
+    this(goal, size, percentile, goal == Goal.WHICH_IS_FASTER ? Cover.STEADY : Cover.STALLS);
+  }
+
+  /** Which kinds of slowdown a pass must rule out. */
+  public enum Cover {
+    /** Also one that lies wholly in one request of ten, which takes more requests. */
+    STALLS,
+    STEADY,
+    /**
+     * As STEADY, for a figure that nobody named, and that may cost only a request or two a start.
+     */
+    GUARD
+  }
+
   public enum Goal {
     /** Rule out a slowdown of {@code size}. */
     NO_SLOWER,
@@ -18,8 +33,12 @@ public record Question(Goal goal, double size, double percentile) {
     WHICH_IS_FASTER
   }
 
-  /** Asked of TTFT beside a pace that queueing would improve. A queue lengthens it manifold. */
-  public static final Question NO_QUEUE = noSlower(0.5);
+  /** Asked of TTFT beside a pace that says nothing about it, or that queueing would improve. */
+  public static final Question NO_LONG_WAIT = noSlower(0.5).covering(Cover.GUARD);
+
+  public Question covering(Cover other) {
+    return new Question(goal, size, percentile, other);
+  }
 
   public static Question noSlower(double detect) {
     return new Question(Goal.NO_SLOWER, detect, Double.NaN);

@@ -56,7 +56,10 @@ final class CheckupReader {
         !declared.bands().isEmpty()
             || declared
                 .get(ExpectNoSlowerThan.class)
-                .filter(a -> !isDefault(a.metrics()) || !Double.isNaN(a.percentile()))
+                .filter(
+                    a ->
+                        (a.metrics().length > 0 && !isDefault(a.metrics()))
+                            || !Double.isNaN(a.percentile()))
                 .isPresent()
             || declared.get(ExpectBaseline.class).filter(a -> !isDefault(a.metrics())).isPresent();
     Require.that(

@@ -30,21 +30,47 @@ final class ComparisonQuestions {
     double usual = declared.has(Checkup.class) ? CheckupCheck.USUAL_DETECT : USUAL_DETECT;
     declared.get(ExpectNoSlowerThan.class).ifPresent(a -> reader.noSlower(a, usual, traffic));
     declared.get(ExpectFasterThan.class).ifPresent(reader::faster);
-    reader.guardAgainstQueueing(traffic);
+    boolean unnamed =
+        declared.get(ExpectNoSlowerThan.class).filter(a -> a.metrics().length == 0).isPresent()
+            || declared
+                .get(ExpectFasterThan.class)
+                .filter(a -> a.metrics().length == 0)
+                .isPresent();
+    reader.guardTheWait(traffic, unnamed && !declared.has(Checkup.class));
     return reader.questions;
   }
 
-  private void guardAgainstQueueing(Traffic traffic) {
+  /** Decoding says nothing about the wait for the first token, and a queue even improves it. */
+  private void guardTheWait(Traffic traffic, boolean metricsUnnamed) {
     boolean judgesWaiting = traffic.scheduled() && questions.containsKey(Metric.LATENCY_MS);
-    if (!judgesWaiting && questions.keySet().stream().anyMatch(traffic::rewardsQueueing)) {
-      questions.putIfAbsent(Metric.TTFT_MS, Question.NO_QUEUE);
+    if (!judgesWaiting
+        && (metricsUnnamed || questions.keySet().stream().anyMatch(traffic::rewardsQueueing))) {
+      Question guard = Question.NO_LONG_WAIT;
+      // A guard is never stricter than what it stands beside.
+      double limit =
+          questions.values().stream()
+              .filter(each -> each.goal() == guard.goal())
+              .mapToDouble(Question::size)
+              .reduce(guard.size(), Math::max);
+      questions.putIfAbsent(Metric.TTFT_MS, Question.noSlower(limit).covering(guard.cover()));
     }
+  }
+
+  private static List<Metric> namedOrDecode(Metric[] metrics) {
+    return metrics.length == 0 ? List.of(Metric.DECODE) : List.of(metrics);
+  }
+
+  /** A figure of the process does not come from requests, so none of them can stall it. */
+  private static Question about(Metric metric, Question question) {
+    return MetricRecorders.sourceOf(metric) == MetricRecorders.Source.SENSOR
+        ? question.covering(Question.Cover.STEADY)
+        : question;
   }
 
   private void noSlower(ExpectNoSlowerThan expected, double usualDetect, Traffic traffic) {
     double detect = Double.isNaN(expected.detect()) ? usualDetect : expected.detect();
     double percentile = expected.percentile();
-    List<Metric> metrics = List.of(expected.metrics());
+    List<Metric> metrics = namedOrDecode(expected.metrics());
     Require.that(
         !(percentile <= 0 || percentile >= 100),
         "@ExpectNoSlowerThan percentile is "
@@ -67,7 +93,10 @@ final class ComparisonQuestions {
 
   private void askNoSlower(Metric metric, double detect, double percentile) {
     questions.put(
-        metric, new Question(Question.Goal.NO_SLOWER, detect, percentileOf(metric, percentile)));
+        metric,
+        about(
+            metric,
+            new Question(Question.Goal.NO_SLOWER, detect, percentileOf(metric, percentile))));
   }
 
   private static double percentileOf(Metric metric, double percentile) {
@@ -81,14 +110,14 @@ final class ComparisonQuestions {
   }
 
   private void faster(ExpectFasterThan expected) {
-    List<Metric> metrics = List.of(expected.metrics());
+    List<Metric> metrics = namedOrDecode(expected.metrics());
     // A rate can more than double, but nothing can save more than all of its time.
     boolean onlyRates = metrics.stream().allMatch(Metric::higherIsBetter);
     requireSize("@ExpectFasterThan by", expected.by(), onlyRates ? Double.POSITIVE_INFINITY : 1);
     Require.metrics("@ExpectFasterThan", metrics);
     for (Metric metric : metrics) {
       // A proved gain of the mean also rules out its loss, but says nothing about a percentile.
-      Question earlier = questions.put(metric, Question.fasterBy(expected.by()));
+      Question earlier = questions.put(metric, about(metric, Question.fasterBy(expected.by())));
       Require.that(
           earlier == null || earlier.asksForMean(),
           "@ExpectFasterThan and a percentile of @ExpectNoSlowerThan both ask about "

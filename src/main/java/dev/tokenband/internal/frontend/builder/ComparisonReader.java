@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 
 /** Reads what a test is compared with. */
 final class ComparisonReader {
+  private static final int MOST_STARTS = 1000;
+
   private final ServerReader servers;
   private final Placeholders placeholders;
   private final ServerPlan underTest;
@@ -35,9 +37,9 @@ final class ComparisonReader {
     Map<Metric, Question> questions = ComparisonQuestions.read(declared, traffic);
     return Stream.concat(
             declared.get(ExpectNoSlowerThan.class).stream()
-                .map(a -> read(declared, a, a.request(), a.budgetSeconds(), questions)),
+                .map(a -> read(declared, a, a.request(), a.budgetSeconds(), a.starts(), questions)),
             declared.get(ExpectFasterThan.class).stream()
-                .map(a -> read(declared, a, a.request(), a.budgetSeconds(), questions)))
+                .map(a -> read(declared, a, a.request(), a.budgetSeconds(), a.starts(), questions)))
         .reduce(ComparisonReader::both);
   }
 
@@ -46,9 +48,16 @@ final class ComparisonReader {
       Annotation comparison,
       String request,
       int budgetSeconds,
+      int starts,
       Map<Metric, Question> questions) {
     Require.atLeast(
         "@" + comparison.annotationType().getSimpleName() + " budgetSeconds", budgetSeconds, 0);
+    Require.that(
+        starts >= 0 && starts <= MOST_STARTS,
+        "starts is %d. Give a number up to %d, or leave it out.".formatted(starts, MOST_STARTS));
+    Require.that(
+        starts == 0 || !underTest.attached(),
+        "starts asks for restarts of the server under test, but it is attached by its url. Remove starts, or give a command or an image.");
     NamedReference named = new NamedReference(comparison, placeholders);
     ServerPlan reference =
         servers.read(named.asServer(ServerReader.declaredIn(declared), underTest));
@@ -64,7 +73,8 @@ final class ComparisonReader {
         workload,
         ServerReader.or(String.join(" with ", words), "itself"),
         questions,
-        budgetSeconds);
+        budgetSeconds,
+        starts);
   }
 
   private static ComparisonPlan both(ComparisonPlan one, ComparisonPlan other) {
@@ -72,6 +82,12 @@ final class ComparisonReader {
         one.reference().equals(other.reference())
             && one.referenceWorkload().equals(other.referenceWorkload()),
         "@ExpectNoSlowerThan and @ExpectFasterThan name different references, and a test has one. Make them equal, or give each a test of its own.");
-    return one.budgetSeconds() >= other.budgetSeconds() ? one : other;
+    return new ComparisonPlan(
+        one.reference(),
+        one.referenceWorkload(),
+        one.against(),
+        one.questions(),
+        Math.max(one.budgetSeconds(), other.budgetSeconds()),
+        Math.max(one.starts(), other.starts()));
   }
 }

@@ -154,8 +154,15 @@ final class CheckOptions {
       names = "--metrics",
       split = ",",
       paramLabel = "METRIC",
-      description = "What to compare, such as decode, ttft_ms or peak_rss_mib (default: decode).")
-  private Metric[] metrics = {Metric.DECODE};
+      description =
+          "What to compare, such as decode, ttft_ms or peak_rss_mib (default: decode, with a guard on ttft_ms).")
+  private Metric[] metrics = {};
+
+  @Option(
+      names = "--starts",
+      paramLabel = "N",
+      description = "The least number of starts of each server.")
+  private int starts;
 
   @Option(
       names = "--percentile",
@@ -331,6 +338,7 @@ final class CheckOptions {
         .detect(detect)
         .percentile(percentile)
         .metrics(metrics)
+        .starts(starts)
         .budgetSeconds(budgetSeconds)
         .model(requireNonNullElse(againstModel, ""));
     if (against == null) {

@@ -3,6 +3,7 @@ package dev.tokenband.internal.frontend.junit;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.run.compare.StartJournal;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.TokenbandException;
 import java.io.IOException;
@@ -20,7 +21,7 @@ final class EarlierAttempts {
 
   static void keep(Path testFolder, int attempt) {
     Path kept = Disk.createFolder(testFolder.resolve(PREFIX + attempt));
-    for (Path file : entriesOf(testFolder).filter(Files::isRegularFile).toList()) {
+    for (Path file : entriesOf(testFolder).filter(EarlierAttempts::isResult).toList()) {
       // Under its own name, the receipt would count as another test in the report.
       String name = file.getFileName() + (file.endsWith(TestReceipt.FILE_NAME) ? ".earlier" : "");
       try {
@@ -29,6 +30,11 @@ final class EarlierAttempts {
         throw TokenbandException.cannot("keep " + file, e);
       }
     }
+  }
+
+  /** The next attempt goes on from the starts of an unfinished comparison. */
+  private static boolean isResult(Path entry) {
+    return Files.isRegularFile(entry) && !entry.endsWith(StartJournal.FILE_NAME);
   }
 
   /** Clears away those of an earlier build. */

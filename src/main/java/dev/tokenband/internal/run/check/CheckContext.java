@@ -9,6 +9,7 @@ import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Progress;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** What the runner offers a check. */
@@ -32,6 +33,12 @@ public interface CheckContext {
 
   /** Does something with the server under test that is not part of the test's figures. */
   <T> T withServer(Function<ServerHandle, T> job);
+
+  /**
+   * Hands over the running server under test, for the caller to stop. One that has been measured is
+   * stopped instead, since it no longer is like a fresh start.
+   */
+  Optional<ServerHandle> takeServer();
 
   /** Stops the server under test. Throws if it had crashed. */
   void stopServer();

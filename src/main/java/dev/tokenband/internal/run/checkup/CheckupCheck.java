@@ -1,5 +1,7 @@
 package dev.tokenband.internal.run.checkup;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.Require;
@@ -36,7 +38,9 @@ public final class CheckupCheck implements Check {
   private final int longestPrompt;
   private final boolean fixedSizes;
   private final @Nullable ComparisonPlan comparison;
+  private final @Nullable ComparisonRun run;
   private @Nullable ServerSurvey survey;
+  private @Nullable ServerSurvey ofReference;
   private @Nullable CheckupPlan profile;
   private List<Verdict> verdicts = List.of();
 
@@ -49,6 +53,7 @@ public final class CheckupCheck implements Check {
     this.longestPrompt = longestPrompt;
     this.fixedSizes = fixedSizes;
     this.comparison = comparison;
+    run = comparison == null ? null : new ComparisonRun(comparison);
     List<String> keys = parts.stream().map(CheckupPart::key).toList();
     for (String key : skip) {
       Require.that(
@@ -75,9 +80,17 @@ public final class CheckupCheck implements Check {
 
   @Override
   public void prepare(ServerPool servers) {
-    if (comparison != null) {
-      new ComparisonRun(comparison).prepare(servers);
+    if (run != null) {
+      run.prepare(servers);
     }
+  }
+
+  @Override
+  public Findings beforeStart(CheckContext test) {
+    if (run != null) {
+      run.beforeStart();
+    }
+    return Findings.NONE;
   }
 
   @Override
@@ -103,30 +116,54 @@ public final class CheckupCheck implements Check {
 
   @Override
   public Findings measure(CheckContext test) {
-    if (comparison == null) {
+    if (comparison == null || run == null) {
       return Findings.NONE;
     }
     ServerSurvey own = survey(test);
-    test.stopServer();
-    ComparisonRun run = new ComparisonRun(comparison);
-    ServerSurvey reference = surveyReference(run, test);
-    List<Verdict> lost = lostFeatures(own, reference, comparison.against());
-    if (!lost.isEmpty()) {
-      verdicts = lost;
-      return Findings.NONE;
+    try {
+      if (CheckupPlan.of(parts, own, sizes(own, 0), 1).experiments().isEmpty()) {
+        // Only the reference can tell whether all of that was lost.
+        test.stopServer();
+        run.startReference(test, server -> surveyReference(server, own)).close();
+      }
+      return compare(test, own, comparison, run);
+    } catch (ReferenceDiffers differs) {
+      ServerSurvey reference = requireNonNull(ofReference);
+      verdicts = lostFeatures(own, reference, comparison.against());
+      return verdicts.isEmpty()
+          ? compare(test, own.and(reference), comparison, run)
+          : Findings.NONE;
     }
-    ServerSurvey both = own.and(reference);
-    CheckupPlan plan = plan(test, both, sizes(both, comparison.budgetSeconds()));
-    double detect = comparison.questions().values().iterator().next().size();
+  }
+
+  /**
+   * The plan was made for a reference like the server under test, and this one can do more or less.
+   */
+  private static final class ReferenceDiffers extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  /**
+   * Each side is surveyed on the first start that it is measured on, so that no load goes on a
+   * survey alone.
+   */
+  private Findings compare(
+      CheckContext test, ServerSurvey found, ComparisonPlan declared, ComparisonRun starts) {
+    CheckupPlan plan = plan(test, found, sizes(found, declared.budgetSeconds()));
+    double detect = declared.questions().values().iterator().next().size();
     test.progress().say("It looks for changes of " + Numbers.percent(detect, 0));
     ComparisonResult result =
-        run.compare(test, List.copyOf(plan.experiments().values()), plan.questions(detect));
+        starts.compare(
+            test,
+            List.copyOf(plan.experiments().values()),
+            plan.questions(detect),
+            server -> surveyReference(server, found));
     Verdict verdict = new CheckupDiagnosis(plan, result).verdict();
     verdicts = List.of(verdict);
     List<String> warnings =
         Stream.concat(result.warnings().stream(), plan.notCovered().stream()).toList();
     return Findings.of(
-        result.comparison().naming(cell -> plan.partOf(cell).title), warnings, run.fences());
+        result.comparison().naming(cell -> plan.partOf(cell).title), warnings, starts.fences());
   }
 
   private ServerSurvey survey(CheckContext test) {
@@ -136,13 +173,18 @@ public final class CheckupCheck implements Check {
     return survey;
   }
 
-  private ServerSurvey surveyReference(ComparisonRun run, CheckContext test) {
-    try (ServerHandle server = run.startReference(test.servers())) {
-      try {
-        return ServerSurvey.of(server, parts);
-      } catch (TokenbandException e) {
-        throw server.server().explain(e);
-      }
+  private void surveyReference(ServerHandle server, ServerSurvey own) {
+    if (ofReference != null) {
+      return;
+    }
+    try {
+      ofReference = ServerSurvey.of(server, parts);
+    } catch (TokenbandException e) {
+      throw server.server().explain(e);
+    }
+    if (!ofReference.obstacles().keySet().equals(own.obstacles().keySet())
+        || ofReference.contextLimit() < own.contextLimit()) {
+      throw new ReferenceDiffers();
     }
   }
 

@@ -13,6 +13,8 @@ import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -64,17 +66,23 @@ final class CheckupDiagnosis {
               SUBJECT,
               "undecided on " + name(undecided.get(0)) + ": " + judge.change(undecided.get(0)))
           .followedBy(table())
-          .followedBy(judge.advice(result.comparison().seconds() / result.comparison().starts()));
+          .followedBy(judge.advice(result.secondsPerRound()))
+          .followedBy(result.advice());
     }
+    ComparedCell leastSeen =
+        Collections.min(
+            result.cells(), Comparator.comparingInt(cell -> cell.standing().perStart().size()));
     Verdict pass =
         Verdict.of(
                 Outcome.PASS,
                 SUBJECT,
-                "none of %s is worse than on %s (%s starts)"
+                "none of %s is worse than on %s (%s %s; %s)"
                     .formatted(
                         Numbers.count(result.cells().size(), "figure"),
                         result.comparison().against(),
-                        result.comparison().starts()))
+                        result.comparison().starts(),
+                        leastSeen.standing().slowStarts() == null ? "rounds" : "starts",
+                        ComparisonJudge.cover(leastSeen)))
             .followedBy(table());
     return result.verdicts().stream()
         .map(Verdict::warning)
@@ -126,6 +134,10 @@ final class CheckupDiagnosis {
         new TextTable().row("part", "figure", "under test", "reference", "change", "finding");
     for (ComparedCell cell : result.cells()) {
       Metric metric = cell.standing().cell().metric();
+      if (cell.standing().perStart().isEmpty()) {
+        table.row(partOf(cell).title, cell.subject(), "", "", "", "undecided");
+        continue;
+      }
       table.row(
           partOf(cell).title,
           cell.subject(),

@@ -44,6 +44,7 @@ record CheckupFigure(CheckupPart part, Metric metric) {
     return new Question(
         Question.Goal.NO_SLOWER,
         COARSE.contains(metric) || isShortWait() ? COARSE_FACTOR * detect : detect,
-        metric == Metric.ITL_MS ? TAIL : Double.NaN);
+        metric == Metric.ITL_MS ? TAIL : Double.NaN,
+        Question.Cover.STEADY);
   }
 }

@@ -1,7 +1,7 @@
 package dev.tokenband.internal.run.checkup;
 
-import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.core.stats.Standing;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.scenario.Chats;
 import dev.tokenband.internal.measure.scenario.Scenario;
@@ -16,7 +16,7 @@ final class GateSnippet {
 
   private GateSnippet() {}
 
-  static List<String> of(CheckupPart part, Experiment experiment, PairedEvidence.Standing finding) {
+  static List<String> of(CheckupPart part, Experiment experiment, Standing finding) {
     Scenario scenario = experiment.scenario();
     List<String> lines = new ArrayList<>(List.of("@Test", "@Context(" + scenario.context() + ")"));
     String request =

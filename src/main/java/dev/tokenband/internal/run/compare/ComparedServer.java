@@ -2,6 +2,7 @@ package dev.tokenband.internal.run.compare;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.judge.SetupDifferences;
 import dev.tokenband.internal.core.result.CacheUse;
 import dev.tokenband.internal.core.result.ServerFacts;
@@ -21,30 +22,59 @@ import org.jspecify.annotations.Nullable;
 
 /** One of the two servers, across all its starts. */
 final class ComparedServer {
-  private final String name;
+  private final Side side;
   private final Supplier<ServerHandle> starter;
   private final Path telemetryFolder;
   private @Nullable ServerHandle handle;
   private @Nullable Telemetry telemetry;
   private @Nullable Setup setup;
+  private int loads;
+  private int readyStarts;
   private boolean moved;
   private boolean frozen;
   private long drafted;
   private long accepted;
   private CacheUse cacheUse = CacheUse.NONE;
 
-  ComparedServer(String name, Supplier<ServerHandle> starter, Path telemetryFolder) {
-    this.name = name;
+  ComparedServer(Side side, Supplier<ServerHandle> starter, Path telemetryFolder) {
+    this.side = side;
     this.starter = starter;
     this.telemetryFolder = telemetryFolder;
   }
 
+  Side side() {
+    return side;
+  }
+
   String name() {
-    return name;
+    return side == Side.CANDIDATE ? "the server under test" : "the reference";
+  }
+
+  /** How often it was started, also in vain. */
+  int loads() {
+    return loads;
+  }
+
+  boolean isUp() {
+    return handle != null;
+  }
+
+  /** A run's first load may find the disk's cache cold, so its duration is not compared. */
+  MeasuredStart measured(String mode, List<MeasuredStart.InCell> cells) {
+    return new MeasuredStart(
+        side,
+        mode,
+        server().loadSeconds(),
+        setup(),
+        cells.stream()
+            .filter(each -> readyStarts > 1 || each.cell().metric() != Metric.STARTUP_MS)
+            .toList());
   }
 
   void start() {
+    loads++;
     handle = starter.get();
+    readyStarts++;
     frozen = false;
     Setup now = handle.server().setup();
     moved = setup != null && !sameLayout(setup.facts(), now.facts());
@@ -81,6 +111,11 @@ final class ComparedServer {
   /** An idle server's threads may spin, and take cores from the one that is being timed. */
   void freeze() {
     frozen = server().process().map(ServerProcess::freeze).orElse(false);
+  }
+
+  void thaw() {
+    server().process().ifPresent(ServerProcess::thaw);
+    frozen = false;
   }
 
   boolean frozen() {
@@ -149,8 +184,12 @@ final class ComparedServer {
     return requireNonNull(setup);
   }
 
-  SetupDifferences.Side describe() {
+  /** {@code earlier} stands in where this run has not started it. */
+  SetupDifferences.Side describe(@Nullable Setup earlier) {
     return new SetupDifferences.Side(
-        setup, null, drafted == 0 ? null : (double) accepted / drafted, cacheUse);
+        setup == null ? earlier : setup,
+        null,
+        drafted == 0 ? null : (double) accepted / drafted,
+        cacheUse);
   }
 }

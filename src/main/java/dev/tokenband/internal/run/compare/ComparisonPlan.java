@@ -12,6 +12,7 @@ import java.util.Map;
  * @param reference complete: what it left out is already taken from the server under test
  * @param referenceWorkload the test's own, but for the request fields
  * @param against the reference in words, such as "release 8646"
+ * @param starts the least number of each side; 0 for as few as the rule needs
  * @param budgetSeconds 0 to scale it to the workload
  */
 public record ComparisonPlan(
@@ -19,4 +20,5 @@ public record ComparisonPlan(
     WorkloadPlan referenceWorkload,
     String against,
     Map<Metric, Question> questions,
-    int budgetSeconds) {}
+    int budgetSeconds,
+    int starts) {}

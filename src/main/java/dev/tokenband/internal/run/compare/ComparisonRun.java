@@ -1,27 +1,42 @@
 package dev.tokenband.internal.run.compare;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.tokenband.internal.core.judge.FenceJudge;
+import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.run.check.CheckContext;
+import dev.tokenband.internal.run.check.MeasuringConditions;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
+import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TokenbandException;
+import dev.tokenband.internal.support.UserPaths;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Runs one test's comparison on servers of its own, and writes its pairs beside the receipt. */
+/**
+ * Runs one test's comparison, goes on with an unfinished one, and writes its pairs beside the
+ * receipt.
+ */
 public final class ComparisonRun {
   private final ComparisonPlan plan;
   private final List<FenceReport> fences = new ArrayList<>();
+  private @Nullable MemoryBudget memory;
+  private @Nullable ServerHandle handedOver;
 
   public ComparisonRun(ComparisonPlan plan) {
     this.plan = plan;
@@ -32,28 +47,94 @@ public final class ComparisonRun {
     return servers.prepareRespelled(plan.reference(), plan.referenceWorkload());
   }
 
+  /** Reads the idle machine's memory, since the test's own start will be the comparison's first. */
+  public void beforeStart() {
+    memory = new MemoryBudget();
+  }
+
+  /** {@code eachReference} sees every start of the reference before it is measured. */
   public ComparisonResult compare(
-      CheckContext test, List<Experiment> experiments, Map<Cell, Question> questions) {
-    // A third server would take memory and cores from the two.
-    test.stopServer();
-    ServerPool servers = test.servers();
-    WorkloadPlan workload = test.plan().workload();
-    ComparisonSetup setup =
-        new ComparisonSetup(
-            () -> start(servers, servers.prepare(test.server()), "comparison-server.log"),
-            () -> startReference(servers),
-            plan.against(),
-            experiments,
-            questions,
-            plan.budgetSeconds(),
-            test.server().collidesWith(plan.reference()),
-            isGreedy(workload) && workload.equals(plan.referenceWorkload()),
-            test.plan().identity().folder());
-    ComparisonResult result = PairedComparison.run(setup, test.progress(), cell -> false);
+      CheckContext test,
+      List<Experiment> experiments,
+      Map<Cell, Question> questions,
+      Consumer<ServerHandle> eachReference) {
+    ComparisonSetup setup = setup(test, experiments, questions, eachReference);
+    // Nothing shows whether an attached server is still the one that was measured.
+    StartJournal journal =
+        setup.attached().isEmpty()
+            ? new StartJournal(test.plan().file(StartJournal.FILE_NAME), identity(test, setup))
+            : null;
+    StartRecord record = journal == null ? new StartRecord(List.of()) : new StartRecord(journal);
+    if (record.earlier() > 0) {
+      test.progress()
+          .say(
+              "The comparison goes on from %s in %s. Delete that file to start over."
+                  .formatted(
+                      Numbers.count(record.earlier(), "start"),
+                      UserPaths.shown(test.plan().file(StartJournal.FILE_NAME))));
+    }
+    ComparisonResult result;
+    try (ServerHandle unmeasured = test.takeServer().orElse(null)) {
+      handedOver = unmeasured;
+      double spent = unmeasured == null ? 0 : unmeasured.server().loadSeconds();
+      result =
+          new PairedComparison(setup, record, requireNonNull(memory), spent, test.progress())
+              .run(cell -> false);
+    }
     Disk.replace(
         test.plan().file(PairRow.FILE_NAME),
         PairRow.of(result).stream().map(row -> Json.line(row) + "\n").collect(joining()));
+    if (journal != null && result.outOfTime()) {
+      return result.advising("Its starts are kept: run it again, and it goes on from there.");
+    }
+    if (journal != null) {
+      journal.delete();
+    }
     return result;
+  }
+
+  private ComparisonSetup setup(
+      CheckContext test,
+      List<Experiment> experiments,
+      Map<Cell, Question> questions,
+      Consumer<ServerHandle> eachReference) {
+    WorkloadPlan workload = test.plan().workload();
+    Set<Side> attached = EnumSet.allOf(Side.class);
+    attached.removeIf(
+        side -> !(side == Side.CANDIDATE ? test.server() : plan.reference()).attached());
+
+    return new ComparisonSetup(
+        () -> startCandidate(test),
+        () -> startReference(test, eachReference),
+        plan.against(),
+        experiments,
+        questions,
+        plan.budgetSeconds(),
+        plan.starts(),
+        attached,
+        test.server().collidesWith(plan.reference()),
+        isGreedy(workload) && workload.equals(plan.referenceWorkload()),
+        test.plan().identity().folder());
+  }
+
+  /** All that the starts and their judging depend on. The budget is no part of that. */
+  private String identity(CheckContext test, ComparisonSetup setup) {
+    return List.of(
+            MeasuringConditions.of(test, test.server()),
+            plan.reference(),
+            prepare(test.servers()).fingerprint(),
+            plan.referenceWorkload(),
+            plan.starts(),
+            setup.experiments().stream()
+                .map(
+                    each ->
+                        List.of(
+                            each.cells(),
+                            each.cells().stream().map(setup::question).toList(),
+                            each.scenario().longestAnswer(),
+                            each.slo()))
+                .toList())
+        .toString();
   }
 
   /** The fences around every server that it has started. */
@@ -61,21 +142,48 @@ public final class ComparisonRun {
     return List.copyOf(fences);
   }
 
-  public ServerHandle startReference(ServerPool servers) {
+  private ServerHandle startCandidate(CheckContext test) {
+    ServerHandle handle = handedOver;
+    handedOver = null;
+    return handle != null
+        ? handle
+        : start(test, test.servers().prepare(test.server()), "comparison-server.log");
+  }
+
+  public ServerHandle startReference(CheckContext test, Consumer<ServerHandle> look) {
+    ServerHandle handle;
     try {
-      return start(servers, prepare(servers), "comparison-reference.log");
+      handle = start(test, prepare(test.servers()), "comparison-reference.log");
+    } catch (VoidException unfenced) {
+      throw unfenced;
     } catch (TokenbandException e) {
       throw new TokenbandException(
           "The reference, " + plan.against() + ", did not start. " + e.getMessage(), e);
     }
+    return checked(handle, look);
   }
 
-  private ServerHandle start(ServerPool servers, ServerLauncher launcher, String log) {
-    ServerHandle handle = servers.start(launcher, log);
-    if (!handle.server().attached()) {
-      fences.add(handle.server().fences());
+  /** A start outside a required fence ends the test at once, so it can never be resumed from. */
+  private ServerHandle start(CheckContext test, ServerLauncher launcher, String log) {
+    return checked(
+        test.servers().start(launcher, log),
+        handle -> {
+          if (!handle.server().attached()) {
+            fences.add(handle.server().fences());
+            FenceJudge.requireAvailable(
+                test.plan().fences().required(), handle.server().fences().missed());
+          }
+        });
+  }
+
+  private static ServerHandle checked(ServerHandle handle, Consumer<ServerHandle> check) {
+    try {
+      check.accept(handle);
+      return handle;
+    } catch (RuntimeException e) {
+      handle.close();
+      throw e;
     }
-    return handle;
   }
 
   private static boolean isGreedy(WorkloadPlan workload) {

@@ -11,6 +11,8 @@ import dev.tokenband.internal.server.launch.ServerHandle;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -21,6 +23,8 @@ import java.util.function.Supplier;
  * @param experiments each a fixed amount of work
  * @param questions one for each cell of the experiments
  * @param budgetSeconds 0 to scale it to the workload
+ * @param leastStarts of each side; 0 for as few as the rule needs
+ * @param attached the sides that are never restarted
  * @param sameAddress whether both listen on one port, so that they cannot be up together
  * @param sameOutputExpected whether both get the same greedy requests, so that their answers should
  *     agree
@@ -33,6 +37,8 @@ public record ComparisonSetup(
     List<Experiment> experiments,
     Map<Cell, Question> questions,
     int budgetSeconds,
+    int leastStarts,
+    Set<Side> attached,
     boolean sameAddress,
     boolean sameOutputExpected,
     Path folder) {
@@ -56,8 +62,19 @@ public record ComparisonSetup(
     return requireNonNull(questions.get(cell));
   }
 
-  boolean judges(Metric metric) {
-    return questions.keySet().stream().anyMatch(cell -> cell.metric() == metric);
+  boolean onlyGuards(Experiment experiment) {
+    return experiment.cells().stream()
+        .allMatch(cell -> question(cell).cover() == Question.Cover.GUARD);
+  }
+
+  Optional<String> whyNeverTogether() {
+    if (sameAddress) {
+      return Optional.of("both servers listen at the same address");
+    }
+    return questions.keySet().stream()
+        .filter(cell -> cell.metric() == Metric.PEAK_VRAM_MIB)
+        .findAny()
+        .map(cell -> "VRAM is read for the whole GPU");
   }
 
   /** The smallest change that any question cares about. */

@@ -9,7 +9,7 @@ import dev.tokenband.internal.server.launch.RunningServer;
 import java.util.List;
 
 /** Whether two servers fit in memory together, judged by what they take as they come up and run. */
-final class MemoryBudget {
+public final class MemoryBudget {
   private static final double HEADROOM = 1.1;
 
   /**
@@ -27,10 +27,18 @@ final class MemoryBudget {
   private final UsedCards cards = new UsedCards();
 
   /** Made while neither server is up. */
+  public MemoryBudget() {
+    this(HostResources.REAL);
+  }
+
   MemoryBudget(HostResources host) {
     this.host = host;
     availableMib = host.availableMib();
     idleCards = host.gpuMemory();
+  }
+
+  HostResources host() {
+    return host;
   }
 
   /** With one server up: whether another of its size would fit. */

@@ -3,17 +3,18 @@ package dev.tokenband.internal.run.compare;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Doubt;
+import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.core.stats.StartFigures;
 import dev.tokenband.internal.measure.Sample;
-import dev.tokenband.internal.measure.load.LoadPattern;
+import dev.tokenband.internal.measure.metric.Distribution;
+import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.measure.metric.SampleClock;
-import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One experiment of a comparison: it takes the verified pairs of samples for each pair of starts.
- */
+/** One experiment of a comparison: it takes the verified samples of each start. */
 final class PairedExperiment {
   private static final int SPARE_RETAKES = 5;
 
@@ -23,7 +24,8 @@ final class PairedExperiment {
   private final ComparedServer reference;
   private final ComparisonNotes notes;
   private final TimeBudget budget;
-  private final List<Double> pairSeconds = new ArrayList<>();
+  private @Nullable Sample firstAlone;
+  private @Nullable ComparedServer firstAloneOn;
   private @Nullable Boolean sliced;
   private int retakesLeft;
 
@@ -42,57 +44,51 @@ final class PairedExperiment {
     this.budget = budget;
   }
 
-  List<Cell> cells() {
+  /** What a round gave on each side. */
+  record Both(List<MeasuredStart.InCell> candidate, List<MeasuredStart.InCell> reference) {}
+
+  private List<Cell> cells() {
     return requests.experiment().cells();
   }
 
-  boolean sliced() {
-    return Boolean.TRUE.equals(sliced);
+  /** A guard's limit is too wide to need slices. */
+  boolean slicesIfItMatters() {
+    return Boolean.TRUE.equals(sliced) || setup.onlyGuards(requests.experiment());
   }
 
-  /**
-   * With both sides up.
-   *
-   * @param startSeconds this experiment's share of the time that starting both took
-   * @param scatter how much the pairs of earlier starts scattered
-   */
-  List<SamplePair> together(
-      PairTaker taker, int start, double startSeconds, Scorecard.Scatter scatter) {
-    double began = budget.elapsed();
+  /** With both sides up. */
+  Both together(PairTaker taker, int start, Assignment work) {
     requests.notice(candidate);
     requests.notice(reference);
     // The side that ran last still has the CPU's caches, so the sides take turns at that.
     requests.warmUp(start % 2 == 0 ? candidate : reference, start, notes);
     requests.warmUp(start % 2 == 0 ? reference : candidate, start, notes);
-    // Only the first start evaluates a long context, so its warm-up says nothing about the others.
-    double setUpSeconds = startSeconds + (start == 0 ? 0 : budget.elapsed() - began);
+
     if (sliced == null) {
       List<Metric> metrics = requests.experiment().metrics();
       // Energy is read for the whole machine, so it cannot be sliced. Idle CPU is read after the
       // slices, so it needs no probe.
       sliced =
           taker.canSlice()
+              && !setup.onlyGuards(requests.experiment())
               && !metrics.contains(Metric.JOULES_PER_TOKEN)
               && (metrics.equals(List.of(Metric.IDLE_CPU)) || !hidesWaiting(taker));
     }
     boolean slices = sliced && taker.canSlice();
-    LoadPattern load = requests.experiment().load();
-    List<SamplePair> pairs = new ArrayList<>();
+    List<Sample> own = new ArrayList<>();
+    List<Sample> other = new ArrayList<>();
     retakesLeft = SPARE_RETAKES;
-    while (pairs.isEmpty()
-        || pairs.size() < budget.pairs(load, setUpSeconds, Samples.median(pairSeconds), scatter)
-        || (!slices && pairs.size() % 2 == 1)
-        || lacksValues(pairs.stream().map(SamplePair::candidate).toList())
-        || lacksValues(pairs.stream().map(SamplePair::reference).toList())) {
-      began = budget.elapsed();
+    double began = budget.elapsed();
+    while (lacks(work, candidate, own) || lacksValues(other) || (!slices && own.size() % 2 == 1)) {
       SamplePair pair = taker.take(requests, slices);
-      pairSeconds.add(budget.elapsed() - began);
       if (counts(pair.candidate(), candidate) && counts(pair.reference(), reference)) {
         compareOutputs(pair, candidate);
-        pairs.add(pair);
+        own.add(pair.candidate());
+        other.add(pair.reference());
       }
     }
-    return pairs;
+    double seconds = (budget.elapsed() - began) / 2;
+    return new Both(figures(own, seconds), figures(other, seconds));
   }
 
   private boolean hidesWaiting(PairTaker taker) {
@@ -105,22 +101,80 @@ final class PairedExperiment {
   }
 
   /** With only that side up. */
-  List<Sample> alone(ComparedServer side, int start) {
+  List<MeasuredStart.InCell> alone(ComparedServer side, int start, Assignment work) {
     requests.notice(side);
+    requests.beginRound(side, start);
     requests.warmUp(side, start, notes);
     List<Sample> samples = new ArrayList<>();
     retakesLeft = SPARE_RETAKES;
-    while (samples.size() < requests.experiment().samples() || lacksValues(samples)) {
+    double began = budget.elapsed();
+    while (lacks(work, side, samples)) {
       Sample sample = side.finish(side.awake(() -> requests.next(side).run(SampleClock.REAL)));
       if (counts(sample, side)) {
         samples.add(sample);
       }
     }
-    return samples;
+    double seconds = budget.elapsed() - began;
+    requests.endRound(side);
+    if (firstAlone != null && firstAloneOn != side) {
+      compareOutputs(
+          side == candidate
+              ? new SamplePair(samples.get(0), firstAlone)
+              : new SamplePair(firstAlone, samples.get(0)),
+          side);
+    }
+    firstAlone = samples.get(0);
+    firstAloneOn = side;
+    return figures(samples, seconds);
+  }
+
+  private boolean lacks(Assignment work, ComparedServer side, List<Sample> samples) {
+    return !work.isMetBy(side.side(), samples.size(), requestsIn(samples)) || lacksValues(samples);
+  }
+
+  /** Even a sample whose requests were all lost is an attempt, or the loop would never end. */
+  private static int requestsIn(List<Sample> samples) {
+    return samples.stream().mapToInt(sample -> Math.max(1, sample.requests())).sum();
+  }
+
+  private List<MeasuredStart.InCell> figures(List<Sample> samples, double seconds) {
+    List<MeasuredStart.InCell> measured = new ArrayList<>();
+    for (Cell cell : cells()) {
+      Question question = setup.question(cell);
+      List<Distribution> values = samples.stream().map(sample -> valuesOf(sample, cell)).toList();
+      // Where answers may end early, a server that cuts them short must not pass as a faster one.
+      boolean lengthCounts =
+          setup.sameOutputExpected()
+              && MetricRecorders.sourceOf(cell.metric()) == MetricRecorders.Source.WHOLE_REQUEST;
+      StartFigures figures =
+          new StartFigures(
+              values.stream().map(Distribution::mean).toList(),
+              question.asksForMean()
+                  ? null
+                  : Distribution.pooled(values).percentile(question.percentile()),
+              requestsIn(samples),
+              lengthCounts
+                  ? samples.stream().mapToDouble(Sample::answerTokens).average().orElseThrow()
+                  : 0);
+      measured.add(new MeasuredStart.InCell(cell, figures, seconds / samples.size()));
+    }
+    return measured;
+  }
+
+  private static Distribution valuesOf(Sample sample, Cell cell) {
+    Distribution values = sample.figures().get(cell.metric());
+    if (values == null || values.count() == 0) {
+      throw new UnusableSample(
+          cell,
+          Optional.ofNullable(values)
+              .flatMap(Distribution::whyEmpty)
+              .orElse("not measured (the requests give no such figure, or no sensor offers it)"));
+    }
+    return values;
   }
 
   /** {@code up} is a side that can count tokens. */
-  void compareOutputs(SamplePair pair, ComparedServer up) {
+  private void compareOutputs(SamplePair pair, ComparedServer up) {
     if (setup.sameOutputExpected() && !requests.experiment().load().overlapping()) {
       notes.compareOutputs(pair, up);
     }
@@ -134,10 +188,9 @@ final class PairedExperiment {
         return true;
       }
       long needed = setup.question(cell).valuesNeeded();
-      long values =
-          samples.stream().mapToLong(sample -> Scorecard.valuesOf(sample, cell).count()).sum();
+      long values = samples.stream().mapToLong(sample -> valuesOf(sample, cell).count()).sum();
       if (values < needed) {
-        if (budget.givenAndExhausted()) {
+        if (!samples.isEmpty() && budget.endsWithin(0)) {
           throw new UnusableSample(
               cell,
               "the budget ended with %s of the %s values that this percentile needs from each start. Raise budgetSeconds."

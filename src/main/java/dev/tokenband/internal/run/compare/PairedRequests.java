@@ -29,6 +29,7 @@ final class PairedRequests {
   private static final int WARM_UP_PROMPT = 512;
   private static final int WARM_UP_ANSWER = 8;
   private static final int LONG_PREFILL = 1024;
+  private static final int SERIALS_OF_A_ROUND = 1009;
 
   /** How long one prompt serves. Later constants cost more prefills. */
   private enum PromptLife {
@@ -91,6 +92,25 @@ final class PairedRequests {
     // Two attached sides may be one server, which must not find the other's prompts in its cache.
     int offset = side.server().attached() ? serials.size() : 0;
     serials.putIfAbsent(side, new Serials(firstSerial + offset, serialStep));
+  }
+
+  /**
+   * For a start that is measured alone. Its prompts go by the round, since the sides may send
+   * different numbers.
+   */
+  void beginRound(ComparedServer side, int round) {
+    if (!side.server().attached()) {
+      serials.put(
+          side,
+          new Serials(firstSerial + serialStep * SERIALS_OF_A_ROUND * (round + 1), serialStep));
+    }
+  }
+
+  /** Back to the numbers that both sides share, in case they are up together next. */
+  void endRound(ComparedServer side) {
+    if (!side.server().attached()) {
+      serials.remove(side);
+    }
   }
 
   /** Returns false if prompts were fresh already. */

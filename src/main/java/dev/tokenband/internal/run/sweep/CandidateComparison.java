@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gain how much faster it is, as a fraction, with its interval {@code low} to {@code high}
  * @param failure why there are no figures. With the status WON, it was the incumbent that failed
+ * @param reusedStarts whether the incumbent's side was measured earlier, so that drift may have
+ *     counted
  */
 public record CandidateComparison(
     RowStatus status,
@@ -15,7 +17,22 @@ public record CandidateComparison(
     double low,
     double high,
     @Nullable String failure,
-    double seconds) {
+    double seconds,
+    boolean reusedStarts) {
+
+  public CandidateComparison(
+      RowStatus status,
+      double gain,
+      double low,
+      double high,
+      @Nullable String failure,
+      double seconds) {
+    this(status, gain, low, high, failure, seconds, false);
+  }
+
+  CandidateComparison onReusedStarts() {
+    return new CandidateComparison(status, gain, low, high, failure, seconds, true);
+  }
 
   public static CandidateComparison failed(String cause, double seconds) {
     return new CandidateComparison(RowStatus.FAILED, 0, 0, 0, cause, seconds);
@@ -41,7 +58,7 @@ public record CandidateComparison(
     return signed(gain) + " (" + signed(low) + " to " + signed(high) + ")";
   }
 
-  private static String signed(double fraction) {
+  static String signed(double fraction) {
     return (fraction < 0 ? "" : "+") + Numbers.percent(fraction, 1);
   }
 }

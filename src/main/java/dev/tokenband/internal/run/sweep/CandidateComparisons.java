@@ -4,12 +4,14 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.core.stats.Finding;
-import dev.tokenband.internal.core.stats.PairedEvidence;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.core.stats.Standing;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.run.compare.ComparisonSetup;
+import dev.tokenband.internal.run.compare.MemoryBudget;
 import dev.tokenband.internal.run.compare.PairedComparison;
+import dev.tokenband.internal.run.compare.StartRecord;
 import dev.tokenband.internal.server.launch.ServerHandle;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
@@ -19,12 +21,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** What a sweep asks of a paired comparison, and how it reads the answer. */
 public final class CandidateComparisons {
   /** A gain of this size is found, and one of under half of it is a tie. */
-  private static final double DETECT = 0.04;
+  static final double DETECT = 0.04;
 
   /** Twice the largest bias that a single server start has shown. */
   private static final double CLEAR_LOSS = -0.15;
@@ -35,6 +38,9 @@ public final class CandidateComparisons {
   /** On a crowded machine, two starts can both look poor while their pairs go either way. */
   private static final double SHARE_OF_PAIRS_LOST = 0.9;
 
+  /** A budget does not end a comparison before a win could be shown. */
+  private static final int STARTS_OF_A_WIN = 4;
+
   /** What this many pairs of starts cannot tell apart is a tie. */
   private static final int MOST_STARTS = 30;
 
@@ -43,6 +49,7 @@ public final class CandidateComparisons {
   /**
    * Each supplier starts a fresh server.
    *
+   * @param record takes the starts, and may hold earlier ones of the incumbent
    * @param experiment with the metric that the sweep improves, and then TTFT if it must guard
    *     against queueing
    * @throws TokenbandException if a server does not start, crashes or hangs
@@ -51,6 +58,7 @@ public final class CandidateComparisons {
       Supplier<ServerHandle> challenger,
       Supplier<ServerHandle> incumbent,
       boolean sameAddress,
+      StartRecord record,
       Experiment experiment,
       boolean mayDrop,
       double budgetSeconds,
@@ -62,7 +70,7 @@ public final class CandidateComparisons {
     Map<Metric, Question> questions = new LinkedHashMap<>();
     for (Metric metric : experiment.metrics()) {
       questions.put(
-          metric, metric == improved ? Question.whichIsFaster(DETECT) : Question.NO_QUEUE);
+          metric, metric == improved ? Question.whichIsFaster(DETECT) : Question.NO_LONG_WAIT);
     }
     ComparisonSetup setup =
         new ComparisonSetup(
@@ -72,20 +80,21 @@ public final class CandidateComparisons {
             List.of(experiment),
             ComparisonSetup.perCell(List.of(experiment), questions),
             0,
+            0,
+            Set.of(),
             sameAddress,
             false,
             folder);
     ComparisonResult result =
-        PairedComparison.run(
-            setup,
-            progress,
-            cell ->
-                cell.standing().perStart().size() >= MOST_STARTS
-                    || (cell.standing().estimate() != null
-                        && Numbers.secondsSince(began) >= budgetSeconds)
-                    || (mayDrop
-                        && cell.standing().cell().metric() == improved
-                        && isClearLoser(cell)));
+        new PairedComparison(setup, record, new MemoryBudget(), 0, progress)
+            .run(
+                cell ->
+                    cell.standing().perStart().size() >= MOST_STARTS
+                        || (cell.standing().perStart().size() >= STARTS_OF_A_WIN
+                            && Numbers.secondsSince(began) >= budgetSeconds)
+                        || (mayDrop
+                            && cell.standing().cell().metric() == improved
+                            && isClearLoser(cell)));
     double seconds = result.comparison().seconds();
     if (result.cells().isEmpty()) {
       return CandidateComparison.failed(result.verdicts().get(0).message(), seconds);
@@ -99,15 +108,15 @@ public final class CandidateComparisons {
   }
 
   /** A budget may end the comparison first, so a large estimate counts even without proof. */
-  private static Optional<String> queueing(PairedEvidence.Standing ttft) {
+  private static Optional<String> queueing(Standing ttft) {
     return Optional.ofNullable(ttft.estimate())
         .map(Estimate::slowdown)
-        .filter(rise -> ttft.finding() == Finding.SLOWER || rise >= Question.NO_QUEUE.size())
+        .filter(rise -> ttft.finding() == Finding.SLOWER || rise >= Question.NO_LONG_WAIT.size())
         .map(rise -> "it makes requests wait: TTFT rose by " + Numbers.percent(rise, 0));
   }
 
   private static boolean isClearLoser(ComparedCell cell) {
-    PairedEvidence.Standing standing = cell.standing();
+    Standing standing = cell.standing();
     List<Double> logRatios = cell.logRatios().stream().flatMap(List::stream).toList();
     return standing.perStart().size() >= STARTS_BEFORE_A_DROP
         && logRatios.stream().filter(ratio -> ratio > 0).count()
@@ -116,7 +125,7 @@ public final class CandidateComparisons {
   }
 
   static CandidateComparison read(ComparedCell cell, double seconds) {
-    PairedEvidence.Standing standing = cell.standing();
+    Standing standing = cell.standing();
     Estimate estimate = standing.estimate();
     if (estimate == null) {
       double gain = gain(standing, Samples.median(standing.perStart()));
@@ -141,7 +150,7 @@ public final class CandidateComparisons {
   }
 
   /** A slowdown is the fall of a rate or the rise of a time; a gain is the rise of a speed. */
-  private static double gain(PairedEvidence.Standing standing, double slowdown) {
+  private static double gain(Standing standing, double slowdown) {
     return standing.cell().metric().higherIsBetter() ? -slowdown : 1 / (1 + slowdown) - 1;
   }
 }

@@ -23,12 +23,14 @@ final class ControlRuns {
 
   private final TrialRunner runner;
   private final SweepTable rows;
+  private final FirstLooks looks;
   private final FreeMemory idle;
   private @Nullable SpeedRange latest;
   private boolean faster;
 
-  ControlRuns(TrialRunner runner, SweepTable rows) {
+  ControlRuns(TrialRunner runner, SweepTable rows, FirstLooks looks) {
     this.runner = runner;
+    this.looks = looks;
     this.rows = rows;
     idle = runner.memory();
   }
@@ -61,6 +63,7 @@ final class ControlRuns {
     faster = level.isFarBehind(control);
     if (change.isEmpty()) {
       latest = SpeedRange.of(level.metric(), control);
+      looks.add(flags, control);
     }
     return change;
   }

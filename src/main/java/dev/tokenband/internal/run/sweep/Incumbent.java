@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param row the row that measured them
  * @param miss the expectation that bars them from winning, which only a start can have
- * @param effect see {@link IdleFlags#effect}
+ * @param effect as in its {@link Trial}
  */
 record Incumbent(
     FlagSet flagSet, int row, SpeedRange level, @Nullable Verdict miss, @Nullable String effect) {}

@@ -18,6 +18,9 @@ import dev.tokenband.internal.measure.SeriesMeasurer;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.run.check.CheckContext;
+import dev.tokenband.internal.run.compare.MeasuredStart;
+import dev.tokenband.internal.run.compare.Side;
+import dev.tokenband.internal.run.compare.StartRecord;
 import dev.tokenband.internal.server.launch.FlagEffect;
 import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.server.launch.ServerHandle;
@@ -27,7 +30,9 @@ import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoublePredicate;
 import java.util.stream.Stream;
@@ -41,6 +46,7 @@ final class ServerTrials implements TrialRunner {
   private final TestPlan plan;
   private final ServerPlan start;
   private final UsedCards cards = new UsedCards();
+  private final Map<List<String>, List<MeasuredStart>> dearStarts = new HashMap<>();
   private final Traffic traffic;
   private final Experiment compared;
 
@@ -87,7 +93,12 @@ final class ServerTrials implements TrialRunner {
         List<String> notes =
             Stream.concat(idle.notes().stream(), handle.server().warnings().stream()).toList();
         return samples.trial(
-            measured, memoryBands(), notes, idle.key(), Numbers.secondsSince(began));
+            measured,
+            memoryBands(),
+            notes,
+            idle.key(),
+            Numbers.secondsSince(began),
+            handle.server().loadSeconds());
       } catch (TokenbandException e) {
         return Trial.failed(cause(e), Numbers.secondsSince(began));
       }
@@ -128,16 +139,24 @@ final class ServerTrials implements TrialRunner {
       double budgetSeconds) {
     long began = System.nanoTime();
     FailureWatch rival = new FailureWatch(() -> start(incumbent, row, "incumbent.log"));
+    // A confirmation, which may drop nothing, must rest on fresh starts alone.
+    StartRecord record =
+        new StartRecord(mayDrop ? dearStarts.getOrDefault(incumbent, List.of()) : List.of());
     try {
-      return CandidateComparisons.run(
-          () -> start(challenger, row, "challenger.log"),
-          rival,
-          start.collidesWith(start),
-          compared,
-          mayDrop,
-          budgetSeconds,
-          plan.file(name(row, "")),
-          test.progress());
+      CandidateComparison result =
+          CandidateComparisons.run(
+              () -> start(challenger, row, "challenger.log"),
+              rival,
+              start.collidesWith(start),
+              record,
+              compared,
+              mayDrop,
+              budgetSeconds,
+              plan.file(name(row, "")),
+              test.progress());
+      dearStarts.put(challenger, record.worthReusing(Side.CANDIDATE));
+      dearStarts.put(incumbent, record.worthReusing(Side.REFERENCE));
+      return record.earlier() > 0 ? result.onReusedStarts() : result;
     } catch (TokenbandException e) {
       return rival.caused(e)
           ? CandidateComparison.incumbentFailed(cause(e), Numbers.secondsSince(began))
@@ -154,6 +173,8 @@ final class ServerTrials implements TrialRunner {
 
   @Override
   public void pause(double seconds) {
+    // The machine has changed.
+    dearStarts.clear();
     try {
       Thread.sleep(Math.round(seconds * 1000));
     } catch (InterruptedException e) {

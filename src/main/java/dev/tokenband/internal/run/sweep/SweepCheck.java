@@ -11,13 +11,11 @@ import dev.tokenband.internal.results.write.SweepFile;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.MeasuringConditions;
 import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.support.Disk;
-import dev.tokenband.internal.support.Hashes;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -62,7 +60,7 @@ public final class SweepCheck implements Check {
         new SweepJournal(
             relay.apply(trials),
             plan.file(SweepJournal.FILE_NAME),
-            identity(test, launcher, trials),
+            identity(test, trials),
             test.progress());
     if (!journal.resumes()) {
       Disk.deleteTree(plan.file(ServerTrials.FOLDER));
@@ -90,23 +88,13 @@ public final class SweepCheck implements Check {
   }
 
   /** All that a row depends on. A band on speed is left out, since only the winner must meet it. */
-  private String identity(CheckContext test, ServerLauncher launcher, ServerTrials trials) {
-    TestPlan plan = test.plan();
-    Expectations expected = plan.expectations();
-    Path corpus = plan.workload().corpus();
+  private String identity(CheckContext test, ServerTrials trials) {
+    Expectations expected = test.plan().expectations();
     return Arrays.asList(
-            launcher.fingerprint(),
-            test.receipt().machine().kind(),
-            start,
+            MeasuringConditions.of(test, start),
             sweep.stages(),
             sweep.metric(),
             sweep.budgetSeconds(),
-            plan.workload(),
-            test.traffic().keyParts(),
-            corpus == null ? "" : Hashes.sha256(corpus),
-            new TreeSet<>(plan.fences().required()),
-            plan.fences().cpus(),
-            plan.fences().memoryBytes(),
             trials.memoryBands(),
             expected.build(),
             expected.draft(),

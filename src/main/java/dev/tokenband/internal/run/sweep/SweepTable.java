@@ -35,6 +35,7 @@ final class SweepTable {
   private int begun;
   private double startSeconds;
   private double seconds;
+  private double expectedEnd;
   private double secondsBeforeStartingOver;
 
   enum Role {
@@ -57,9 +58,12 @@ final class SweepTable {
   }
 
   void beginCandidate(int inStage, FlagSet flagSet) {
-    double each =
-        begun == 0 ? startSeconds * TRIALS_PER_CANDIDATE : (seconds - startSeconds) / begun;
-    int leftWithConfirmation = candidates - begun + 1;
+    if (inStage != stage) {
+      // Comparisons follow a stage's first looks, so only whole stages say what a candidate takes.
+      double each =
+          begun == 0 ? startSeconds * TRIALS_PER_CANDIDATE : (seconds - startSeconds) / begun;
+      expectedEnd = seconds + each * (candidates - begun + 1);
+    }
     stage = inStage;
     begun++;
     say(
@@ -72,7 +76,7 @@ final class SweepTable {
             + " of "
             + candidates
             + ", about "
-            + Numbers.duration(each * leftWithConfirmation)
+            + Numbers.duration(Math.max(startSeconds, expectedEnd - seconds))
             + " left: "
             + shown(flagSet.change()));
   }
@@ -84,9 +88,13 @@ final class SweepTable {
         : plan.budgetSeconds() - seconds - secondsBeforeStartingOver;
   }
 
-  /** An equal share of that for this candidate, each later one and the confirmation. */
-  double secondsFor(Role role) {
-    return secondsLeft() / (role == Role.CANDIDATE ? candidates - begun + 2 : 1);
+  /**
+   * For one comparison: an equal share with those that may follow and the confirmation, once the
+   * first looks of later stages are provided for.
+   */
+  double secondsForComparison(int moreInThisStage) {
+    int later = candidates - begun;
+    return (secondsLeft() - later * startSeconds) / (moreInThisStage + later + 2);
   }
 
   void spend(double more) {
@@ -128,6 +136,16 @@ final class SweepTable {
     say(describe(row));
   }
 
+  /** Gives a row that has had its first look the outcome of its comparison. */
+  void settle(int number, Trial trial, RowStatus status, String why) {
+    if (status == RowStatus.WON) {
+      inheritedNotes.addAll(trial.notes());
+    }
+    String note = rows.get(number - 1).note();
+    replace(number, status, secrets.mask(why) + (note == null ? "" : "; " + note));
+    say(describe(rows.get(number - 1)));
+  }
+
   /** Keeps the row's figures, but takes back what it decided. */
   void discard(int number) {
     revise(number, RowStatus.VOID, "the machine changed");
@@ -142,6 +160,11 @@ final class SweepTable {
   private void revise(int number, RowStatus status, String why) {
     SweepRecord.Row row = rows.get(number - 1);
     String note = why + "; it had ended as " + row.status();
+    replace(number, status, row.note() == null ? note : note + ": " + row.note());
+  }
+
+  private void replace(int number, RowStatus status, String note) {
+    SweepRecord.Row row = rows.get(number - 1);
     rows.set(
         number - 1,
         new SweepRecord.Row(
@@ -155,7 +178,7 @@ final class SweepTable {
             row.samples(),
             row.rssMib(),
             row.vramMib(),
-            row.note() == null ? note : note + ": " + row.note()));
+            note));
     listener.accept(unfinished(null));
   }
 

@@ -2,6 +2,7 @@ package dev.tokenband.internal.run.sweep;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.server.launch.FlagEffect;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param miss the first expectation that bars these flags from winning
  * @param notes such as flags that had no effect
  * @param disturbance the evidence, if any, that something else slowed a run
- * @param effect see {@link IdleFlags#effect}
+ * @param loadSeconds the part of {@code seconds} that loading took; 0 where there are no samples
+ * @param effect see {@link FlagEffect#key}
  */
 public record Trial(
     List<Double> samples,
@@ -24,18 +26,20 @@ public record Trial(
     List<String> notes,
     @Nullable String disturbance,
     double seconds,
+    double loadSeconds,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String effect) {
 
   public static Trial failed(String cause, double seconds) {
-    return new Trial(List.of(), null, null, cause, null, List.of(), null, seconds, null);
+    return new Trial(List.of(), null, null, cause, null, List.of(), null, seconds, 0, null);
   }
 
   public static Trial missedAtReady(Verdict miss, double seconds) {
-    return new Trial(List.of(), null, null, null, miss, List.of(), null, seconds, null);
+    return new Trial(List.of(), null, null, null, miss, List.of(), null, seconds, 0, null);
   }
 
   Trial lasting(double total) {
-    return new Trial(samples, rssMib, vramMib, failure, miss, notes, disturbance, total, effect);
+    return new Trial(
+        samples, rssMib, vramMib, failure, miss, notes, disturbance, total, loadSeconds, effect);
   }
 
   @Nullable Double mean() {

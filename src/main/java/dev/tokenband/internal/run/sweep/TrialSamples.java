@@ -51,7 +51,8 @@ final class TrialSamples implements SampleLog {
       List<Band> memoryBands,
       List<String> notes,
       String effect,
-      double seconds) {
+      double seconds,
+      double loadSeconds) {
     Optional<Series> series =
         measured.stream().filter(each -> each.cell().equals(cell)).findFirst();
     if (series.isEmpty()) {
@@ -76,6 +77,7 @@ final class TrialSamples implements SampleLog {
         notes,
         disturbance,
         seconds,
+        loadSeconds,
         effect);
   }
 

@@ -8,8 +8,9 @@ import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.core.stats.Finding;
-import dev.tokenband.internal.core.stats.PairedEvidence;
+import dev.tokenband.internal.core.stats.Forecast;
 import dev.tokenband.internal.core.stats.Question;
+import dev.tokenband.internal.core.stats.Standing;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -20,16 +21,24 @@ class ComparisonJudgeTest {
 
   private List<String> differences = List.of("threads: 8 -> 4");
   private Integer differentToken;
+  private Double slowStarts = 0.527;
   private Question question = Question.noSlower(0.05);
 
   private ComparedCell cell(Cell cell, Finding finding, double slowdown, double low, double high) {
     Estimate estimate = new Estimate(slowdown, low, high, (slowdown + high) / 2);
     return new ComparedCell(
-        new PairedEvidence.Standing(
-            cell, question, finding, estimate, Collections.nCopies(4, slowdown), 30, false),
-        100 * (cell.metric().higherIsBetter() ? 1 - slowdown : 1 + slowdown),
-        100,
-        Collections.nCopies(4, Collections.nCopies(6, 0.0)));
+        new Standing(
+            cell,
+            question,
+            finding,
+            estimate,
+            100 * (cell.metric().higherIsBetter() ? 1 - slowdown : 1 + slowdown),
+            100,
+            Collections.nCopies(4, slowdown),
+            Collections.nCopies(4, Collections.nCopies(6, 0.0)),
+            32,
+            slowStarts,
+            new Forecast(30, Finding.LEVEL)));
   }
 
   private List<Verdict> judge(ComparedCell... cells) {
@@ -84,8 +93,16 @@ class ComparisonJudgeTest {
 
     assertThat(verdict.message())
         .isEqualTo(
-            "PASS decode at 512: 1640.00 against 100.00 tok/s, 16.4 times faster than release 8646 (95% bound 8.9 times faster; 4 starts, 24 pairs)");
+            "PASS decode at 512: 1640.00 against 100.00 tok/s, 16.4 times faster than release 8646 (95% bound 8.9 times faster, limit 5%; 4 starts, 32 requests; rules out slowness in 53% of starts or more)");
     assertThat(verdict.warning()).isNull();
+  }
+
+  @Test
+  void aPassOfAnAttachedServerClaimsNoStarts() {
+    slowStarts = null;
+
+    assertThat(judge(cell(DECODE, Finding.LEVEL, 0, -0.01, 0.01)).get(0).message())
+        .endsWith("4 rounds, 32 requests; never restarted, so it holds for this one start alone)");
   }
 
   @Test
@@ -126,6 +143,6 @@ class ComparisonJudgeTest {
         .startsWith(
             "VOID decode at 512: undecided after 30 s: 97.00 against 100.00 tok/s, 3.0% slower")
         .containsOnlyOnce(
-            "Deciding would take about 4 min. Raise budgetSeconds above 240, raise detect from 0.05");
+            "Deciding would take 30 more rounds of starts, about 4 min. Raise budgetSeconds above 240, raise detect from 0.05");
   }
 }

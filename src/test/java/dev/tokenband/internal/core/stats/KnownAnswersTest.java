@@ -11,20 +11,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class KnownAnswersTest {
-  /** Student's sleep data, as R's paired t.test prints it. */
+  /** Student's sleep data, as R's t.test prints it: paired, and with var.equal. */
   @Test
   void meanAndStandardErrorGiveStudentsInterval() {
     double[] first = {0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0};
     double[] second = {1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4};
-    RunningMean tally = RunningMean.EMPTY;
-    for (int i = 0; i < first.length; i++) {
-      tally = tally.plus(second[i] - first[i]);
-    }
-    double radius = TDistribution.of(9).inverseCumulativeProbability(0.975) * tally.standardError();
+    Contrast contrast = Contrast.of(1.58, second, first);
+    RiskSpending student =
+        (count, freedom) -> TDistribution.of(freedom).inverseCumulativeProbability(0.975);
 
-    assertThat(tally.mean() / tally.standardError()).isCloseTo(4.0621, within(5e-5));
-    assertThat(tally.mean() - radius).isCloseTo(0.7001142, within(5e-8));
-    assertThat(tally.mean() + radius).isCloseTo(2.4598858, within(5e-8));
+    assertThat(1.58 - contrast.radius(student, false)).isCloseTo(0.7001142, within(5e-8));
+    assertThat(1.58 + contrast.radius(student, false)).isCloseTo(2.4598858, within(5e-8));
+    assertThat(1.58 + contrast.radius(student, true)).isCloseTo(3.363874, within(5e-7));
   }
 
   /**

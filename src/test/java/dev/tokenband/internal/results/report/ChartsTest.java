@@ -208,6 +208,9 @@ class ChartsTest {
             95.0,
             0.2,
             -0.25,
+            null,
+            null,
+            null,
             null);
     Comparison comparison =
         new Comparison(

@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -101,6 +102,11 @@ class ComparisonCheckTest {
     @Test
     @ExpectNoSlowerThan(args = "--lora /no/such/adapter.gguf")
     void brokenReference() {}
+
+    @Test
+    @LlamaServer(model = FAST, args = "-t 1")
+    @ExpectNoSlowerThan(detect = 0.999, starts = 7)
+    void sevenStarts() {}
   }
 
   private Gate gate() {
@@ -121,9 +127,28 @@ class ComparisonCheckTest {
     assertThat(comparison.mode()).isIn(Comparison.SLICED, Comparison.INTERLEAVED);
     assertThat(comparison.changes().get(0).slowdown()).isGreaterThan(0.5);
     assertThat(result.file(PairRow.FILE_NAME).lines())
+        .filteredOn(line -> line.contains("DECODE"))
         .hasSize(comparison.starts())
         .hasSizeGreaterThanOrEqualTo(4);
     assertThat(result.folder().resolve("contexts")).doesNotExist();
+  }
+
+  /** Whole requests in turn would keep the verdicts, and only make them slower and noisier. */
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void serversOnTheCpuAreTimeSlicedAndTheTestsOwnStartIsTheFirstOfThoseAskedFor() {
+    Gate.Result result = gate().run("sevenStarts").passed();
+
+    Comparison comparison = result.receipt().comparison();
+    assertThat(comparison.mode()).isEqualTo(Comparison.SLICED);
+    assertThat(comparison.starts()).isGreaterThanOrEqualTo(7);
+    assertThat(comparison.loads()).isEqualTo(2 * comparison.starts());
+    assertThat(result.file("server.log"))
+        .as("the first start did the first round's work")
+        .containsPattern("eval time =.*/ +32 tokens");
+    assertThat(comparison.changes())
+        .map(Comparison.Change::subject)
+        .containsExactly("TTFT at 128", "decode at 128");
   }
 
   @Test

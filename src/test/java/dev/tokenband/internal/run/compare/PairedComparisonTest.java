@@ -1,12 +1,13 @@
 package dev.tokenband.internal.run.compare;
 
-import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.Misses;
+import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
@@ -21,14 +22,21 @@ import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -43,25 +51,42 @@ class PairedComparisonTest {
   private Question question = Question.noSlower(0.05);
   private int budgetSeconds;
   private boolean sameAddress;
+  private boolean guarded;
+  private StartRecord record;
+
+  @TempDir Path folder;
 
   private ComparisonResult compare() {
     WorkloadPlan workload =
         new WorkloadPlan(contexts, 128, 3, 1, prefillTokens, null, "{}", false, false);
+    Map<Metric, Question> questions = new LinkedHashMap<>();
+    metrics.forEach(metric -> questions.put(metric, question));
+    if (guarded) {
+      questions.put(Metric.TTFT_MS, Question.NO_LONG_WAIT);
+    }
     List<Experiment> experiments =
-        Traffic.ofFiller(workload, List.of(new OneAtATime()), List.of()).experimentsFor(metrics);
+        ComparisonCheck.experiments(
+            Traffic.ofFiller(workload, List.of(new OneAtATime()), List.of()), questions);
     ComparisonSetup contest =
         new ComparisonSetup(
             candidate::start,
             reference::start,
             "release 8646",
             experiments,
-            ComparisonSetup.perCell(
-                experiments, metrics.stream().collect(toMap(metric -> metric, metric -> question))),
+            ComparisonSetup.perCell(experiments, questions),
             budgetSeconds,
+            0,
+            candidate.attached ? EnumSet.allOf(Side.class) : Set.of(),
             sameAddress,
             true,
             Path.of("unused"));
-    return new PairedComparison(contest, machine, Progress.SILENT).run(cell -> false);
+    return new PairedComparison(
+            contest,
+            record == null ? new StartRecord(List.of()) : record,
+            new MemoryBudget(machine),
+            0,
+            Progress.SILENT)
+        .run(cell -> false);
   }
 
   @AfterEach
@@ -136,12 +161,114 @@ class PairedComparisonTest {
   }
 
   @Test
-  void evenDearAndQuietRequestsAreSentOftenEnoughToMeetAStall() {
+  void dearAndQuietRequestsAreSentOftenEnoughToMeetAStallAndNoMore() {
     candidate.msPerToken = reference.msPerToken = 100;
+    candidate.requestNoise = reference.requestNoise = 0.005;
 
+    assertThat(compare().comparison().pairs()).isBetween(34, 36);
+  }
+
+  private void loadSlowly() {
+    for (SimulatedMachine.Server server : List.of(candidate, reference)) {
+      server.loadSeconds = 20;
+      server.msPerToken = 25;
+      server.requestNoise = 0.002;
+      server.failsWhenCrowded = true;
+    }
+    contexts = List.of(4096);
+    guarded = true;
+  }
+
+  @Test
+  void aServerThatLoadsSlowlyPassesAfterSixLoads() {
+    loadSlowly();
+
+    ComparisonResult result = compare();
+
+    assertThat(result.verdicts())
+        .hasSize(2)
+        .allMatch(Verdict::passed)
+        .anyMatch(
+            verdict ->
+                verdict
+                    .message()
+                    .endsWith(
+                        "limit 5%; 3 alternating starts, 34 requests; rules out slowness in 64% of starts or more)"));
+    assertThat(result.comparison().loads()).isEqualTo(6);
+    assertThat(machine.order).containsExactly("new", "old", "old", "new", "new", "old");
+    assertThat(result.warnings()).isEmpty();
+  }
+
+  @Test
+  void onANoisyMachineItIsWorthOneLoadToTryWhetherBothFit() {
+    loadSlowly();
+    candidate.requestNoise = reference.requestNoise = 0.05;
+
+    Comparison apart = compare().comparison();
+    candidate.failsWhenCrowded = reference.failsWhenCrowded = false;
+
+    assertThat(apart.loads()).isEqualTo(2 * apart.starts() + 1);
+    assertThat(compare().comparison().mode()).isEqualTo(Comparison.INTERLEAVED);
+  }
+
+  @Test
+  void aLongerWaitForTheFirstTokenFailsTheGuard() {
+    guarded = true;
+    candidate.prefillMsPerToken *= 2;
+
+    assertThat(Misses.message(compare().verdicts())).startsWith("REGRESSION TTFT at 512");
+  }
+
+  @Test
+  void aBudgetThatCannotBeEnoughEndsAfterOneRoundAndRunsAddUp() {
+    loadSlowly();
+    budgetSeconds = 130;
+    record = new StartRecord(new StartJournal(folder.resolve("starts"), "a"));
+
+    ComparisonResult first = compare();
+
+    assertThat(first.outOfTime()).isTrue();
+    assertThat(first.comparison().seconds()).isLessThan(budgetSeconds);
+    assertThat(Misses.message(first.verdicts()))
+        .startsWith("VOID")
+        .contains("2 more rounds of starts");
+
+    record = new StartRecord(new StartJournal(folder.resolve("starts"), "a"));
+    ComparisonResult second = compare();
+
+    assertThat(second.verdicts()).allMatch(Verdict::passed);
+    assertThat(second.comparison().resumedStarts()).isEqualTo(2);
+    assertThat(candidate.starts + reference.starts).isEqualTo(6);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a, '', 4", "b, '', 0", "a, cut, 3", "a, edited, 0", "a, draft-mtp, 0"})
+  void startsBeforeACrashCountOnlyWhileNothingHasChanged(
+      String identity, String change, int resumed) throws IOException {
+    loadSlowly();
+    Path file = folder.resolve("starts");
+    record = new StartRecord(new StartJournal(file, "a"));
+    candidate.fault =
+        (number, report) -> {
+          Require.that(candidate.starts < 3, "connection reset");
+          return report;
+        };
+    assertThatThrownBy(this::compare).hasMessage("new crashed");
+
+    String text = Files.readString(file);
+    switch (change) {
+      case "cut" -> Files.writeString(file, text.substring(0, text.length() - 40));
+      case "edited" ->
+          Files.writeString(file, text.replaceFirst("\"requests\":\\d+", "\"requests\":99"));
+      case "draft-mtp" -> candidate.draftType = change;
+      default -> {}
+    }
+    candidate.fault = (number, report) -> report;
+    record = new StartRecord(new StartJournal(file, identity));
     Comparison comparison = compare().comparison();
 
-    assertThat(comparison.pairs()).isGreaterThanOrEqualTo(3 * comparison.starts());
+    assertThat(comparison.resumedStarts()).isEqualTo(resumed);
+    assertThat(comparison.loads()).isEqualTo(2 * comparison.starts() - resumed);
   }
 
   @Test
@@ -190,13 +317,13 @@ class PairedComparisonTest {
   @Test
   void noiseThatOutlastsTheBudgetIsVoidWithAnIntervalAndAForecast() {
     candidate.startNoise = 0.3;
-    budgetSeconds = 20;
+    budgetSeconds = 60;
 
     ComparisonResult result = compare();
 
     assertThat(only(result).message())
         .matches(
-            "(?s)VOID decode at 512: undecided after 2\\d s: .*99% interval .*Deciding would take about .*budgetSeconds.*");
+            "(?s)VOID decode at 512: undecided after \\d+ s: .*99% interval .*Deciding would take \\d+ more rounds .*budgetSeconds.*");
   }
 
   @Test
@@ -205,7 +332,7 @@ class PairedComparisonTest {
 
     ComparisonResult result = compare();
 
-    assertThat(only(result).message()).startsWith("VOID").contains("from 1 of at least 4 starts");
+    assertThat(only(result).message()).startsWith("VOID").contains("from only 1 round of starts");
     assertThat(result.comparison().changes()).isEmpty();
   }
 
@@ -217,12 +344,11 @@ class PairedComparisonTest {
   }
 
   @Test
-  void aBudgetTooShortToRuleOutSlowStartsPassesWithAWarning() {
+  void aBudgetTooShortToRuleOutSlowStartsNeverPasses() {
     candidate.requestNoise = reference.requestNoise = 0.001;
     budgetSeconds = 22;
 
-    assertThat(only(compare()).warning())
-        .contains("too few to rule out a server that is slow in only some of its starts");
+    assertThat(only(compare()).outcome()).isEqualTo(Outcome.VOID);
   }
 
   @Test

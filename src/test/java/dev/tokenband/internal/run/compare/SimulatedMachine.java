@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.StringTokenizer;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
@@ -52,6 +53,7 @@ final class SimulatedMachine implements HostResources {
   long gpuTotalMib = 24_000;
   List<Machines.GpuMemory> otherCards = List.of();
   int mostUp;
+  final List<String> order = new ArrayList<>();
 
   /** Requests that ran while the other server was up and not frozen. */
   int requestsBesideARunningRival;
@@ -85,6 +87,7 @@ final class SimulatedMachine implements HostResources {
   /** The fields describe the server; each {@link #start} is a fresh instance of it. */
   final class Server implements InferenceClient, RunningServer {
     final String name;
+    double loadSeconds = 0.1;
     double msPerToken = 5;
     double prefillMsPerToken = 0.5;
     double requestNoise = 0.02;
@@ -135,6 +138,7 @@ final class SimulatedMachine implements HostResources {
         throw new TokenbandException("out of memory");
       }
       starts++;
+      order.add(name);
       grownMib = 0;
       running = true;
       frozen = false;
@@ -297,8 +301,11 @@ final class SimulatedMachine implements HostResources {
     public Optional<ServerProcess> process() {
       InvocationHandler freezer =
           (proxy, method, arguments) ->
-              method.getName().equals("switchesQuickly")
-                  || (frozen = method.getName().equals("freeze"));
+              switch (method.getName()) {
+                case "switchesQuickly" -> true;
+                case "onExit" -> new CompletableFuture<Integer>();
+                default -> frozen = method.getName().equals("freeze");
+              };
       Class<?>[] type = {ServerProcess.class};
       return attached || !metered
           ? Optional.empty()
@@ -318,7 +325,7 @@ final class SimulatedMachine implements HostResources {
 
     @Override
     public double loadSeconds() {
-      return 0.1;
+      return attached ? 0 : loadSeconds;
     }
 
     @Override

@@ -29,12 +29,12 @@ class ControlRunsTest {
     SweepResult result = lab.sweep("-t 6", "-t 4", "-ub 256|-ub 1024", "-ctk q8_0", "--no-mmap");
 
     assertThat(result.verdict().message())
-        .startsWith("VOID sweep: the machine changed at row 6")
+        .startsWith("VOID sweep: the machine changed at row 7")
         .contains("26.89 tok/s, then 12.97", "VRAM rose from 5006 to 12022 MiB");
-    assertThat(result.record().voidFromRow()).isEqualTo(6);
+    assertThat(result.record().voidFromRow()).isEqualTo(7);
     assertThat(result.record().winner()).isNull();
     assertThat(outcomes(result))
-        .startsWith("start measured", "-t 4 won", "-ub 256 tied", "-ub 1024 void");
+        .startsWith("start measured", "-t 4 won", "-ub 256 measured", "-ub 1024 void");
     assertThat(lab.starts).noneMatch(flags -> flags.contains("-ctk"));
   }
 
@@ -101,7 +101,9 @@ class ControlRunsTest {
     SimulatedTrials lab = new SimulatedTrials(speeds());
     lab.speed = flags -> 100 - lab.nowS / 4;
 
-    assertThat(lab.sweep("-t 2", "-t 3|-t 4|-t 5|-t 6").record().voidFromRow()).isEqualTo(6);
+    assertThat(lab.sweep("-t 2", "-t 3|-t 4|-t 5|-t 6").record().voidFromRow())
+        .as("the look before the first control under 80% of the start")
+        .isEqualTo(8);
   }
 
   @Test
@@ -128,7 +130,6 @@ class ControlRunsTest {
             "start void",
             "-t 1 void",
             "control void",
-            "-b 64 void",
             "control changed",
             "start measured",
             "-t 1 lost",

@@ -30,7 +30,7 @@ class SearchTest {
   void eachStageCarriesOnItsWinner(Metric metric) {
     SimulatedTrials lab =
         new SimulatedTrials(
-            speeds("-t 4 -b 64", 150, "-t 4", 120, "-t 5", 121, "-t 1", 30, "-t 8", 90));
+            speeds("-t 4 -b 64", 150, "-t 4", 120, "-t 5", 119, "-t 1", 30, "-t 8", 90));
     lab.metric = metric;
 
     SweepResult result = lab.sweep("-t 2", "-t 1|-t 8|-t 4|-t 5", "-b 64|-b 32");
@@ -50,10 +50,42 @@ class SearchTest {
     assertThat(result.verdict().message())
         .isEqualTo(
             """
-            PASS sweep: row 10 wins, at +50.0% (+48.0% to +52.0%) against the start in fresh runs
+            PASS sweep: row 13 wins, at +50.0% (+48.0% to +52.0%) against the start in fresh runs
               Flags: -t 4 -b 64""");
     assertThat(lab.duels).doesNotContain("-t 1");
     assertThat(result.record().rows().get(1).samples()).hasSize(1);
+  }
+
+  @Test
+  void whereLoadsAreDearOnlyAPromisingCandidateIsComparedAndControlsAreShared() {
+    SimulatedTrials lab =
+        new SimulatedTrials(speeds("-t 7", 108, "-t 4", 105, "-t 5", 90, "-b 64", 101));
+    lab.loadS = 20;
+
+    SweepResult result = lab.sweep("-t 2", "-t 3|-t 4|-t 5|-t 6|-t 7|-t 8", "-b 32|-b 64");
+
+    assertThat(result.record().winner()).isEqualTo("-t 7");
+    assertThat(result.record().gain()).isCloseTo(0.08, within(1e-9));
+    assertThat(lab.duels).containsExactly("-t 7");
+    assertThat(lab.starts)
+        .as("the start, eight looks, three controls of them and one of the comparison")
+        .hasSize(13);
+    assertThat(outcomes(result)).contains("-t 4 dropped", "-b 64 tied");
+  }
+
+  @Test
+  void scatterBetweenStartsBuysMoreComparisonsAndAWinnerOfTwoStagesIsConfirmed() {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    lab.loadS = 20;
+    // The first look at -t 4 is unlucky, and the control after it shows such luck.
+    lab.speed =
+        flags ->
+            (lab.nowS == 20 || lab.nowS == 30 ? 0.94 : 1)
+                * (flags.contains("-t 4") ? 106 : 100)
+                * (flags.contains("-b 64") ? 1.1 : 1);
+
+    assertThat(outcomes(lab.sweep("-t 2", "-t 4", "-b 64")))
+        .containsExactly("start measured", "-t 4 won", "-b 64 won", "confirmation won");
   }
 
   @Test
@@ -161,12 +193,12 @@ class SearchTest {
   void freshRunsHaveTheLastWord(
       double later, Outcome outcome, @Nullable String winner, @Nullable String warning) {
     SimulatedTrials lab = new SimulatedTrials(speeds());
-    // Row 4, the confirmation, is measured from 50 s to 60 s on this clock.
+    // The confirmation is measured from 60 s to 70 s on this clock.
     lab.speed =
         flags ->
             flags.equals("-t 2")
                 ? 100
-                : lab.nowS == 50 || (lab.nowS == 60 && later > 0) ? later : 110;
+                : lab.nowS == 60 || (lab.nowS == 70 && later > 0) ? later : 110;
 
     SweepResult result = lab.sweep("-t 2", "-t 4");
 
@@ -183,12 +215,13 @@ class SearchTest {
 
     assertThat(lab.written)
         .extracting(table -> table.rows().size())
-        .containsExactly(1, 2, 3, 4, 5, 6, 7);
+        .isSorted()
+        .contains(1, 2, 3, 4, 5, 6, 7, 8, 9, 10);
     assertThat(lab.said)
         .contains(
-            "Sweep stage 1 of 2, candidate 2 of 3, about 90 s left: -t 4",
+            "Sweep stage 1 of 2, candidate 2 of 3, about 4 min left: -t 4",
             "Sweep row 4 (-t 4): 100.00 tok/s, tied: +0.0% (-2.0% to +2.0%) against row 1",
-            "Sweep stage 2 of 2, candidate 3 of 3, about 60 s left: -b 64");
+            "Sweep stage 2 of 2, candidate 3 of 3, about 80 s left: -b 64");
     assertThat(lab.written.toString()).doesNotContain("hunter2");
   }
 
@@ -200,9 +233,12 @@ class SearchTest {
     SweepResult result = lab.sweep("-t 2", "-t 3|-t 4|-t 5", "-b 64");
 
     assertThat(outcomes(result))
-        .containsExactly("start measured", "-t 3 tied", "-t 4 won", "confirmation won");
-    assertThat(lab.duelBudgets).startsWith(50 / 5.0, 20 / 4.0);
-    assertThat(result.verdict().warning()).contains("before these were tried: -t 5; -b 64.");
+        .containsExactly(
+            "start measured", "-t 3 measured", "-t 4 won", "-t 5 measured", "confirmation won");
+    assertThat(lab.duels)
+        .as("only the most promising, and its confirmation")
+        .containsExactly("-t 4", "-t 4");
+    assertThat(result.verdict().warning()).contains("before these were tried: -t 3; -t 5; -b 64.");
   }
 
   @Test
@@ -210,7 +246,9 @@ class SearchTest {
     SimulatedTrials lab = new SimulatedTrials(speeds());
     lab.speed =
         flags ->
-            flags.equals("-t 4") ? (lab.nowS > 50 ? 0 : 150) : flags.equals("-t 3") ? 120 : 100;
+            flags.equals("-t 4")
+                ? (lab.duels.contains("-t 3") ? 0 : 150)
+                : flags.equals("-t 3") ? 120 : 100;
 
     SweepResult result = lab.sweep("-t 2", "-t 4|-t 3");
 

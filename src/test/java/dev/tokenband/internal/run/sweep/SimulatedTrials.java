@@ -25,6 +25,7 @@ final class SimulatedTrials implements TrialRunner {
   final List<SweepRecord> written = new ArrayList<>();
   Metric metric = Metric.DECODE;
   double trialS = 10;
+  double loadS;
   double nowS;
   int budgetSeconds;
   final List<Double> duelBudgets = new ArrayList<>();
@@ -94,6 +95,7 @@ final class SimulatedTrials implements TrialRunner {
         List.of(),
         disturbance,
         trialS,
+        loadS,
         null);
   }
 
