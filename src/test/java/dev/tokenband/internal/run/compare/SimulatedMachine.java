@@ -304,7 +304,10 @@ final class SimulatedMachine implements HostResources {
               switch (method.getName()) {
                 case "switchesQuickly" -> true;
                 case "onExit" -> new CompletableFuture<Integer>();
-                default -> frozen = method.getName().equals("freeze");
+                default -> {
+                  frozen = method.getName().equals("freeze");
+                  yield frozen;
+                }
               };
       Class<?>[] type = {ServerProcess.class};
       return attached || !metered
