@@ -53,9 +53,7 @@ public interface Receipt {
   Set<Fence> fencesHeld();
 
   /** {@return by what fraction the server was slower than its reference; negative is faster} */
-  default OptionalDouble slowdown(Metric metric, int context) {
-    return slowdown(metric, context, 1);
-  }
+  OptionalDouble slowdown(Metric metric, int context);
 
   /** {@return the {@link #slowdown(Metric, int) slowdown} with that many streams} */
   OptionalDouble slowdown(Metric metric, int context, int concurrency);

@@ -134,6 +134,11 @@ public final class ReceiptView implements Receipt {
   }
 
   @Override
+  public OptionalDouble slowdown(Metric metric, int context) {
+    return slowdown(metric, context, 1);
+  }
+
+  @Override
   public OptionalDouble slowdown(Metric metric, int context, int concurrency) {
     return slowdown(new Cell(metric, context, concurrency));
   }

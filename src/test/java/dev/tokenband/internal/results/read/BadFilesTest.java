@@ -55,7 +55,7 @@ class BadFilesTest {
         Arguments.of("{\"recipe_id\": \"r\", \"rows\": [3]}", "item 1 of rows in record 1 is 3"),
         Arguments.of("{\"schema_version\": \"local-ai-registry/v2\", \"rows\": []}", "Upgrade"),
         Arguments.of("[{\"schema_version\": 2, \"avg_tps\": 3}]", "Upgrade"),
-        Arguments.of(receipt.replace("\"schema_version\": 1", "\"schema_version\": 3"), "Upgrade"),
+        Arguments.of(receipt.replace("\"schema_version\": 2", "\"schema_version\": 3"), "Upgrade"),
         Arguments.of(receipt.replace("\"cores\"", "\"x\""), "machine.cores is missing"),
         Arguments.of(receipt + receipt, "2 receipts"),
         Arguments.of("[".repeat(100_000), "64 levels"),

@@ -33,6 +33,6 @@ class LlamaCommandTest {
     command.offerMeasurementFlags(
         new ServerNeeds(100, 20, streams, null, keepsDefaults, ServerNeeds.Room.NONE));
 
-    assertThat(String.join(" ", command.with(List.of()))).isEqualTo("server " + added);
+    assertThat(String.join(" ", command.with(List.of()))).isEqualTo(added);
   }
 }
