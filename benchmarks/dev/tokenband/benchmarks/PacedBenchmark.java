@@ -39,7 +39,7 @@ class PacedBenchmark {
   private static final int RUNS = Integer.getInteger("runs", 10);
   private static final int FULL_RUNS = Integer.getInteger("full.runs", 3);
   private static final double QUICK_LOAD_SECONDS = 2.8;
-  private static final double QUICK_STEP_MS = 2.5;
+  private static final double QUICK_STEP_MS = 1.5;
 
   @TempDir Path folder;
 

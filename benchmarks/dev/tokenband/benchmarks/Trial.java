@@ -1,6 +1,5 @@
 package dev.tokenband.benchmarks;
 
-import dev.tokenband.Metric;
 import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.result.Comparison;
@@ -47,13 +46,8 @@ record Trial(
   }
 
   static Trial of(String series, Outcome outcome, Comparison comparison, double seconds) {
-    // A guard on the first token comes before the figure that was asked about, or after it.
     Double slowdown =
-        comparison.changes().stream()
-            .filter(change -> change.cell().metric() != Metric.TTFT_MS)
-            .findFirst()
-            .map(Comparison.Change::slowdown)
-            .orElse(null);
+        comparison.changes().isEmpty() ? null : comparison.changes().get(0).slowdown();
     return new Trial(SCHEMA_VERSION, series, outcome, slowdown, seconds, comparison.starts());
   }
 }

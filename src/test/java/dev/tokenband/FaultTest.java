@@ -294,9 +294,9 @@ class FaultTest {
     Gate.Result result = gate().run("pasted").passed();
 
     assertThat(result.printed())
-        .contains("in place of --temp.", "--port has no effect", "--fit places")
+        .contains("in place of --temp.", "--port has no effect")
         .containsPattern("added flags +--ctx-size 512 --parallel 1 --cache-ram 0\n")
-        .doesNotContain("--top-k");
+        .doesNotContain("--top-k", "--fit places");
     assertThat(result.receipt().setup().command())
         .containsOnlyOnce("--fit")
         .containsSequence("--fit", "on");

@@ -9,8 +9,8 @@ import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.frontend.cli.Main;
 import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.support.Disk;
-import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;
+import dev.tokenband.testing.Await;
 import dev.tokenband.testing.ChildJvm;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
@@ -21,7 +21,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -129,6 +128,8 @@ class ImagesTest {
         engine.toString(),
         "--container-args",
         Podman.containerArgs(),
+        "--model",
+        "synthetic:dense,width=64,layers=8",
         "--args",
         "-t 1",
         "--context",
@@ -216,11 +217,11 @@ class ImagesTest {
             running(
                 llama(
                     "endless: {expectNoSlowerThan: {image: 'localhost/llama:old', detect: 0.001}}")));
-    await(() -> !jvm.isAlive() || podman.hasFrozenContainer());
+    Await.until(() -> !jvm.isAlive() || podman.hasFrozenContainer());
 
     signalGroup(signal, jvm);
 
-    await(() -> podman.containers().isEmpty());
+    Await.until(() -> podman.containers().isEmpty());
   }
 
   @Test
@@ -232,13 +233,13 @@ class ImagesTest {
             "case $* in run*--port*) touch '%s'; sleep 2;; esac\nexec '%s' \"$@\"\n"
                 .formatted(asked, podman.program()));
     Process jvm = start(running(llama("early: {expectBand: {min: 0.1}}")));
-    await(() -> !jvm.isAlive() || Files.exists(asked));
+    Await.until(() -> !jvm.isAlive() || Files.exists(asked));
     int callsBefore = podman.calls().length();
 
     signalGroup("KILL", jvm);
 
-    await(() -> podman.calls().substring(callsBefore).matches("(?s).*\nrun .*\nrm .*"));
-    await(() -> podman.containers().isEmpty());
+    Await.until(() -> podman.calls().substring(callsBefore).matches("(?s).*\nrun .*\nrm .*"));
+    Await.until(() -> podman.containers().isEmpty());
   }
 
   private static void signalGroup(String signal, Process leader) throws InterruptedException {
@@ -249,14 +250,6 @@ class ImagesTest {
                 .succeeded())
         .isTrue();
     leader.waitFor();
-  }
-
-  private static void await(BooleanSupplier condition) throws InterruptedException {
-    long began = System.nanoTime();
-    while (!condition.getAsBoolean()) {
-      assertThat(Numbers.secondsSince(began)).isLessThan(60);
-      Thread.sleep(50);
-    }
   }
 
   /** Such an engine reports a pid that means nothing here. */

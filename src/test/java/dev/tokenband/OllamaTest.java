@@ -101,7 +101,9 @@ class OllamaTest {
     assertThat(comparison.reference().facts().engine().name()).isEqualTo("ollama");
     assertThat(comparison.reference().command()).contains("OLLAMA_KEEP_ALIVE=1h");
     assertThat(comparison.reference().env()).containsEntry("OLLAMA_HOST", "127.0.0.1:{port}");
-    assertThat(comparison.changes()).hasSize(1);
+    assertThat(comparison.changes())
+        .map(Comparison.Change::subject)
+        .containsExactly("decode at 200", "TTFT at 200");
   }
 
   @BeforeAll

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tokenband.internal.frontend.cli.Main;
 import dev.tokenband.internal.run.compare.StartJournal;
 import dev.tokenband.internal.server.log.LogReader;
-import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.testing.Await;
 import dev.tokenband.testing.ChildJvm;
 import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.Paced;
@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -54,24 +53,16 @@ class ResumeTest {
     return new ChildJvm(folder).start(Main.class, words.toArray(String[]::new));
   }
 
-  private static void await(BooleanSupplier condition) throws InterruptedException {
-    long began = System.nanoTime();
-    while (!condition.getAsBoolean()) {
-      assertThat(Numbers.secondsSince(began)).isLessThan(120);
-      Thread.sleep(10);
-    }
-  }
-
   @Test
   void aComparisonThatIsKilledAfterItsFourthLoadRepeatsAtMostOne() throws Exception {
     var unusedInstall = RealServer.binary();
     Paced paced = new Paced(folder.resolve("card"), 3, 5);
     Path log = folder.resolve("check/comparison-server.log");
     Process first = check(paced);
-    await(() -> !first.isAlive() || (paced.loads() == 4 && LogReader.read(log).ready()));
+    Await.until(() -> !first.isAlive() || (paced.loads() == 4 && LogReader.read(log).ready()));
     assertThat(folder.resolve("check/contexts")).isNotEmptyDirectory();
     first.destroyForcibly().waitFor();
-    await(() -> Files.notExists(folder.resolve("check/contexts")));
+    Await.until(() -> Files.notExists(folder.resolve("check/contexts")));
 
     Process second = check(paced);
     String output = new String(second.getInputStream().readAllBytes(), UTF_8);

@@ -132,15 +132,31 @@ public final class Podman implements AutoCloseable {
     return List.of("nsenter", "--net=/proc/" + network.pid() + "/ns/net");
   }
 
-  /** All that exist, running or not. */
+  /**
+   * All that exist, running or not. Podman's complaint stands in for one that goes while it is
+   * listed.
+   */
   public List<String> containers() {
-    return ask("ps", "--all", "--external", "--format", "{{.Names}} {{.Status}}").lines().toList();
+    return Programs.run(
+            List.of(
+                program.toString(),
+                "ps",
+                "--all",
+                "--external",
+                "--format",
+                "{{.Names}} {{.Status}}"),
+            LIMIT)
+        .output()
+        .lines()
+        .toList();
   }
 
   /** Podman does not know of a freezer that was written behind its back, so the kernel is asked. */
   public boolean hasFrozenContainer() {
-    return ask("ps", "--format", "{{.Pid}}")
+    return Programs.run(List.of(program.toString(), "ps", "--format", "{{.Pid}}"), LIMIT)
+        .output()
         .lines()
+        .filter(pid -> pid.matches("\\d+"))
         .flatMap(pid -> KernelFiles.read(Path.of("/proc", pid, "cgroup")).lines())
         .map(line -> line.split(":", 3)[2])
         .flatMap(

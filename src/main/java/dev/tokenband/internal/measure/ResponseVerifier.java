@@ -2,12 +2,14 @@ package dev.tokenband.internal.measure;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.Verification;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -80,13 +82,19 @@ final class ResponseVerifier {
     boolean endedEarly =
         requireNonNullElse(response.report().outputTokens(), request.tokens()) < request.tokens();
     boolean needsRate = !overlapping && request.reuse() == null && !endedEarly;
-    if (decodes && needsRate && found.doubt().isEmpty() && response.decodeRate().isEmpty()) {
-      return found.withClockDoubt("all tokens arrived at once; ask for more with @Workload tokens");
+
+    // The few tokens after a prefill often arrive together. They are not timed under load, nor
+    // where
+    // only our own wait for the first one is compared.
+    boolean untimed =
+        !decodes
+            && (overlapping
+                || (acceptsLateDelivery && experiment.metrics().equals(List.of(Metric.TTFT_MS))));
+    if (untimed || (acceptsLateDelivery && response.tookLongerThanReported())) {
+      found = found.withClockDoubt(null);
     }
-    // The few tokens after a joint prefill are not timed, and often arrive together.
-    boolean untimed = !decodes && overlapping;
-    return untimed || (acceptsLateDelivery && response.tookLongerThanReported())
-        ? found.withClockDoubt(null)
+    return decodes && needsRate && found.doubt().isEmpty() && response.decodeRate().isEmpty()
+        ? found.withClockDoubt("all tokens arrived at once; ask for more with @Workload tokens")
         : found;
   }
 

@@ -35,7 +35,7 @@ public final class ComparisonJudge {
     ComparisonJudge judge = new ComparisonJudge(comparison, cells);
     List<Verdict> verdicts = new ArrayList<>();
     judge.with(Outcome.PASS).forEach(cell -> verdicts.add(judge.pass(cell)));
-    List<ComparedCell> slower = judge.with(Outcome.REGRESSION);
+    List<ComparedCell> slower = judge.failures();
     List<ComparedCell> missed = slower.isEmpty() ? judge.with(Outcome.VOID) : slower;
     for (ComparedCell cell : missed) {
       String prefix =
@@ -54,11 +54,20 @@ public final class ComparisonJudge {
     return verdicts;
   }
 
-  /** The worst first. */
+  /** A guard that failed beside a figure that was asked about is only listed below that. */
+private List<ComparedCell> failures() {
+  List<ComparedCell> slower = with(Outcome.REGRESSION);
+  return slower.stream().filter(cell -> !isGuard(cell) || isGuard(slower.get(0))).toList();
+}
+
+private static boolean isGuard(ComparedCell cell) { return cell.standing().question().cover() == Question.Cover.GUARD; }
+
+/** The worst first, and guards last. */
   public List<ComparedCell> with(Outcome outcome) {
     return cells.stream()
         .filter(cell -> cell.outcome() == outcome)
-        .sorted(Comparator.comparingDouble(cell -> -cell.logRatio()))
+        .sorted(
+            Comparator.comparing(ComparisonJudge::isGuard).thenComparingDouble(cell -> -cell.logRatio()))
         .toList();
   }
 
@@ -168,6 +177,7 @@ public final class ComparisonJudge {
 
   private List<String> reasons() {
     List<String> lines = new ArrayList<>(differences());
+with(Outcome.REGRESSION).stream().filter(cell -> !failures().contains(cell)).forEach(cell -> lines.add("Also slower, " + cell.subject() + ": " + change(cell)));
     with(Outcome.VOID)
         .forEach(cell -> lines.add("Left undecided, " + cell.subject() + ": " + change(cell)));
     return lines;

@@ -68,7 +68,14 @@ public final class CellEvidence {
 
     Finding decided = rule.decide(contrast, handicap());
     finding = decided != Finding.SLOWER && missingRequests() > 0 ? Finding.UNDECIDED : decided;
-    forecast = finding == Finding.UNDECIDED ? rule.forecast(contrast, handicap()) : Forecast.NONE;
+    if (finding != Finding.UNDECIDED) {
+      forecast = Forecast.NONE;
+    } else if (starts() == 1) {
+      // One round shows no scatter, so its mean foretells nothing.
+      forecast = new Forecast(startsOfAPass - 1, Finding.LEVEL);
+    } else {
+      forecast = rule.forecast(contrast, handicap());
+    }
   }
 
   private void addPairs(List<Double> underTest, List<Double> other, int count) {
@@ -141,6 +148,13 @@ public final class CellEvidence {
   /** The starts that it would need to pass if there were no noise. */
   public int startsOfAPass() {
     return startsOfAPass;
+  }
+
+  /** Whether its estimate so far would fail it, if it were sure. */
+  public boolean looksSlower() {
+    return starts() > 0
+        && rule.forecast(new Contrast(starts(), contrast.mean(), 0, 0), 0).finding()
+            == Finding.SLOWER;
   }
 
   /**

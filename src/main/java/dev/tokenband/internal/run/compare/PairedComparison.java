@@ -9,7 +9,6 @@ import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -41,8 +40,7 @@ public final class PairedComparison {
     this.record = record;
     budget = new TimeBudget(setup, memory.host()::seconds, secondsSpent);
     servers = new ServerPair(setup, memory, notes, budget, progress);
-    scheduler =
-        new Scheduler(setup, servers, record, budget, progress.atMostEvery(Duration.ofSeconds(5)));
+    scheduler = new Scheduler(setup, servers, record, budget, progress);
   }
 
   /**
@@ -57,7 +55,7 @@ public final class PairedComparison {
       ending = scheduler.run(scorecard -> scorecard.cells().stream().anyMatch(hopeless));
     } catch (UnusableSample e) {
       return new ComparisonResult(
-          comparison(List.of()), List.of(e.verdict()), List.of(), warnings(), 0, false);
+          comparison(List.of()), List.of(e.verdict()), List.of(), warnings(), 0, e.forLackOfTime());
     }
     List<ComparedCell> cells = scheduler.scorecard().cells();
     Comparison comparison = comparison(cells);

@@ -194,7 +194,8 @@ final class PairedExperiment {
           throw new UnusableSample(
               cell,
               "the budget ended with %s of the %s values that this percentile needs from each start. Raise budgetSeconds."
-                  .formatted(values, needed));
+                  .formatted(values, needed),
+              true);
         }
         return true;
       }

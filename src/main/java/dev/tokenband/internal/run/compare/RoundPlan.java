@@ -90,8 +90,11 @@ final class RoundPlan {
    * Spreads the requests that a pass lacks over the rounds until it could come. A failure needs
    * none.
    */
-  private static int requestsAgainstStalls(CellEvidence cell) {
-    if (cell.starts() > 1 && cell.forecast().finding() == Finding.SLOWER) {
+  private int requestsAgainstStalls(CellEvidence cell) {
+    boolean mayFail =
+        cell.starts() == 1 ? cell.looksSlower() : cell.forecast().finding() == Finding.SLOWER;
+    // Alone, the first start's requests also show how noisy the machine is.
+    if (mayFail || (together && cell.starts() == 0)) {
       return 0;
     }
     int untilAPass =

@@ -2,7 +2,6 @@ package dev.tokenband.internal.run.compare;
 
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.stats.CellEvidence;
-import dev.tokenband.internal.core.stats.Finding;
 import dev.tokenband.internal.core.stats.Forecast;
 import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.support.Numbers;
@@ -22,6 +21,8 @@ final class Scheduler {
    */
   private static final double STEADY_SPREAD = 0.25;
 
+  private static final double PROGRESS_EVERY_SECONDS = 5;
+
   private final ComparisonSetup setup;
   private final Contestants servers;
   private final StartRecord record;
@@ -32,6 +33,7 @@ final class Scheduler {
   private @Nullable String whyApart;
   private @Nullable Side lastFirst;
   private double loadSeconds;
+  private double progressDueAt;
 
   enum Ending {
     DECIDED,
@@ -186,7 +188,7 @@ final class Scheduler {
   /** Also when even the least that a verdict needs would not begin in time. */
   private boolean isOutOfTime() {
     List<CellEvidence> open = scorecard.open();
-    boolean mayFail = open.stream().anyMatch(cell -> cell.forecast().finding() == Finding.SLOWER);
+    boolean mayFail = open.stream().anyMatch(CellEvidence::looksSlower);
     IntStream needs = open.stream().mapToInt(cell -> cell.leastMoreStarts(mayFail));
     int rounds = (mayFail ? needs.min() : needs.max()).orElseThrow();
     double loading =
@@ -206,7 +208,8 @@ final class Scheduler {
 
   private void tellProgress() {
     int more = Forecast.moreStarts(scorecard.open().stream().map(CellEvidence::forecast).toList());
-    if (more > 0) {
+    if (more > 0 && budget.elapsed() >= progressDueAt) {
+      progressDueAt = budget.elapsed() + PROGRESS_EVERY_SECONDS;
       progress.say(
           "Comparing with %s: %s in %s, about %s to go"
               .formatted(

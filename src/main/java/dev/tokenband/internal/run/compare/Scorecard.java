@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.tokenband.internal.core.judge.ComparedCell;
 import dev.tokenband.internal.core.stats.CellEvidence;
 import dev.tokenband.internal.core.stats.Finding;
+import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.core.stats.Regime;
 import dev.tokenband.internal.support.Numbers;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -109,7 +111,11 @@ final class Scorecard {
     }
   }
 
+  /** A guard is measured first, but is told last: nobody asked about it. */
   List<ComparedCell> cells() {
-    return cells.stream().map(cell -> new ComparedCell(cell.standing())).toList();
+    return cells.stream()
+        .sorted(Comparator.comparing(cell -> cell.question().cover() == Question.Cover.GUARD))
+        .map(cell -> new ComparedCell(cell.standing()))
+        .toList();
   }
 }

@@ -9,10 +9,21 @@ final class UnusableSample extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   private final String subject;
+  private final boolean forLackOfTime;
 
   UnusableSample(Cell cell, String detail) {
+    this(cell, detail, false);
+  }
+
+  UnusableSample(Cell cell, String detail, boolean forLackOfTime) {
     super(detail);
     subject = cell.describe();
+    this.forLackOfTime = forLackOfTime;
+  }
+
+  /** Whether the budget ended in the middle of a start, so that the earlier ones still count. */
+  boolean forLackOfTime() {
+    return forLackOfTime;
   }
 
   Verdict verdict() {

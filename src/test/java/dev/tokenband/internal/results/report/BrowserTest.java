@@ -290,7 +290,7 @@ class BrowserTest {
     Page page = report(DESKTOP, ColorScheme.LIGHT);
     unfold(page);
 
-    assertThat(card(page, "compares").locator("circle.estimate").isVisible()).isTrue();
+    assertThat(card(page, "compares").locator("circle.estimate").first().isVisible()).isTrue();
     assertThat(card(page, "sweeps").locator(".bars").innerText())
         .contains("STAGE 1", "--no-such-flag", "failed", "control");
   }

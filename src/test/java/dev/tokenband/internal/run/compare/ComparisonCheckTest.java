@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @NeedsServer
 class ComparisonCheckTest {
   private static final String FAST = "synthetic:dense,width=64,layers=4";
-  private static final String SLOW = "synthetic:dense,width=64,layers=40";
+  private static final String SLOW = "synthetic:dense,width=64,layers=24";
 
   @TempDir Path output;
 
@@ -43,8 +43,7 @@ class ComparisonCheckTest {
   @Workload(tokens = 32)
   static class Suite {
     @Test
-    @ExpectNoSlowerThan(model = FAST, detect = 0.3)
-    void slower() {}
+    @ExpectNoSlowerThan(model = FAST, detect = 0.3, metrics = Metric.DECODE) void slower() {}
 
     @Test
     @ExpectNoSlowerThan(
@@ -64,12 +63,15 @@ class ComparisonCheckTest {
     @Test
     @LlamaServer(model = "${model}", args = "-t 1")
     @Context(512)
-    @ExpectNoSlowerThan(detect = 0.999)
+    @ExpectNoSlowerThan(detect = 0.999, metrics = Metric.DECODE)
     void unchanged() {}
 
     @Test
     @LlamaServer(model = "synthetic:mtp,width=64", args = "-t 1")
-    @ExpectNoSlowerThan(args = "-t 1 --spec-type draft-mtp --spec-draft-p-min 0", detect = 0.999)
+    @ExpectNoSlowerThan(
+        args = "-t 1 --spec-type draft-mtp --spec-draft-p-min 0",
+        detect = 0.999,
+        metrics = Metric.DECODE)
     void drafting() {}
 
     @Test
@@ -148,7 +150,7 @@ class ComparisonCheckTest {
         .containsPattern("eval time =.*/ +32 tokens");
     assertThat(comparison.changes())
         .map(Comparison.Change::subject)
-        .containsExactly("TTFT at 128", "decode at 128");
+        .containsExactly("decode at 128", "TTFT at 128");
   }
 
   @Test

@@ -16,7 +16,6 @@ import java.util.SplittableRandom;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.function.IntToDoubleFunction;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +36,7 @@ final class DrawnServers implements Contestants {
           List.of());
 
   /** Gives, for each start, the factor on each of the candidate's requests in the last cell. */
-  interface Fault extends Supplier<DoubleSupplier> {}
+  interface Fault extends Function<SplittableRandom, DoubleSupplier> {}
 
   /** What a load and a request take, and whether two servers fit. */
   enum Size {
@@ -140,7 +139,7 @@ final class DrawnServers implements Contestants {
       double luck = weather * (noise == Noise.TWO_SPEEDS ? sharedLuck : noise.luck(random, loads));
       DoubleSupplier slowed =
           side == Side.CANDIDATE && assignment.experiment() == setup.experiments().size() - 1
-              ? fault.get()
+              ? fault.apply(random)
               : () -> 1;
       IntToDoubleFunction ratios = recorded.apply(cell);
       List<Double> rates = new ArrayList<>();

@@ -38,7 +38,7 @@ class PromiseTest {
   private static final Question GATE = Question.noSlower(0.05);
   private static final DrawnServers.Fault UNCHANGED = uniform(0);
 
-  private final SplittableRandom random = new SplittableRandom(2027);
+  private final SplittableRandom seeds = new SplittableRandom(2027);
   private Question question = GATE;
   private int figures = 1;
   private int trials = TRIALS;
@@ -46,12 +46,12 @@ class PromiseTest {
   private boolean interrupted;
 
   private static DrawnServers.Fault uniform(double slowdown) {
-    return () -> () -> 1 / (1 - slowdown);
+    return random -> () -> 1 / (1 - slowdown);
   }
 
   /** All of that slowdown lies in one request of ten. */
-  private DrawnServers.Fault stalls(double slowdown) {
-    return () -> () -> random.nextInt(10) == 0 ? 1 + 10 * slowdown / (1 - slowdown) : 1;
+  private static DrawnServers.Fault stalls(double slowdown) {
+    return random -> () -> random.nextInt(10) == 0 ? 1 + 10 * slowdown / (1 - slowdown) : 1;
   }
 
   static Stream<Arguments> machines() {
@@ -176,9 +176,10 @@ class PromiseTest {
       names = {"HEAVY_TAILS", "START_BIAS", "RECORDED_.*"},
       mode = EnumSource.Mode.MATCH_ANY)
   void whereLoadsAreCheapAServerThatIsSlowInSomeStartsSeldomPasses(Noise noise) {
-    DrawnServers.Fault oneStartInFour = () -> uniform(random.nextInt(4) == 0 ? 0.2 : 0).get();
+    DrawnServers.Fault oneStartInFour =
+        random -> uniform(random.nextInt(4) == 0 ? 0.2 : 0).apply(random);
     DrawnServers.Fault halfTheStartsErratic =
-        () -> random.nextBoolean() ? () -> 1 : () -> 1 + 0.25 * random.nextExponential();
+        random -> random.nextBoolean() ? () -> 1 : () -> 1 + 0.25 * random.nextExponential();
     trials = 1000;
 
     for (DrawnServers.Fault fault : List.of(oneStartInFour, halfTheStartsErratic)) {
@@ -265,13 +266,16 @@ class PromiseTest {
             false,
             false,
             Path.of("unused"));
+    List<SplittableRandom> randoms = Stream.generate(seeds::split).limit(trials).toList();
     return new Tally(
-        Stream.generate(() -> oneTest(setup, new DrawnServers(setup, size, noise, fault, random)))
-            .limit(trials)
+        randoms.parallelStream()
+            .map(
+                random ->
+                    oneTest(setup, new DrawnServers(setup, size, noise, fault, random), random))
             .toList());
   }
 
-  private Ended oneTest(ComparisonSetup setup, DrawnServers servers) {
+  private Ended oneTest(ComparisonSetup setup, DrawnServers servers, SplittableRandom random) {
     List<MeasuredStart> kept = List.of();
     for (int run = 1; ; run++) {
       StartRecord record = new StartRecord(kept);

@@ -25,6 +25,7 @@ import dev.tokenband.internal.run.TestResult;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.support.Disk;
+import dev.tokenband.testing.Await;
 import dev.tokenband.testing.ChildJvm;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
@@ -36,7 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
-import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -229,7 +229,7 @@ class SweepTest {
     assertThat(sweep.rows())
         .as("%s", printed)
         .extracting("status")
-        .containsExactly("failed", "won", "measured", "steady");
+        .containsExactly("failed", "won", "steady", "measured", "steady");
     assertThat(sweep.rows().get(0).note()).startsWith("in the comparison of row 2: The server");
     assertThat(sweep.winner()).isEqualTo("-t 1 --poll 7");
   }
@@ -248,7 +248,7 @@ class SweepTest {
     Files.createFile(folder.resolve("hold"));
     Process jvm = new ChildJvm(folder).start(SweepTest.class, folder.toString());
     try {
-      await(() -> Files.exists(folder.resolve("reached")) || !jvm.isAlive());
+      Await.until(() -> Files.exists(folder.resolve("reached")) || !jvm.isAlive());
     } finally {
       jvm.destroyForcibly().waitFor();
     }
@@ -281,7 +281,7 @@ class SweepTest {
     FutureTask<TestResult> sweeping = new FutureTask<>(() -> run(held(), SteadyMachine::of));
     Thread thread = new Thread(sweeping);
     thread.start();
-    await(() -> Files.exists(folder.resolve("reached")) || sweeping.isDone());
+    Await.until(() -> Files.exists(folder.resolve("reached")) || sweeping.isDone());
 
     thread.interrupt();
 
@@ -390,11 +390,5 @@ class SweepTest {
         .filter(row -> row.role().equals("candidate"))
         .map(row -> row.status() + ": " + row.note())
         .toList();
-  }
-
-  private static void await(BooleanSupplier condition) throws InterruptedException {
-    while (!condition.getAsBoolean()) {
-      Thread.sleep(50);
-    }
   }
 }

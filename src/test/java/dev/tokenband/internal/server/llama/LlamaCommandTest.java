@@ -2,10 +2,12 @@ package dev.tokenband.internal.server.llama;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.support.Words;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -34,5 +36,26 @@ class LlamaCommandTest {
         new ServerNeeds(100, 20, streams, null, keepsDefaults, ServerNeeds.Room.NONE));
 
     assertThat(String.join(" ", command.with(List.of()))).isEqualTo(added);
+  }
+
+  @Test
+  void fittingIsWarnedOfUnlessTheModelIsKnownToBeOnTheCpu() {
+    Flags flags = new Flags(TABLE, List.of("--fit", "on"), Map.of());
+
+    assertThat(
+            FlagAdvice.warnings(
+                flags, new ServerNeeds(100, 20, 1, null), false, ServerFacts.UNKNOWN))
+        .anyMatch(warning -> warning.startsWith("--fit places"));
+  }
+
+  @Test
+  void aTargetForFittingKeepsItOn() {
+    FlagTable table = new FlagTable("--fit [on|off]   fit\n--fit-target MiB   margin\n");
+    LlamaCommand command =
+        new LlamaCommand(new Flags(table, List.of("--fit-target", "512"), Map.of()));
+
+    command.offerMeasurementFlags(new ServerNeeds(100, 20, 1, null));
+
+    assertThat(command.with(List.of())).doesNotContain("--fit");
   }
 }
