@@ -55,19 +55,22 @@ public final class ComparisonJudge {
   }
 
   /** A guard that failed beside a figure that was asked about is only listed below that. */
-private List<ComparedCell> failures() {
-  List<ComparedCell> slower = with(Outcome.REGRESSION);
-  return slower.stream().filter(cell -> !isGuard(cell) || isGuard(slower.get(0))).toList();
-}
+  private List<ComparedCell> failures() {
+    List<ComparedCell> slower = with(Outcome.REGRESSION);
+    return slower.stream().filter(cell -> !isGuard(cell) || isGuard(slower.get(0))).toList();
+  }
 
-private static boolean isGuard(ComparedCell cell) { return cell.standing().question().cover() == Question.Cover.GUARD; }
+  private static boolean isGuard(ComparedCell cell) {
+    return cell.standing().question().cover() == Question.Cover.GUARD;
+  }
 
-/** The worst first, and guards last. */
+  /** The worst first, and guards last. */
   public List<ComparedCell> with(Outcome outcome) {
     return cells.stream()
         .filter(cell -> cell.outcome() == outcome)
         .sorted(
-            Comparator.comparing(ComparisonJudge::isGuard).thenComparingDouble(cell -> -cell.logRatio()))
+            Comparator.comparing(ComparisonJudge::isGuard)
+                .thenComparingDouble(cell -> -cell.logRatio()))
         .toList();
   }
 
@@ -177,7 +180,9 @@ private static boolean isGuard(ComparedCell cell) { return cell.standing().quest
 
   private List<String> reasons() {
     List<String> lines = new ArrayList<>(differences());
-with(Outcome.REGRESSION).stream().filter(cell -> !failures().contains(cell)).forEach(cell -> lines.add("Also slower, " + cell.subject() + ": " + change(cell)));
+    with(Outcome.REGRESSION).stream()
+        .filter(cell -> !failures().contains(cell))
+        .forEach(cell -> lines.add("Also slower, " + cell.subject() + ": " + change(cell)));
     with(Outcome.VOID)
         .forEach(cell -> lines.add("Left undecided, " + cell.subject() + ": " + change(cell)));
     return lines;

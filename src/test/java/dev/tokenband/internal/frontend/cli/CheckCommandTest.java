@@ -55,6 +55,8 @@ class CheckCommandTest {
             server,
             "--model",
             SLOW,
+            "--metrics",
+            "decode",
             "--against-model",
             FAST,
             "--detect",
@@ -185,7 +187,16 @@ class CheckCommandTest {
     List<Object> bisect = new ArrayList<>(List.of("bisect", "run"));
     bisect.addAll(OtherJvm.command(Main.class, OtherJvm.QUICK_START));
     bisect.addAll(List.of("check", "--binary", "./llama-server", "--against", server));
-    bisect.addAll(List.of("--model", "model.gguf", "--against-model", FAST, "--args", "-t 1"));
+    bisect.addAll(
+        List.of(
+            "--model",
+            "model.gguf",
+            "--against-model",
+            FAST,
+            "--args",
+            "-t 1",
+            "--metrics",
+            "decode"));
     bisect.addAll(List.of("--context", 16, "--tokens", 32, "--detect", 0.5, "--output", folder));
     String said = git(bisect.toArray());
 

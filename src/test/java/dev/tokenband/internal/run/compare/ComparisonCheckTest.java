@@ -43,7 +43,8 @@ class ComparisonCheckTest {
   @Workload(tokens = 32)
   static class Suite {
     @Test
-    @ExpectNoSlowerThan(model = FAST, detect = 0.3, metrics = Metric.DECODE) void slower() {}
+    @ExpectNoSlowerThan(model = FAST, detect = 0.3, metrics = Metric.DECODE)
+    void slower() {}
 
     @Test
     @ExpectNoSlowerThan(

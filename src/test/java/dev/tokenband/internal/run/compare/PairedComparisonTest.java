@@ -218,10 +218,12 @@ class PairedComparisonTest {
 
     assertThat(Misses.message(compare().verdicts())).startsWith("REGRESSION TTFT at 512");
 
-candidate.msPerToken *= 1.5;
+    candidate.msPerToken *= 1.5;
 
-assertThat(Misses.message(compare().verdicts())).startsWith("REGRESSION decode at 512").contains("Also slower, TTFT at 512");
-}
+    assertThat(Misses.message(compare().verdicts()))
+        .startsWith("REGRESSION decode at 512")
+        .contains("Also slower, TTFT at 512");
+  }
 
   @Test
   void aBudgetThatCannotBeEnoughEndsAfterOneRoundAndRunsAddUp() {
