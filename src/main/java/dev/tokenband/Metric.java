@@ -43,7 +43,9 @@ public enum Metric {
    * Of the prompt tokens that the server had seen before, the share that it did not evaluate again,
    * from 0 to 1.
    */
-  CACHE_HIT_RATE("cache hit rate", "hits/token", true);
+  CACHE_HIT_RATE("cache hit rate", "hits/token", true),
+  /** Of the tokens that speculative decoding drafted, the share that was kept, from 0 to 1. */
+  DRAFT_ACCEPTANCE("draft acceptance", "kept/token", true);
 
   private final String label;
   private final String unit;

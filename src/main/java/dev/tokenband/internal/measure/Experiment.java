@@ -3,6 +3,7 @@ package dev.tokenband.internal.measure;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.scenario.Scenario;
 import java.util.List;
@@ -40,6 +41,13 @@ public record Experiment(
 
   public List<Cell> cells() {
     return metrics.stream().map(this::cell).toList();
+  }
+
+  /** Whether none of its figures depends on the clock. */
+  public boolean untimed() {
+    return !metrics.isEmpty()
+        && metrics.stream()
+            .allMatch(metric -> MetricTraits.of(metric).is(MetricTraits.Mark.UNTIMED));
   }
 
   public Experiment with(Scenario other) {

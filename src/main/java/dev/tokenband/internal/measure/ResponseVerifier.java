@@ -84,12 +84,15 @@ final class ResponseVerifier {
     boolean needsRate = !overlapping && request.reuse() == null && !endedEarly;
 
     // The few tokens after a prefill often arrive together. They are not timed under load, nor
-    // where
-    // only our own wait for the first one is compared.
+
+    // where only our own wait for the first one is compared.
     boolean untimed =
         !decodes
             && (overlapping
                 || (acceptsLateDelivery && experiment.metrics().equals(List.of(Metric.TTFT_MS))));
+    if (experiment.untimed()) {
+      return found.withClockDoubt(null);
+    }
     if (untimed || (acceptsLateDelivery && response.tookLongerThanReported())) {
       found = found.withClockDoubt(null);
     }

@@ -6,11 +6,10 @@ import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.load.OneAtATime;
 import dev.tokenband.internal.measure.load.ParallelRounds;
-import dev.tokenband.internal.measure.metric.MetricRecorders;
-import dev.tokenband.internal.measure.metric.ProcessRecorders;
 import dev.tokenband.internal.measure.scenario.FreshPrompts;
 import dev.tokenband.internal.measure.scenario.RepeatedPrompt;
 import dev.tokenband.internal.measure.scenario.Scenario;
@@ -24,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * All that one test sends: each scenario under each load.
  *
  * @param keyParts what a baseline's key says about the scenario and the load, beyond the workload
- * @param askedFor the metrics that the test names; those of the process are measured only then
+ * @param askedFor the metrics that the test names; some are measured only then
  */
 public record Traffic(
     WorkloadPlan workload,
@@ -108,16 +108,15 @@ public record Traffic(
 
   private boolean offers(Metric metric) {
     return generates()
-        || !(MetricRecorders.sourceOf(metric) == MetricRecorders.Source.DECODING
-            || metric == Metric.FOLLOW_UP_TTFT_MS
-            || metric == Metric.CACHE_HIT_RATE);
+        || !(MetricTraits.of(metric).source() == MetricTraits.Source.DECODING
+            || MetricTraits.of(metric).is(MetricTraits.Mark.NEEDS_REUSE));
   }
 
   /** Refuses a metric that this traffic can never have. */
   public void requireOffered(Collection<Metric> metrics) {
-    for (Metric metric : List.of(Metric.CACHE_HIT_RATE, Metric.FOLLOW_UP_TTFT_MS)) {
+    for (Metric metric : new TreeSet<>(metrics)) {
       Require.that(
-          !metrics.contains(metric)
+          !MetricTraits.of(metric).is(MetricTraits.Mark.NEEDS_REUSE)
               || scenarios.stream().anyMatch(each -> each.asFiller().isEmpty()),
           "Single prompts reuse nothing, so they have no "
               + metric
@@ -219,7 +218,10 @@ public record Traffic(
     boolean ttftFirst = scenario.asFiller().isEmpty() || workload.stopsNaturally();
     return Stream.of(Metric.values())
         .filter(this::offers)
-        .filter(metric -> askedFor.contains(metric) || !ProcessRecorders.METRICS.contains(metric))
+        .filter(
+            metric ->
+                askedFor.contains(metric)
+                    || !MetricTraits.of(metric).is(MetricTraits.Mark.ON_REQUEST))
         .filter(
             metric ->
                 switch (metric) {
@@ -236,9 +238,11 @@ public record Traffic(
 
   /** The least work that gives just these metrics, with prompts that are never cached. */
   public List<Experiment> experimentsFor(Collection<Metric> wanted) {
-    // Idle CPU makes each sample wait, and energy rules out time slices, so each is measured apart.
+
     List<Metric> apart =
-        wanted.stream().filter(Set.of(Metric.IDLE_CPU, Metric.JOULES_PER_TOKEN)::contains).toList();
+        wanted.stream()
+            .filter(metric -> MetricTraits.of(metric).is(MetricTraits.Mark.APART))
+            .toList();
     List<Metric> together = wanted.stream().filter(metric -> !apart.contains(metric)).toList();
     return Stream.concat(Stream.of(together), apart.stream().map(List::of))
         .flatMap(metrics -> askingFor(metrics).leastWorkFor(metrics).stream())
@@ -256,7 +260,7 @@ public record Traffic(
       boolean promptOnly =
           filler.isPresent()
               && !full.load().overlapping()
-              && MetricRecorders.allFrom(MetricRecorders.Source.PREFILL, metrics);
+              && MetricTraits.allFrom(MetricTraits.Source.PREFILL, metrics);
       Scenario scenario =
           filler
               .<Scenario>map(fresh -> promptOnly ? fresh.prefillOnly(fresh.context()) : fresh)

@@ -3,7 +3,7 @@ package dev.tokenband.internal.core.judge;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
-import dev.tokenband.internal.core.stats.NoiseFloor;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.core.stats.PairedCosts;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.core.stats.Standing;
@@ -37,7 +37,7 @@ public record ComparedCell(Standing standing) {
 
   /** One side's figure as text. One that was raised to its noise floor is only a bound. */
   public String shown(double figure) {
-    double floor = NoiseFloor.of(standing.cell().metric());
+    double floor = MetricTraits.of(standing.cell().metric()).floor();
     return (floor > 0 && figure <= 1.0001 * floor ? "at most " : "") + Numbers.fixed(figure, 2);
   }
 

@@ -6,7 +6,7 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.core.stats.Forecast;
-import dev.tokenband.internal.core.stats.NoiseFloor;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
@@ -168,7 +168,7 @@ public final class ComparisonJudge {
 
   private static String unit(ComparedCell cell) {
     Metric metric = cell.standing().cell().metric();
-    double floor = NoiseFloor.of(metric);
+    double floor = MetricTraits.of(metric).floor();
     return metric.unit()
         + (floor > 0 ? " (each counted as at least " + Numbers.plain(floor) + ")" : "");
   }

@@ -15,9 +15,10 @@ public final class PairedCosts {
    * total work over the total time. A median would drop the stalls that users wait through.
    */
   public static double mean(Metric metric, List<Double> figures) {
-    if (NoiseFloor.of(metric) > 0) {
+    if (MetricTraits.of(metric).floor() > 0) {
       // Gains and losses of memory must cancel before the floor applies.
-      return NoiseFloor.raise(metric, figures.stream().mapToDouble(x -> x).average().orElseThrow());
+      return MetricTraits.of(metric)
+          .raise(figures.stream().mapToDouble(x -> x).average().orElseThrow());
     }
     if (countsRequests(metric)) {
       return figures.stream().mapToDouble(figure -> figure).average().orElseThrow();
@@ -38,9 +39,8 @@ public final class PairedCosts {
         .toArray();
   }
 
-  /** Such a figure is one count for each sample, and one sample of 0 must not outweigh the rest. */
-  public static boolean countsRequests(Metric metric) {
-    return metric == Metric.GOODPUT || metric == Metric.REQUEST_RATE;
+  private static boolean countsRequests(Metric metric) {
+    return MetricTraits.of(metric).is(MetricTraits.Mark.COUNT);
   }
 
   /** Positive where the candidate is worse. */
@@ -53,7 +53,7 @@ public final class PairedCosts {
     double positive =
         metric == Metric.JOULES_PER_TOKEN
             ? figure
-            : Math.max(SMALLEST_FIGURE, NoiseFloor.raise(metric, figure));
+            : Math.max(SMALLEST_FIGURE, MetricTraits.of(metric).raise(figure));
     return metric.higherIsBetter() ? 1 / positive : positive;
   }
 }

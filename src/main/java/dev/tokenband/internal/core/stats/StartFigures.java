@@ -18,7 +18,7 @@ public record StartFigures(
   /** One figure from its first samples. */
   double figure(Metric metric, int count) {
     return percentile != null
-        ? NoiseFloor.raise(metric, percentile)
+        ? MetricTraits.of(metric).raise(percentile)
         : PairedCosts.mean(metric, samples.subList(0, count));
   }
 }

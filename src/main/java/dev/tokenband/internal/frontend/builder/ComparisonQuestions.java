@@ -5,10 +5,9 @@ import dev.tokenband.ExpectFasterThan;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.Require;
-import dev.tokenband.internal.core.stats.PairedCosts;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Traffic;
-import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.run.checkup.CheckupCheck;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
@@ -62,7 +61,7 @@ final class ComparisonQuestions {
 
   /** A figure of the process does not come from requests, so none of them can stall it. */
   private static Question about(Metric metric, Question question) {
-    return MetricRecorders.sourceOf(metric) == MetricRecorders.Source.SENSOR
+    return MetricTraits.of(metric).fromSensor()
         ? question.covering(Question.Cover.STEADY)
         : question;
   }
@@ -101,8 +100,8 @@ final class ComparisonQuestions {
 
   private static double percentileOf(Metric metric, double percentile) {
     // These have no value for each request, so a percentile would only repeat whole samples.
-    if (PairedCosts.countsRequests(metric)
-        || MetricRecorders.sourceOf(metric) == MetricRecorders.Source.SENSOR) {
+    if (MetricTraits.of(metric).is(MetricTraits.Mark.COUNT)
+        || MetricTraits.of(metric).fromSensor()) {
       return Double.NaN;
     }
     // The p95 of a rate is among its fastest values and hides every stall, so its p5 is taken.

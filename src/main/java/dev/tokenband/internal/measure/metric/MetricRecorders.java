@@ -1,22 +1,11 @@
 package dev.tokenband.internal.measure.metric;
 
 import dev.tokenband.Metric;
-import java.util.Collection;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
-/** The recorder of each metric, and what it depends on. */
+/** The recorder of each metric. */
 public final class MetricRecorders {
-  /** The part of the server's work that a metric reflects. */
-  public enum Source {
-    PREFILL,
-    DECODING,
-    /** Prefill and decoding together. */
-    WHOLE_REQUEST,
-    /** Read by telemetry, over whole requests. */
-    SENSOR
-  }
-
   private MetricRecorders() {}
 
   /** {@code overlapping} says whether the sample's requests run at the same time. */
@@ -34,6 +23,7 @@ public final class MetricRecorders {
       case GOODPUT, CAPACITY -> usage -> Optional.empty();
       case FOLLOW_UP_TTFT_MS -> new FollowUpRecorder(overlapping);
       case CACHE_HIT_RATE -> new CacheHitRecorder();
+      case DRAFT_ACCEPTANCE -> new DraftRecorder();
       case LATENCY_MS -> overlapping ? WindowWaitRecorder.latency() : PerRequestRecorder.latency();
       case PEAK_RSS_MIB -> usage -> Optional.ofNullable(usage.peakRssMib()).map(Distribution::of);
       case PEAK_VRAM_MIB -> usage -> Optional.ofNullable(usage.peakVramMib()).map(Distribution::of);
@@ -65,6 +55,7 @@ public final class MetricRecorders {
           GOODPUT,
           CAPACITY,
           CACHE_HIT_RATE,
+          DRAFT_ACCEPTANCE,
           PEAK_RSS_MIB,
           PEAK_VRAM_MIB,
           STARTUP_MS,
@@ -73,19 +64,5 @@ public final class MetricRecorders {
           JOULES_PER_TOKEN ->
           OptionalDouble.empty();
     };
-  }
-
-  public static Source sourceOf(Metric metric) {
-    return switch (metric) {
-      case PREFILL, TTFT_MS, FOLLOW_UP_TTFT_MS, CACHE_HIT_RATE -> Source.PREFILL;
-      case DECODE, AGGREGATE_DECODE, TPOT_MS, ITL_MS -> Source.DECODING;
-      case LATENCY_MS, REQUEST_RATE, GOODPUT, CAPACITY -> Source.WHOLE_REQUEST;
-      case PEAK_RSS_MIB, PEAK_VRAM_MIB, STARTUP_MS, RSS_GROWTH_MIB, IDLE_CPU, JOULES_PER_TOKEN ->
-          Source.SENSOR;
-    };
-  }
-
-  public static boolean allFrom(Source source, Collection<Metric> metrics) {
-    return metrics.stream().allMatch(metric -> sourceOf(metric) == source);
   }
 }

@@ -7,16 +7,12 @@ import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Numbers;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /** The metrics of a server's process, which are recorded only for a test that asks for them. */
 public final class ProcessRecorders {
-  public static final Set<Metric> METRICS =
-      Set.of(Metric.STARTUP_MS, Metric.RSS_GROWTH_MIB, Metric.IDLE_CPU, Metric.JOULES_PER_TOKEN);
 
   // Thread pools spin for a moment after their last job, and that is no fault.
   private static final Duration SETTLING = Duration.ofMillis(250);
@@ -32,9 +28,7 @@ public final class ProcessRecorders {
    */
   public static Map<Metric, MetricRecorder> create(
       Collection<Metric> wanted, RunningServer server, Span span, int samples, boolean idlesAfter) {
-    if (Collections.disjoint(wanted, METRICS)) {
-      return Map.of();
-    }
+
     Map<Metric, MetricRecorder> recorders = new EnumMap<>(Metric.class);
     recorders.put(
         Metric.STARTUP_MS,

@@ -14,7 +14,7 @@ import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.core.stats.NoiseFloor;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.results.read.BaselineFile;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
@@ -97,7 +97,8 @@ public final class Baseline {
             UserPaths.shown(plan.file()),
             "Measure a context and concurrency that it has, or name another file.");
     for (Series series : file.series()) {
-      double median = NoiseFloor.raise(series.cell().metric(), series.median().orElse(Double.NaN));
+      double median =
+          MetricTraits.of(series.cell().metric()).raise(series.median().orElse(Double.NaN));
       if (median > 0 && Double.isFinite(median)) {
         baseline.add(series.cell(), List.of(median));
       } else if (series.withheld() != null) {

@@ -12,7 +12,7 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.measure.metric.MetricRecorders;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
@@ -43,8 +43,7 @@ public final class BaselineCheck implements Check {
   /** A recording starts its servers anew, and memory keeps what earlier tests have allocated. */
   @Override
   public boolean needsFreshServer() {
-    return plan.metrics().stream()
-        .anyMatch(metric -> MetricRecorders.sourceOf(metric) == MetricRecorders.Source.SENSOR);
+    return plan.metrics().stream().anyMatch(metric -> MetricTraits.of(metric).fromSensor());
   }
 
   @Override

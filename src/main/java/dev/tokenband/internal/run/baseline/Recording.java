@@ -12,7 +12,7 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.core.stats.NoiseFloor;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.results.read.BaselineFile;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.UserPaths;
@@ -73,7 +73,7 @@ final class Recording {
       throw new VoidException(
           doubt.get().followedBy(List.of("No baseline was recorded.")).message());
     }
-    double median = NoiseFloor.raise(cell.metric(), series.median().orElseThrow());
+    double median = MetricTraits.of(cell.metric()).raise(series.median().orElseThrow());
     if (median <= 0) {
       throw refusal(cell.describe() + " is 0, which has no band. Use @ExpectBand with a max");
     }

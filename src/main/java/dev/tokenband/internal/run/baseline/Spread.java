@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
-import dev.tokenband.internal.core.stats.NoiseFloor;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import java.math.BigDecimal;
@@ -37,7 +37,7 @@ record Spread(Cell cell, List<Double> starts, double coverage) {
       min = Samples.median(starts) * (1 - tolerance);
       max = Samples.median(starts) * (1 + tolerance);
     }
-    double floor = NoiseFloor.of(cell.metric());
+    double floor = MetricTraits.of(cell.metric()).floor();
     if (floor > 0) {
       // Starts that were raised to the floor show less noise than they have.
       max = Math.max(max, Samples.median(starts) + floor);
@@ -71,7 +71,7 @@ record Spread(Cell cell, List<Double> starts, double coverage) {
     // Twice a figure that is about 0 is still noise.
     return cell.metric().higherIsBetter()
         ? band.min() <= centre() / 2
-        : band.max() >= 2 * centre() + NoiseFloor.of(cell.metric());
+        : band.max() >= 2 * centre() + MetricTraits.of(cell.metric()).floor();
   }
 
   /** The band, and what it can catch. A single figure says nothing about the odds. */

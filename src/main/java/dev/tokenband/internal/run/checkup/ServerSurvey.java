@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Doubt;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.measure.Sampler;
 import dev.tokenband.internal.measure.Serials;
 import dev.tokenband.internal.measure.load.OneAtATime;
 import dev.tokenband.internal.measure.metric.Distribution;
-import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.measure.metric.SampleClock;
 import dev.tokenband.internal.measure.scenario.FreshPrompts;
 import dev.tokenband.internal.server.launch.ServerHandle;
@@ -72,7 +72,7 @@ record ServerSurvey(
   }
 
   private static Optional<String> lacksProcess(ServerHandle server, Metric metric) {
-    boolean needsProcess = MetricRecorders.sourceOf(metric) == MetricRecorders.Source.SENSOR;
+    boolean needsProcess = MetricTraits.of(metric).fromSensor();
     return needsProcess && server.server().process().isEmpty()
         ? Optional.of("the server's process is out of reach")
         : Optional.empty();

@@ -2,11 +2,11 @@ package dev.tokenband.internal.run.compare;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.measure.load.OneAtATime;
-import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.measure.scenario.FreshPrompts;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
@@ -81,7 +81,7 @@ public final class ComparisonCheck implements Check {
         || wait.cover() != Question.Cover.GUARD
         || filler.isEmpty()
         || traffic.overlapping()
-        || !MetricRecorders.allFrom(MetricRecorders.Source.DECODING, List.copyOf(others))) {
+        || !MetricTraits.allFrom(MetricTraits.Source.DECODING, List.copyOf(others))) {
       return traffic.experimentsFor(questions.keySet());
     }
     Experiment guard =

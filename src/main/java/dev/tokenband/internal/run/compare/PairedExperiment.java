@@ -3,11 +3,11 @@ package dev.tokenband.internal.run.compare;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Doubt;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.core.stats.StartFigures;
 import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.measure.metric.Distribution;
-import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.measure.metric.SampleClock;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,13 +66,13 @@ final class PairedExperiment {
 
     if (sliced == null) {
       List<Metric> metrics = requests.experiment().metrics();
-      // Energy is read for the whole machine, so it cannot be sliced. Idle CPU is read after the
-      // slices, so it needs no probe.
+      // Waiting changes no untimed figure, so those need no probe.
       sliced =
           taker.canSlice()
               && !setup.onlyGuards(requests.experiment())
-              && !metrics.contains(Metric.JOULES_PER_TOKEN)
-              && (metrics.equals(List.of(Metric.IDLE_CPU)) || !hidesWaiting(taker));
+              && metrics.stream()
+                  .noneMatch(metric -> MetricTraits.of(metric).is(MetricTraits.Mark.UNSLICED))
+              && (requests.experiment().untimed() || !hidesWaiting(taker));
     }
     boolean slices = sliced && taker.canSlice();
     List<Sample> own = new ArrayList<>();
@@ -145,7 +145,7 @@ final class PairedExperiment {
       // Where answers may end early, a server that cuts them short must not pass as a faster one.
       boolean lengthCounts =
           setup.sameOutputExpected()
-              && MetricRecorders.sourceOf(cell.metric()) == MetricRecorders.Source.WHOLE_REQUEST;
+              && MetricTraits.of(cell.metric()).source() == MetricTraits.Source.WHOLE_REQUEST;
       StartFigures figures =
           new StartFigures(
               values.stream().map(Distribution::mean).toList(),

@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.compare;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.measure.Sampler;
@@ -10,7 +11,6 @@ import dev.tokenband.internal.measure.Serials;
 import dev.tokenband.internal.measure.load.LoadPattern;
 import dev.tokenband.internal.measure.load.ParallelRounds;
 import dev.tokenband.internal.measure.load.PrefillProgress;
-import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.measure.metric.SampleClock;
 import dev.tokenband.internal.measure.scenario.FreshPrompts;
 import dev.tokenband.internal.measure.scenario.Scenario;
@@ -58,7 +58,7 @@ final class PairedRequests {
     boolean onlyDecodingCounts =
         experiment.scenario().asFiller().isPresent()
             && !experiment.load().overlapping()
-            && MetricRecorders.allFrom(MetricRecorders.Source.DECODING, experiment.metrics());
+            && MetricTraits.allFrom(MetricTraits.Source.DECODING, experiment.metrics());
     life = onlyDecodingCounts ? PromptLife.COMPARISON : PromptLife.SAMPLE;
   }
 
@@ -179,8 +179,7 @@ final class PairedRequests {
     Sampler sampler =
         life == PromptLife.SAMPLE ? side.awake(() -> sampler(side, work)) : sampler(side, work);
     boolean needsSensors =
-        work.metrics().stream()
-            .anyMatch(metric -> MetricRecorders.sourceOf(metric) == MetricRecorders.Source.SENSOR);
+        work.metrics().stream().anyMatch(metric -> MetricTraits.of(metric).fromSensor());
     return needsSensors
         ? sampler.meteredBy(side.telemetry(), "sample", side.server(), true)
         : sampler;

@@ -3,8 +3,8 @@ package dev.tokenband.internal.run.compare;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.stats.CellEvidence;
 import dev.tokenband.internal.core.stats.Finding;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.measure.Experiment;
-import dev.tokenband.internal.measure.metric.MetricRecorders;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -82,8 +82,7 @@ final class RoundPlan {
   }
 
   private boolean dependsOnTheCount(Cell cell) {
-    return !setup.question(cell).asksForMean()
-        || MetricRecorders.sourceOf(cell.metric()) == MetricRecorders.Source.SENSOR;
+    return !setup.question(cell).asksForMean() || MetricTraits.of(cell.metric()).fromSensor();
   }
 
   /**

@@ -10,13 +10,13 @@ import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.host.telemetry.Telemetry;
 import dev.tokenband.internal.host.telemetry.UsedCards;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.SeriesMeasurer;
 import dev.tokenband.internal.measure.Traffic;
-import dev.tokenband.internal.measure.metric.MetricRecorders;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.compare.MeasuredStart;
 import dev.tokenband.internal.run.compare.Side;
@@ -68,7 +68,7 @@ final class ServerTrials implements TrialRunner {
   List<Band> memoryBands() {
     int context = traffic.scenarios().get(0).context();
     return plan.expectations().bands().stream()
-        .filter(band -> MetricRecorders.sourceOf(band.metric()) == MetricRecorders.Source.SENSOR)
+        .filter(band -> MetricTraits.of(band.metric()).fromSensor())
         .filter(band -> band.covers(band.metric(), context, cell().concurrency(), cell().rate()))
         .toList();
   }

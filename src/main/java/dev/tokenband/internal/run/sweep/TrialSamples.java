@@ -6,7 +6,7 @@ import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
-import dev.tokenband.internal.core.stats.NoiseFloor;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.RawRow;
 import dev.tokenband.internal.measure.Sample;
@@ -42,7 +42,7 @@ final class TrialSamples implements SampleLog {
     }
     sample
         .median(cell.metric())
-        .ifPresent(value -> values.add(NoiseFloor.raise(cell.metric(), value)));
+        .ifPresent(value -> values.add(MetricTraits.of(cell.metric()).raise(value)));
     return values.size() == 1 && sample.disturbance() == null && hopeless.test(values.get(0));
   }
 
