@@ -21,6 +21,9 @@ static const double DEPTH_THAT_DOUBLES_A_STEP = 64000;
 
 static double step_seconds;
 
+// A fault that shows only at real sizes: steps that meet all three conditions are slower.
+static struct { double factor, depth, answer_tokens, streams; } fault;
+
 // A mistyped setting must not leave a server of another pace behind.
 static double setting(const char *name, double usual) {
   const char *text = getenv(name);
@@ -73,6 +76,10 @@ void llama_backend_init(void) {
   if (getrandom(&seed, sizeof seed, 0) != sizeof seed) _exit(2);
   srand48(seed);
   step_seconds = setting("PACED_STEP_MS", 25) / 1000 * exp(START_LUCK * gaussian());
+  fault.factor = setting("PACED_FAULT_FACTOR", 1);
+  fault.depth = setting("PACED_FAULT_DEPTH", 0);
+  fault.answer_tokens = setting("PACED_FAULT_ANSWER_TOKENS", 0);
+  fault.streams = setting("PACED_FAULT_STREAMS", 0);
   if (getenv("PACED_CARD")) take_the_card(getenv("PACED_CARD"));
   sleep_until(now() + setting("PACED_LOAD_SECONDS", 20));
 }
@@ -85,6 +92,10 @@ int32_t llama_decode(void *context, struct batch batch) {
   double depth = batch.positions ? batch.positions[batch.count - 1] : 0;
   double steps = 1 + STEPS_PER_FURTHER_TOKEN * (batch.count - 1);
   double slowing = (1 + depth / DEPTH_THAT_DOUBLES_A_STEP) * exp(STEP_NOISE * gaussian());
+  int answer_tokens = batch.positions && batch.sequences ? follow_answers(batch) : 0;
+  if (answer_tokens > fault.answer_tokens && depth >= fault.depth && batch.count >= fault.streams) {
+    slowing *= fault.factor;
+  }
   sleep_until(began + step_seconds * steps * slowing);
   return status;
 }

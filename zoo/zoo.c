@@ -19,12 +19,13 @@
 
 enum kind {
   UNIFORM, BUSY_STALL, SLEEPING_STALL, GROWTH, PREFILL, TOKENIZER, BUSY_SENDING, SLEEPING_SENDING,
-  BATCH, WEAR, LEAK, IDLE_CPU, SLOW_START, GRAMMAR, RESTORE, KINDS
+  BATCH, WEAR, LEAK, IDLE_CPU, SLOW_START, GRAMMAR, RESTORE, CHAT_ROUTE, STALLED_ANSWER, KINDS
 };
 
 static const char *const NAMES[KINDS] = {
   "uniform", "busy_stall", "sleeping_stall", "growth", "prefill", "tokenizer", "busy_sending",
-  "sleeping_sending", "batch", "wear", "leak", "idle_cpu", "slow_start", "grammar", "restore"
+  "sleeping_sending", "batch", "wear", "leak", "idle_cpu", "slow_start", "grammar", "restore",
+  "chat_route", "stalled_answer"
 };
 
 enum {
@@ -32,7 +33,7 @@ enum {
   GROWTH_ANSWER_TOKENS = 32,
   WEAR_ANSWERS = 10,
   SHORTEST_TIMED_PROMPT = 16,
-  SEQUENCES = 256,
+  ANSWERS_BETWEEN_STALLS = 10,
   IDLE_PERIOD_NANOS = 10 * 1000 * 1000,
   SECOND = 1000 * 1000 * 1000
 };
@@ -132,24 +133,9 @@ void llama_memory_clear(void *memory, bool data) {
   steps_since_clear = 0;
 }
 
-// How many steps the batch's longest answer has now taken, or 0 if the batch holds prompt tokens.
-static int follow_answers(struct batch batch) {
-  static struct { int32_t next_position; int steps; } answers[SEQUENCES];
+static int steps_of(struct batch batch) {
   if (!batch.positions || !batch.sequences) return batch.count == 1 ? ++steps_since_clear : 0;
-  bool generating = true;
-  int longest = 0;
-  for (int i = 0; i < batch.count; i++) {
-    int id = batch.sequences[i][0];
-    bool alone = (i == 0 || batch.sequences[i - 1][0] != id) &&
-                 (i + 1 == batch.count || batch.sequences[i + 1][0] != id);
-    __auto_type answer = &answers[id % SEQUENCES];
-    bool goes_on = alone && batch.positions[i] > 0 && batch.positions[i] == answer->next_position;
-    answer->steps = goes_on ? answer->steps + 1 : 0;
-    answer->next_position = batch.positions[i] + 1;
-    generating &= goes_on;
-    if (answer->steps > longest) longest = answer->steps;
-  }
-  return generating ? longest : 0;
+  return follow_answers(batch);
 }
 
 // The debt is carried from one answer to the next, so the size holds for answers of any length.
@@ -172,6 +158,9 @@ static void after_step(int64_t nanos, int step, int streams) {
   if (kind == SLEEPING_STALL) doze(due_stall(nanos));
   if (kind == GROWTH) burn(size * nanos * 2 * step / GROWTH_ANSWER_TOKENS);
   if (kind == WEAR) burn(size * nanos * (answers - 1) / WEAR_ANSWERS);
+  if (kind == STALLED_ANSWER && answers % ANSWERS_BETWEEN_STALLS == 0) {
+    burn(size * nanos * ANSWERS_BETWEEN_STALLS);
+  }
   if (kind == LEAK && step == 1) leak();
 }
 
@@ -184,7 +173,7 @@ int32_t llama_decode(void *context, struct batch batch) {
   static int32_t (*real)(void *, struct batch);
   static int64_t last_ended_on_cpu;
   if (!real) real = dlsym(RTLD_NEXT, "llama_decode");
-  int step = follow_answers(batch);
+  int step = steps_of(batch);
   // A step also holds the sampling of the token before it, as the time between two tokens does.
   int64_t began_on_cpu = step ? last_ended_on_cpu : cpu_now();
   decoding = true;
@@ -241,6 +230,9 @@ ssize_t send(int socket, const void *bytes, size_t length, int flags) {
   if ((kind == BUSY_SENDING || kind == SLEEPING_SENDING) && memmem(bytes, length, "data: {", 7)) {
     if (kind == BUSY_SENDING) burn(size * usual_step_nanos);
     else if (size > 0) pace_chunks();
+  }
+  if (kind == CHAT_ROUTE && size > 0 && memmem(bytes, length, "chat.completion.chunk", 21)) {
+    pace_chunks();
   }
   return real(socket, bytes, length, flags);
 }

@@ -33,8 +33,8 @@ class CheckupBenchmark {
   private static final String MODEL = "synthetic:dense";
   private static final double SIZE = 0.15;
   private static final double LOSS_SHOWN = 0.2;
-  private static final int ROUNDS = 3;
-  private static final int UNCHANGED_RUNS = 20;
+  private static final int ROUNDS = Integer.getInteger("rounds", 3);
+  private static final int UNCHANGED_RUNS = Integer.getInteger("runs", 20);
 
   private final Logbook logbook = new Logbook();
 
@@ -76,7 +76,7 @@ class CheckupBenchmark {
         flagged(MODEL, "--no-cache-prompt", "", "cache hit rate"),
         flagged(MODEL, "--cache-ram 0", "", "switching between chats"),
         flagged("synthetic:mtp", "--ctx-checkpoints 0", "", "cache hit rate"),
-        flagged(MODEL + ",width=64", "-fa on", "-fa off", "long answers|decoding at depth"),
+        flagged(MODEL + ",width=64", "-fa on", "-fa off", "long answers|at depth"),
         planted(Zoo.UNIFORM, SIZE, "decoding in general"),
         planted(Zoo.BUSY_STALL, SIZE, "decoding in general|ITL"),
         planted(Zoo.SLEEPING_STALL, SIZE, "decoding in general|ITL"),
@@ -93,6 +93,8 @@ class CheckupBenchmark {
         planted(Zoo.LEAK, 5, "memory"),
         planted(Zoo.IDLE_CPU, 0.5, "an idle server"),
         planted(Zoo.SLOW_START, 1, "start-up"),
+        planted(Zoo.CHAT_ROUTE, SIZE / 0.75, "the chat route|with tools"),
+        planted(Zoo.STALLED_ANSWER, SIZE, "decode|TPOT|ITL|latency"),
         // Each about doubles its part's wait for the first token.
         planted(Zoo.GRAMMAR, 10, "check-up: structured output \\(TTFT"),
         planted(Zoo.RESTORE, 15, "check-up: switching between chats \\(TTFT"));

@@ -11,9 +11,9 @@ import java.lang.annotation.Target;
 import org.apiguardian.api.API;
 
 /**
- * Measures a standard set of work on the same server starts, sized to the model's speed: start-up,
- * short and long answers, a long prompt, decoding at depth, chats, parallel streams, structured
- * output, late speed, memory and idle CPU.
+ * Measures a standard set of work on the same server starts, at the size that the server is set up
+ * for: start-up, short and long answers, prompts at several depths, chats, tools, parallel streams,
+ * structured output, drafting, late speed, memory and idle CPU.
  *
  * <pre>{@code
  * @Test
@@ -24,7 +24,7 @@ import org.apiguardian.api.API;
  *
  * <p>With {@link ExpectNoSlowerThan} it compares every figure, and names the worst finding. With
  * {@link ExpectBaseline} it records or judges them all. Alone, it prints a profile of the server.
- * {@link Context} sets the longest prompt that it may use.
+ * {@link Context} sets the depth that it must reach.
  *
  * <p>It chooses its own loads and metrics, so it cannot go with a load, an {@link ExpectSlo}, a
  * {@link Sweep} or {@link ExpectFasterThan}. It shares one slot with the other scenarios, as {@link
@@ -40,4 +40,7 @@ import org.apiguardian.api.API;
 public @interface Checkup {
   /** {@return the parts to leave out, such as {@code "idle"} or {@code "structured"}} */
   String[] skip() default {};
+
+  /** {@return the parts to run, such as {@code "depth"}; by default all} */
+  String[] only() default {};
 }

@@ -96,6 +96,8 @@ public final class Options {
   /** The attributes of {@link Checkup}. */
   public interface OfCheckup {
     OfCheckup skip(String... parts);
+
+    OfCheckup only(String... parts);
   }
 
   /** The attributes of {@link Requests}. */

@@ -1,18 +1,17 @@
 package dev.tokenband;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tokenband.internal.core.result.Comparison;
-import dev.tokenband.internal.core.result.Series;
+import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
-import dev.tokenband.testing.StandIn;
 import dev.tokenband.testing.Zoo;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,16 +22,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 @NeedsServer
 class CheckupTest {
   private static final String SMALL = "synthetic:dense,width=64,layers=4";
-  private static final String DEEP = "synthetic:dense,width=64,layers=16";
-  private static final List<String> PARTS =
-      List.of(
-          "startup short long prompt depth chat switching parallel structured late memory idle"
-              .split(" "));
 
   @TempDir Path output;
 
   @LlamaServer(model = "${model:" + SMALL + "}", args = "-t 1 ${flag:}")
-  @Checkup(skip = "${skip:}")
+  @Checkup(only = "${only:}")
   @Context(256)
   static class Suite {
     @Test
@@ -64,71 +58,168 @@ class CheckupTest {
         env = {"${zoo.0}", "${zoo.1}", "${zoo.2}"})
     @ExpectBaseline(file = "${file}", tolerance = 0.4)
     void baseline() {}
-
-    @Test
-    @OpenAiServer(url = "${url}")
-    void attached() {}
-
-    @Test
-    @OpenAiServer(url = "${url}")
-    @ExpectNoSlowerThan(release = "9222", model = SMALL, args = "-t 1")
-    void attachedAgainstReal() {}
   }
 
-  private Gate only(String... parts) {
-    return new Gate(Suite.class, output)
-        .set(
-            "skip",
-            PARTS.stream().filter(part -> !List.of(parts).contains(part)).collect(joining(",")));
+  @LlamaServer(model = "${model:" + SMALL + "}", args = "-t 1 ${flag:} ${own:}")
+  @Checkup(only = "${only:}")
+  static class OwnDepthSuite {
+    @Test
+    void profile() {}
+
+    @Test
+    @ExpectNoSlowerThan(args = "-t 1 ${flag:} ${other:}", detect = 0.9)
+    void compared() {}
+
+    @Test
+    @Context(4096)
+    void deep() {}
+  }
+
+  @LlamaServer(
+      model = "synthetic:mtp,width=64",
+      args = "-t 1 --spec-type draft-mtp --spec-draft-p-min 0 --chat-template-file ${template}")
+  @Checkup
+  @Context(256)
+  @Workload(repeats = 1)
+  static class EveryPartSuite {
+    @Test
+    void profile() {}
+  }
+
+  /** The embedded models' own template drops them. */
+  private Path templateWithTools() throws IOException {
+    return Files.writeString(
+        output.resolve("tools.jinja"),
+        """
+      {% if tools %}<tools>{{ tools | tojson }}{% endif %}\
+      {% for message in messages %}<{{ message.role }}>{{ message.content }}{% endfor %}<assistant>\
+      """);
+  }
+
+  private Gate only(String parts) {
+    return new Gate(Suite.class, output).set("only", parts);
+  }
+
+  private Gate atItsOwnDepth(String parts) {
+    return new Gate(OwnDepthSuite.class, output).set("only", parts);
   }
 
   @Test
-  void aloneItPrintsAVerifiedFigureForEveryPart() {
-    Gate.Result result = new Gate(Suite.class, output).run("profile").passed();
+  void aloneItPrintsAVerifiedFigureForEveryPart() throws IOException {
+    Gate.Result result =
+        new Gate(EveryPartSuite.class, output)
+            .set("template", templateWithTools())
+            .run("profile")
+            .passed();
 
     assertThat(result.printed())
-        .contains("Check-up: 12 parts", "structured output", "an idle server")
-        .doesNotContain("Not covered");
+        .contains("Check-up: 17 parts", "draft acceptance", "an idle server");
+    assertThat(result.receipt().warnings()).noneMatch(warning -> warning.startsWith("Not covered"));
     assertThat(result.receipt().series())
-        .hasSize(18)
+        .hasSize(29)
         .allMatch(series -> series.median().isPresent());
-    assertThat(result.receipt().series()).extracting(Series::cell).doesNotHaveDuplicates();
   }
 
   @Test
-  void aSlowerServerIsDiagnosedWithBothSidesFiguresAndATestToPaste() {
-    Gate.Result result = only("short").set("model", DEEP).run("compared");
+  void aWholeCheckupOfAnUnchangedServerPassesAndSaysWhatItShowed() {
+    Gate.Result result =
+        atItsOwnDepth("").set("flag", "-np").set("own", 8).set("other", 8).run("compared").passed();
 
-    assertThat(result.failure())
-        .startsWith("REGRESSION check-up: short answers (decode at 32): ")
+    assertThat(result.printed())
         .containsSubsequence(
-            "under test", "What differed", "model: ", "@Context(32)", "metrics = Metric.DECODE");
+            "PASS check-up: of 30 figures",
+            "by its limit: 90%",
+            "a depth of 1024, answers of 256 tokens and 8 streams",
+            "stalls in the chat route",
+            "Not covered: drafting");
     assertThat(result.receipt().comparison().changes())
-        .extracting(Comparison.Change::part)
-        .contains("short answers");
+        .hasSize(30)
+        .allMatch(change -> change.limit() >= 0.9 && change.part() != null);
   }
 
   @Test
-  void aLostCacheIsNamedAndAHealthyServerPasses() {
-    assertThat(only("switching").set("flag", "--no-cache-prompt").run("compared").failure())
-        .startsWith(
-            "REGRESSION check-up: switching between chats (cache hit rate at 96): 0.00 against 1.00")
-        .contains("@Conversation(turns = 2, messageTokens = 8, users = 5)");
-    assertThat(only("switching").run("compared").passed().printed()).contains("PASS check-up: ");
+  void contextSetsTheDepthAndMustFit() {
+    assertThat(atItsOwnDepth("depth").run("deep").passed().receipt().series())
+        .filteredOn(series -> series.cell().metric() == Metric.DECODE)
+        .extracting(series -> series.cell().context())
+        .containsExactly(1024, 2048, 4096);
+    assertThat(atItsOwnDepth("depth").set("flag", "-c").set("own", 2048).run("deep").error())
+        .contains("a depth of 4096, but a request can have only 2048 tokens");
   }
 
-  /** Neither plant touches the pace of decoding or the cache's hits. */
+  @Test
+  void aModelWithASmallContextIsGivenNoLargerOne() {
+    TestReceipt receipt =
+        atItsOwnDepth("short")
+            .set("model", "synthetic:tiny,context=8192")
+            .run("profile")
+            .passed()
+            .receipt();
+
+    assertThat(receipt.setup().command()).doesNotContain("--ctx-size");
+    assertThat(receipt.warnings()).noneMatch(warning -> warning.contains("8192"));
+  }
+
+  @Test
+  void aSmallerContextIsALostFeature() {
+    assertThat(
+            atItsOwnDepth("depth")
+                .set("flag", "-c")
+                .set("own", 512)
+                .set("other", 16384)
+                .run("compared")
+                .failure())
+        .startsWith("REGRESSION check-up: a request can have 16384 tokens on ")
+        .contains("but only 512 here");
+  }
+
+  @Test
+  void theTestThatAFailureOffersFailsTheSameWay(@TempDir Path classes) throws Exception {
+    String failure =
+        only("short switching").set("flag", "--no-cache-prompt").run("compared").failure();
+    String finding =
+        "REGRESSION check-up: switching between chats (cache hit rate at 96): 0.00 against 1.00";
+    assertThat(failure)
+        .startsWith(finding)
+        .containsSubsequence("under test", "limit", "What differed", "--no-cache-prompt");
+    Path source =
+        Files.writeString(
+            classes.resolve("Pasted.java"),
+            """
+        import dev.tokenband.*;
+        import org.junit.jupiter.api.Test;
+        @LlamaServer(model = "%s", args = "-t 1 --no-cache-prompt")
+        class Pasted { %s }
+        """
+                .formatted(
+                    SMALL,
+                    failure
+                        .replaceFirst("(?s).*To gate just this:(.*\\{\\}).*", "$1")
+                        .replace("/* this test's reference, */", "args = \"-t 1\",")));
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(null, null, null, "-proc:none", source.toString()))
+        .isZero();
+
+    try (URLClassLoader loader =
+        new URLClassLoader(new URL[] {classes.toUri().toURL()}, getClass().getClassLoader())) {
+      assertThat(new Gate(loader.loadClass("Pasted"), output).run("switchingKeepsUp").failure())
+          .startsWith(finding);
+    }
+  }
+
+  /** None of these plants touches the pace of plain decoding or the cache's hits. */
   @ParameterizedTest
   @Tag("zoo")
   @CsvSource({
-    "GRAMMAR, structured, structured output (TTFT at 48), TPOT at 48",
-    "RESTORE, switching, switching between chats (TTFT at 96), cache hit rate at 96"
+    "GRAMMAR, 150, structured, structured output (TTFT at 48)",
+    "RESTORE, 150, switching, switching between chats (TTFT at 96)",
+    "CHAT_ROUTE, 4, short route, the chat route (decode at 32)"
   })
-  void aLongerWaitAloneIsARegression(
-      Zoo kind, String part, String finding, String rowOfTheOtherFigure) {
-    assertThat(kind.plant(only(part), 150).run("planted").failure())
-        .startsWith("REGRESSION check-up: " + finding)
-        .containsSubsequence(rowOfTheOtherFigure, "metrics = Metric.TTFT_MS");
+  void aFaultOfOneFeatureIsNamed(Zoo kind, double size, String parts, String finding) {
+    assertThat(kind.plant(only(parts), size).run("planted").failure())
+        .startsWith("REGRESSION check-up: ")
+        .satisfies(text -> assertThat(text.lines().findFirst().orElseThrow()).contains(finding));
   }
 
   @Test
@@ -151,29 +242,9 @@ class CheckupTest {
   void aBaselineRecordsAndJudgesItsFigures() {
     Gate gate = Zoo.LEAK.plant(only("memory"), 0).set("file", output.resolve("baselines.json"));
     gate.set("tokenband.record", true).run("baseline").passed();
-
     gate.set("tokenband.record", false).run("baseline").passed();
+
     assertThat(Zoo.LEAK.plant(gate, 30).run("baseline").failure())
-        .contains("REGRESSION peak RSS at 32: ", "REGRESSION RSS growth at 32: ");
-  }
-
-  /** The stand-in ignores a schema, which no real server here can be made to do. */
-  @Test
-  void whatAServerCannotDoIsNotCoveredOrElseARegression() {
-    try (StandIn server = new StandIn(StandIn.Kind.VLLM)) {
-      server.tokensPerSecond = 400;
-      Gate.Result alone =
-          only("short", "structured", "idle").set("url", server.url()).run("attached").passed();
-      assertThat(alone.receipt().warnings())
-          .contains(
-              "Not covered: structured output, since the request demands JSON, but the answer is none, so the server ignores that field",
-              "Not covered: an idle server, since the server's process is out of reach");
-      assertThat(alone.receipt().series()).hasSize(1);
-
-      assertThat(only("idle").set("url", server.url()).run("attached").error())
-          .startsWith("VOID check-up: no part can be measured");
-      assertThat(only("structured").set("url", server.url()).run("attachedAgainstReal").failure())
-          .startsWith("REGRESSION check-up: structured output works on release 9222");
-    }
+        .contains("REGRESSION peak RSS at 32 (memory): ", "REGRESSION RSS growth at 32 (memory): ");
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tokenband.internal.host.telemetry.FakeRapl;
-import dev.tokenband.internal.measure.metric.ProcessRecorders;
 import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.ReadsVerdicts;
 import dev.tokenband.testing.RealServer;
@@ -13,6 +12,7 @@ import dev.tokenband.testing.Scripts;
 import dev.tokenband.testing.Zoo;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -126,7 +126,9 @@ class ProcessMetricsTest {
   @Test
   void anUnchangedServerPassesAComparisonOfAllFour() {
     rapl.draw(100);
-    Metric[] all = ProcessRecorders.METRICS.toArray(Metric[]::new);
+    Metric[] all =
+        Set.of(Metric.STARTUP_MS, Metric.RSS_GROWTH_MIB, Metric.IDLE_CPU, Metric.JOULES_PER_TOKEN)
+            .toArray(Metric[]::new);
     pass(server().workload(w -> w.tokens(128)).expectNoSlowerThan(c -> c.metrics(all).detect(0.9)));
   }
 

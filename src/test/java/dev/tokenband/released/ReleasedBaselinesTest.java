@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.host.telemetry.Machines;
+import dev.tokenband.internal.results.read.BaselineFile;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
@@ -13,6 +15,7 @@ import dev.tokenband.testing.RealServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +56,33 @@ class ReleasedBaselinesTest {
         .extracting(Verdict::subject)
         .contains("request rate at 32 with 20 requests/s")
         .doesNotContain("baseline");
+  }
+
+  @Test
+  void everyFigureOfACheckupIsStillJudged() throws IOException {
+    Path kept = ReleasedFiles.SECOND.resolve("checkup");
+    List<Cell> recorded =
+        BaselineFile.read(kept.resolve("baselines.json")).orElseThrow().get(0).figures().stream()
+            .map(BaselineFile.Figures::cell)
+            .toList();
+
+    Gate.Result result =
+        recordedOn(Machines.describe().kind(), SecondFormatsSuite.class, kept)
+            .run("checkupBaseline");
+
+    assertThat(result.receipt().verdicts())
+        .as(result.message())
+        .filteredOn(verdict -> verdict.band() != null)
+        .extracting(verdict -> verdict.band().cell().in(null))
+        .containsExactlyInAnyOrderElementsOf(recorded);
+    assertThat(result.receipt().verdicts())
+        .extracting(Verdict::subject)
+        .contains(
+            "decode at 32 (short answers)",
+            "decode at 1024 (at depth)",
+            "TTFT at 512 (a long prompt)");
+    assertThat(result.receipt().warnings())
+        .anyMatch(warning -> warning.contains("the 18 figures of an older, smaller check-up"));
   }
 
   @Test

@@ -40,6 +40,11 @@ class SecondFormatsSuite {
   void checkup() {}
 
   @Test
+  @Checkup
+  @ExpectBaseline(file = "${file}", tolerance = 0.999)
+  void checkupBaseline() {}
+
+  @Test
   @Conversation(turns = 2)
   @Workload(tokens = 16, repeats = 2)
   @ExpectBand(metric = Metric.CACHE_HIT_RATE, min = 0.01)

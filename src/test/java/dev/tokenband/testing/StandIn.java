@@ -8,8 +8,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.StringTokenizer;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -54,6 +56,9 @@ public final class StandIn implements AutoCloseable {
 
   /** From which completion on it answers 500. */
   public volatile int failsFrom = Integer.MAX_VALUE;
+
+  /** What it answers the next chats with, in place of 200. */
+  public final Queue<Integer> chatStatuses = new ConcurrentLinkedQueue<>();
 
   public volatile int reportedQueue;
   public volatile String key = "";
@@ -137,6 +142,11 @@ public final class StandIn implements AutoCloseable {
       return;
     }
     boolean chat = request.has("messages");
+    Integer status = chat ? chatStatuses.poll() : null;
+    if (status != null) {
+      call.reply(status, "{\"error\":\"no chats now\"}");
+      return;
+    }
     String prompt = (chat ? request.at("/messages/0/content") : request.path("prompt")).asText();
     int promptTokens = Math.min(contextSize, words(prompt) + (chat ? TEMPLATE_TOKENS : 1));
     String salt = request.path("cache_salt").asText();

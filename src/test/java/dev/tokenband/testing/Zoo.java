@@ -25,7 +25,9 @@ public enum Zoo {
   IDLE_CPU,
   SLOW_START,
   GRAMMAR,
-  RESTORE;
+  RESTORE,
+  CHAT_ROUTE,
+  STALLED_ANSWER;
 
   private static Path library;
 

@@ -2,6 +2,7 @@ package dev.tokenband.internal.measure;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.CacheUse;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.host.telemetry.Span;
 import dev.tokenband.internal.measure.load.LoadReport;
@@ -11,6 +12,7 @@ import dev.tokenband.internal.measure.metric.SloTally;
 import dev.tokenband.internal.server.client.Verification;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One sample of an experiment on one server.
  *
- * @param figures the metrics that it has; they mean nothing if there is a {@code doubt}
+ * @param cells the figures that it has; they mean nothing if there is a {@code doubt}
  * @param requests how many requests count
  * @param answerTokens the mean length of the answers that ended well
  * @param checked the request that got every check, with real time stamps
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure the request that ended the sample early
  */
 public record Sample(
-    Map<Metric, Distribution> figures,
+    Map<Cell, Distribution> cells,
     @Nullable Doubt doubt,
     int requests,
     double answerTokens,
@@ -41,6 +43,13 @@ public record Sample(
   /** A request, and what verifying it found. */
   public record Checked(RequestRecord record, Verification verification) {}
 
+  /** Each metric's first cell. */
+  public Map<Metric, Distribution> figures() {
+    Map<Metric, Distribution> figures = new LinkedHashMap<>();
+    cells.forEach((cell, values) -> figures.putIfAbsent(cell.metric(), values));
+    return figures;
+  }
+
   /** The evidence that something else used the machine. It excuses no wrong answer. */
   public @Nullable String disturbance() {
     return metered == null || (doubt != null && doubt.isWrongAnswer())
@@ -50,7 +59,7 @@ public record Sample(
 
   /** What the prompt cache did, where a metric looked at that. */
   public CacheUse cacheUse() {
-    return figures.values().stream()
+    return cells.values().stream()
         .map(Distribution::cacheUse)
         .max(Comparator.comparingLong(CacheUse::seen))
         .orElse(CacheUse.NONE);
@@ -67,7 +76,7 @@ public record Sample(
 
   /** Empty where the sample is in doubt, or has no value of that metric. */
   public OptionalDouble median(Metric metric) {
-    Distribution values = figures.get(metric);
+    Distribution values = figures().get(metric);
     return doubt != null || values == null || values.count() == 0
         ? OptionalDouble.empty()
         : OptionalDouble.of(values.percentile(50));
@@ -75,7 +84,7 @@ public record Sample(
 
   Sample with(Doubt other) {
     return new Sample(
-        figures,
+        cells,
         other,
         requests,
         answerTokens,

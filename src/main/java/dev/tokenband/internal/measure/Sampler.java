@@ -1,9 +1,11 @@
 package dev.tokenband.internal.measure;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.Slo;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.core.result.Usage;
 import dev.tokenband.internal.host.telemetry.Span;
@@ -52,7 +54,8 @@ public final class Sampler implements LoadTarget {
   private final int number;
   private final IntSupplier serials;
   private final Progress progress;
-  private final Map<Metric, MetricRecorder> recorders = new LinkedHashMap<>();
+  private final Map<Cell, MetricRecorder> recorders = new LinkedHashMap<>();
+  private final Map<Cell, Focus> views;
   private final Deque<Script> ready = new ArrayDeque<>();
   private final IntSummaryStatistics answerLengths = new IntSummaryStatistics();
   private final SloTally tally;
@@ -84,15 +87,17 @@ public final class Sampler implements LoadTarget {
     verifier =
         new ResponseVerifier(client, experiment, experiment.metrics().contains(Metric.GOODPUT));
     LoadPattern load = experiment.load();
-    for (Metric metric : experiment.metrics()) {
+    views = experiment.views();
+    for (Cell cell : views.keySet()) {
+      Metric metric = cell.metric();
       recorders.put(
-          metric,
+          cell,
           load.rate() == null
               ? MetricRecorders.create(metric, load.overlapping(), load.streams())
               : MetricRecorders.createScheduled(metric));
     }
     tally = new SloTally(experiment.slo());
-    recorders.replace(Metric.GOODPUT, tally);
+    recorders.replace(experiment.cell(Metric.GOODPUT), tally);
     while (ready.size() < load.scriptsAhead()) {
       ready.add(makeScript());
     }
@@ -115,9 +120,8 @@ public final class Sampler implements LoadTarget {
       Telemetry telemetry, String label, RunningServer server, boolean idlesAfter) {
     Span begun = telemetry.begin(label);
     span = begun;
-    recorders.putAll(
-        ProcessRecorders.create(
-            experiment.metrics(), server, begun, experiment.samples(), idlesAfter));
+    ProcessRecorders.create(experiment.metrics(), server, begun, experiment.samples(), idlesAfter)
+        .forEach((metric, recorder) -> recorders.put(experiment.cell(metric), recorder));
     return this;
   }
 
@@ -144,12 +148,12 @@ public final class Sampler implements LoadTarget {
     recorders.values().forEach(recorder -> recorder.counted(counted));
     Sample.Checked checked = failure == null ? verifier.checkOneFully() : null;
     Occupancy occupancy = report.occupancy();
-    Map<Metric, Distribution> figures = new LinkedHashMap<>();
+    Map<Cell, Distribution> figures = new LinkedHashMap<>();
     recorders.forEach(
-        (metric, recorder) ->
+        (cell, recorder) ->
             recorder
                 .finish(metered == null ? Usage.UNKNOWN : metered.usage())
-                .ifPresent(values -> figures.put(metric, values)));
+                .ifPresent(values -> figures.put(cell, values)));
     for (Distribution values : figures.values()) {
       values
           .withCaveat(checked == null ? null : checked.verification().caveat())
@@ -227,7 +231,12 @@ public final class Sampler implements LoadTarget {
     if (sound()) {
       answerLengths.accept(record.response().lastTokens());
       requests += record.nanosInFlight(counted) > 0 ? 1 : 0;
-      recorders.values().forEach(recorder -> recorder.add(record, counted));
+      recorders.forEach(
+          (cell, recorder) ->
+              requireNonNull(views.get(cell))
+                  .view()
+                  .apply(record)
+                  .ifPresent(seen -> recorder.add(seen, counted)));
     }
   }
 

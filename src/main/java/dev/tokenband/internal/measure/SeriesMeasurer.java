@@ -312,9 +312,7 @@ public final class SeriesMeasurer {
     List<Series> pooled = new ArrayList<>();
     for (Cell cell : experiment.cells()) {
       List<Distribution> parts =
-          taken.stream()
-              .flatMap(one -> Stream.ofNullable(one.sample().figures().get(cell.metric())))
-              .toList();
+          taken.stream().flatMap(one -> Stream.ofNullable(one.sample().cells().get(cell))).toList();
       if (parts.isEmpty()) {
         continue;
       }

@@ -104,7 +104,7 @@ public final class ReceiptView implements Receipt {
   }
 
   private Optional<Series> series(Cell cell) {
-    return file.get().series().stream().filter(series -> series.cell().equals(cell)).findFirst();
+    return file.get().series().stream().filter(series -> series.cell().answers(cell)).findFirst();
   }
 
   @Override
@@ -151,7 +151,7 @@ public final class ReceiptView implements Receipt {
   private OptionalDouble slowdown(Cell cell) {
     return Optional.ofNullable(file.get().receipt()).map(TestReceipt::comparison).stream()
         .flatMap(comparison -> comparison.changes().stream())
-        .filter(change -> change.cell().equals(cell) && change.outcome() != Outcome.VOID)
+        .filter(change -> change.cell().answers(cell) && change.outcome() != Outcome.VOID)
         .mapToDouble(Comparison.Change::slowdown)
         .findFirst();
   }

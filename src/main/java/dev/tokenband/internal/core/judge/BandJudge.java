@@ -52,7 +52,7 @@ public final class BandJudge {
   public static Series trusted(Cell cell, double percentile, List<Series> measured) {
     Series series =
         measured.stream()
-            .filter(each -> each.cell().equals(cell))
+            .filter(each -> each.cell().answers(cell))
             .findFirst()
             .orElseThrow(() -> new VoidException(notMeasured(cell, measured).message()));
     Misses.raise(doubt(series, percentile).stream().toList());

@@ -42,8 +42,16 @@ public record ComparedCell(Standing standing) {
   }
 
   public String subject() {
+    return describe(standing.cell());
+  }
+
+  /** For where its part is named anyway. */
+  public String figure() {
+    return describe(standing.cell().in(null));
+  }
+
+  private String describe(Cell cell) {
     Question question = standing.question();
-    Cell cell = standing.cell();
     return question.asksForMean() ? cell.describe() : cell.describe(question.percentile());
   }
 
@@ -73,7 +81,7 @@ public record ComparedCell(Standing standing) {
                     question.asksForMean() ? null : question.percentile(),
                     question.goal() == Question.Goal.FASTER_BY ? question.size() : null,
                     estimate.atMost(),
-                    null,
+                    standing.cell().part(),
                     question.goal() == Question.Goal.FASTER_BY ? null : question.size(),
                     standing.requests(),
                     standing.slowStarts()));

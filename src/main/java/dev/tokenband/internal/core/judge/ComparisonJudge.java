@@ -133,10 +133,7 @@ public final class ComparisonJudge {
                     + directed(cell, estimate.atMost())
                     + (provesGain(cell)
                         ? ""
-                        : ", limit "
-                            + Numbers.plain(
-                                Math.round(cell.standing().question().size() * 1e4) / 100.0)
-                            + "%")
+                        : ", limit " + ChangeText.limit(cell.standing().question().size()))
                 : "99% interval "
                     + directed(cell, estimate.low())
                     + " to "

@@ -22,10 +22,10 @@ public record BaselinePlan(Path file, double tolerance, List<Metric> metrics, bo
 
   /**
    * The chance that an unchanged figure lies in its band. Only one side of a band fails a test, so
-   * sixteen figures then share 1 false alarm in 100.
+   * * that many figures of a check-up then share 1 false alarm in 100.
    */
-  public double coverage() {
-    return everyFigure ? 1 - 2 * 0.01 / 16 : 0.99;
+  public double coverage(int figures) {
+    return everyFigure ? 1 - 2 * 0.01 / figures : 0.99;
   }
 
   public BaselinePlan {

@@ -10,19 +10,34 @@ import org.jspecify.annotations.Nullable;
  * the concurrency of requests that arrive on a schedule.
  *
  * @param rate the arrivals a second, or null under any other load
+ * @param part the title of the check-up's part that measured it, or null
  */
 public record Cell(
     Metric metric,
     int context,
     int concurrency,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double rate) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double rate,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String part) {
+  public Cell(Metric metric, int context, int concurrency, @Nullable Double rate) {
+    this(metric, context, concurrency, rate, null);
+  }
+
   public Cell(Metric metric, int context, int concurrency) {
     this(metric, context, concurrency, null);
   }
 
   /** Another metric at the same context and load. */
   public Cell with(Metric other) {
-    return new Cell(other, context, concurrency, rate);
+    return new Cell(other, context, concurrency, rate, part);
+  }
+
+  public Cell in(@Nullable String otherPart) {
+    return new Cell(metric, context, concurrency, rate, otherPart);
+  }
+
+  /** Whether it is that cell, in any part if that one names none. */
+  public boolean answers(Cell asked) {
+    return asked.equals(asked.part == null ? in(null) : this);
   }
 
   /**
@@ -41,6 +56,7 @@ public record Cell(
   public String where() {
     return (context > 0 ? " at " + context : "")
         + (concurrency > 1 ? " with " + concurrency + " streams" : "")
-        + (rate == null ? "" : " with " + Numbers.plain(rate) + " requests/s");
+        + (rate == null ? "" : " with " + Numbers.plain(rate) + " requests/s")
+        + (part == null ? "" : " (" + part + ")");
   }
 }

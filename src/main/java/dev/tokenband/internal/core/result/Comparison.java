@@ -2,7 +2,6 @@ package dev.tokenband.internal.core.result;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,44 +63,6 @@ public record Comparison(
   /** Only one side was up at a time. */
   public static final String ALTERNATING = "alternating starts";
 
-  /** The same, with each change named after the part of a check-up that it belongs to. */
-  public Comparison naming(Function<Cell, String> parts) {
-    List<Change> named =
-        changes.stream()
-            .map(
-                c ->
-                    new Change(
-                        c.cell,
-                        c.outcome,
-                        c.slowdown,
-                        c.low,
-                        c.high,
-                        c.perStart,
-                        c.candidate,
-                        c.reference,
-                        c.percentile,
-                        c.requiredGain,
-                        c.atMost,
-                        parts.apply(c.cell),
-                        c.limit,
-                        c.requests,
-                        c.slowStarts))
-            .toList();
-    return new Comparison(
-        against,
-        reference,
-        mode,
-        detect,
-        starts,
-        pairs,
-        seconds,
-        named,
-        firstDifferentToken,
-        differences,
-        loads,
-        resumedStarts);
-  }
-
   /**
    * The change in one cell, as a fraction: positive is slower, negative is faster.
    *
@@ -110,7 +71,7 @@ public record Comparison(
    * @param percentile null where means were compared
    * @param requiredGain null where the test only had to be no slower
    * @param atMost the one-sided bound that a pass rests on
-   * @param part what a check-up calls this figure's work, or null
+   * @param part as in its cell. Receipts of 0.2.0 have it only here.
    * @param limit the slowdown that a pass rules out
    * @param requests those that the server under test answered
    * @param slowStarts the share of slow starts that would have shown
@@ -131,6 +92,10 @@ public record Comparison(
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double limit,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer requests,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double slowStarts) {
+
+    public Change {
+      cell = part == null ? cell : cell.in(part);
+    }
 
     public Change(
         Cell cell,

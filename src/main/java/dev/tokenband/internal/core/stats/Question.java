@@ -7,8 +7,13 @@ import dev.tokenband.internal.support.Samples;
  *
  * @param size the change that matters, as a fraction
  * @param percentile which percentile to compare, or NaN for the mean
+ * @param unnoticed a change that does not matter whatever its share, in the metric's unit
  */
-public record Question(Goal goal, double size, double percentile, Cover cover) {
+public record Question(Goal goal, double size, double percentile, Cover cover, double unnoticed) {
+  public Question(Goal goal, double size, double percentile, Cover cover) {
+    this(goal, size, percentile, cover, 0);
+  }
+
   public Question(Goal goal, double size, double percentile) {
     this(goal, size, percentile, goal == Goal.WHICH_IS_FASTER ? Cover.STEADY : Cover.STALLS);
   }
@@ -37,7 +42,13 @@ public record Question(Goal goal, double size, double percentile, Cover cover) {
   public static final Question NO_LONG_WAIT = noSlower(0.5).covering(Cover.GUARD);
 
   public Question covering(Cover other) {
-    return new Question(goal, size, percentile, other);
+    return new Question(goal, size, percentile, other, unnoticed);
+  }
+
+  /** With a size that is no less than {@code unnoticed} of that figure, in whole percent. */
+  public Question at(double figure) {
+    double least = unnoticed == 0 ? 0 : Math.ceil(100 * unnoticed / figure) / 100;
+    return new Question(goal, Math.max(size, least), percentile, cover, unnoticed);
   }
 
   public static Question noSlower(double detect) {

@@ -108,9 +108,16 @@ final class SequentialRule {
     return changed || provesGain() ? Finding.FASTER : Finding.LEVEL;
   }
 
+  /**
+   * An untimed figure follows the work of its round, which both sides share, so it stays paired.
+   */
   private double radius(Contrast starts, RiskSpending risk) {
     return starts.radius(
-        risk, regime.dear() && !regime.together() && starts.count() <= MOST_POOLED_STARTS);
+        risk,
+        !MetricTraits.of(metric).is(MetricTraits.Mark.UNTIMED)
+            && regime.dear()
+            && !regime.together()
+            && starts.count() <= MOST_POOLED_STARTS);
   }
 
   /**

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 public record StartFigures(
     List<Double> samples, @Nullable Double percentile, int requests, double answerTokens) {
 
+  public double figure(Metric metric) {
+    return figure(metric, samples.size());
+  }
+
   /** One figure from its first samples. */
   double figure(Metric metric, int count) {
     return percentile != null

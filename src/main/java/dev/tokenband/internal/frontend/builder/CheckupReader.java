@@ -9,9 +9,11 @@ import dev.tokenband.Metric;
 import dev.tokenband.Sweep;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.measure.Traffic;
+import dev.tokenband.internal.run.baseline.BaselineCheck;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.checkup.CheckupCheck;
-import dev.tokenband.internal.run.checkup.CheckupRoom;
+import dev.tokenband.internal.run.checkup.CheckupProfile;
+import dev.tokenband.internal.run.checkup.CheckupScope;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
 import java.util.Arrays;
 import java.util.List;
@@ -22,17 +24,22 @@ import org.jspecify.annotations.Nullable;
 final class CheckupReader {
   private CheckupReader() {}
 
-  static int longestPrompt(Declaration declared) {
-    return declared
-        .get(Context.class)
-        .map(a -> Arrays.stream(a.value()).max().orElse(0))
-        .orElse(CheckupRoom.USUAL_LONGEST_PROMPT);
+  /** 0 where the test leaves it to the server. */
+  static int depth(Declaration declared) {
+    return declared.get(Context.class).map(a -> Arrays.stream(a.value()).max().orElse(0)).orElse(0);
   }
 
-  /** As a baseline's key spells them. */
-  static List<String> skipped(Checkup checkup, Placeholders placeholders) {
-    return placeholders.words(checkup.skip()).stream()
-        .flatMap(word -> Arrays.stream(word.split(",", -1)))
+  /** Stored in users' baselines. */
+  static String keyPart(Checkup checkup, Placeholders placeholders) {
+    List<String> only = keys(checkup.only(), placeholders);
+    return "checkup without "
+        + keys(checkup.skip(), placeholders)
+        + (only.isEmpty() ? "" : " of " + only);
+  }
+
+  private static List<String> keys(String[] parts, Placeholders placeholders) {
+    return placeholders.words(parts).stream()
+        .flatMap(word -> Arrays.stream(word.split("[,\\s]", -1)))
         .filter(key -> !key.isEmpty())
         .map(key -> key.toLowerCase(Locale.ROOT))
         .distinct()
@@ -45,7 +52,8 @@ final class CheckupReader {
       Declaration declared,
       Placeholders placeholders,
       Traffic traffic,
-      @Nullable ComparisonPlan comparison) {
+      @Nullable ComparisonPlan comparison,
+      @Nullable BaselineCheck baseline) {
     Require.that(
         !traffic.overlapping()
             && !traffic.countsGoodput()
@@ -65,11 +73,14 @@ final class CheckupReader {
     Require.that(
         !namesFigures,
         "@Checkup chooses its own figures. Leave out metrics and percentile, give @ExpectBand a test of its own, and use skip to leave a part out.");
-    return new CheckupCheck(
-        skipped(checkup, placeholders),
-        longestPrompt(declared),
-        declared.has(ExpectBaseline.class),
-        comparison);
+    CheckupScope scope =
+        new CheckupScope(
+            keys(checkup.skip(), placeholders),
+            keys(checkup.only(), placeholders),
+            depth(declared),
+            traffic.workload().stopsNaturally());
+    CheckupProfile profile = new CheckupProfile(scope, baseline);
+    return comparison == null ? profile : new CheckupCheck(scope, comparison, profile);
   }
 
   private static boolean isDefault(Metric[] metrics) {

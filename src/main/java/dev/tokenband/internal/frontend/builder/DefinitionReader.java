@@ -93,15 +93,21 @@ public final class DefinitionReader {
     if (traffic.countsGoodput()) {
       checks.add(new SloCheck(traffic));
     }
+    Optional<BaselineCheck> baseline = declared.get(ExpectBaseline.class).map(this::baseline);
     declared
         .get(Checkup.class)
-        .map(
+        .ifPresentOrElse(
             checkup ->
-                CheckupReader.read(
-                    checkup, declared, placeholders, traffic, comparison.orElse(null)))
-        .or(() -> comparison.map(ComparisonCheck::new))
-        .ifPresent(checks::add);
-    declared.get(ExpectBaseline.class).ifPresent(baseline -> checks.add(baseline(baseline)));
+                checks.add(
+                    CheckupReader.read(
+                        checkup,
+                        declared,
+                        placeholders,
+                        traffic,
+                        comparison.orElse(null),
+                        baseline.orElse(null))),
+            () -> comparison.map(ComparisonCheck::new).ifPresent(checks::add));
+    baseline.ifPresent(checks::add);
 
     Secrets secrets =
         server
@@ -154,7 +160,7 @@ public final class DefinitionReader {
             .orElse(List.of()));
   }
 
-  private Check baseline(ExpectBaseline baseline) {
+  private BaselineCheck baseline(ExpectBaseline baseline) {
     Path file = UserPaths.of("@ExpectBaseline file", placeholders.text(baseline.file()));
     return new BaselineCheck(
         declared.has(Checkup.class)

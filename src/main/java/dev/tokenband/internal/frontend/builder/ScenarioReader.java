@@ -2,6 +2,7 @@ package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.Checkup;
 import dev.tokenband.Conversation;
+import dev.tokenband.ExpectBaseline;
 import dev.tokenband.Requests;
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.Require;
@@ -41,7 +42,9 @@ final class ScenarioReader {
     if (declared.has(Checkup.class)) {
       requireNoFillerOptions("@Checkup", workload);
       name = "checkup";
-      return Optional.of(List.of(CheckupRoom.upTo(CheckupReader.longestPrompt(declared))));
+      return Optional.of(
+          List.of(
+              CheckupRoom.of(CheckupReader.depth(declared), declared.has(ExpectBaseline.class))));
     }
     return declared
         .get(Conversation.class)

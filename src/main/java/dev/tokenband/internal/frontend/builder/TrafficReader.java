@@ -69,9 +69,7 @@ final class TrafficReader {
         declared.get(Concurrency.class).map(this::streams).orElse(List.of(new OneAtATime()));
     declared
         .get(Checkup.class)
-        .ifPresent(
-            checkup ->
-                keyParts.add("checkup without " + CheckupReader.skipped(checkup, placeholders)));
+        .ifPresent(checkup -> keyParts.add(CheckupReader.keyPart(checkup, placeholders)));
     if (workload.naturalStop()) {
       keyParts.add("natural stop");
     }

@@ -151,6 +151,13 @@ final class CheckOptions {
   private String[] skip = {};
 
   @Option(
+      names = "--only",
+      split = ",",
+      paramLabel = "PART",
+      description = "The only parts of the check-up to run.")
+  private String[] only = {};
+
+  @Option(
       names = "--metrics",
       split = ",",
       paramLabel = "METRIC",
@@ -250,10 +257,11 @@ final class CheckOptions {
       builder.context(contexts);
     }
     Require.that(
-        checkup || skip.length == 0,
-        "--skip names parts of a check-up. Add --checkup, or remove it.");
+        checkup || skip.length + only.length == 0,
+        (skip.length > 0 ? "--skip" : "--only")
+            + " names parts of a check-up. Add --checkup, or remove it.");
     if (checkup) {
-      builder.checkup(parts -> parts.skip(skip));
+      builder.checkup(parts -> parts.skip(skip).only(only));
     }
     if (streams.length > 0) {
       builder.concurrency(load -> load.value(streams));

@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
+import java.util.Comparator;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /**
  * One finished request.
@@ -52,6 +55,45 @@ public record RequestRecord(
         clock.at(endedNanos),
         trusted,
         scheduled);
+  }
+
+  /** For the pace between those tokens of the answer. Empty where no two chunks lie there. */
+  public Optional<RequestRecord> between(int fromToken, int toToken) {
+    int[] inside =
+        IntStream.range(0, chunks.size())
+            .filter(i -> tokensAt(i) >= fromToken && tokensAt(i) <= toToken)
+            .toArray();
+    if (inside.length < 2) {
+      return Optional.empty();
+    }
+    int first = inside[0];
+    int last = inside[inside.length - 1];
+    Response stretch =
+        response.timedBetween(
+            chunks.nanosAt(first), tokensAt(first), chunks.nanosAt(last), tokensAt(last));
+    return Optional.of(
+        new RequestRecord(request, stretch, chunks, endedNanos, wellTimed, scheduled));
+  }
+
+  public RequestRecord withOnlyItsLongestGap() {
+    ChunkTimes around = new ChunkTimes();
+    IntStream.range(1, chunks.size())
+        .boxed()
+        .max(Comparator.comparingLong(i -> chunks.nanosAt(i) - chunks.nanosAt(i - 1)))
+        .ifPresent(
+            end ->
+                IntStream.of(end - 1, end)
+                    .forEach(i -> around.add(chunks.nanosAt(i), chunks.tokensAt(i))));
+    return new RequestRecord(request, response, around, endedNanos, wellTimed, scheduled);
+  }
+
+  /** Some servers count tokens only in their last event, so that the steps before are chunks. */
+  private int tokensAt(int chunk) {
+    return (int)
+        Math.round(
+            (double) chunks.tokensAt(chunk)
+                * response.lastTokens()
+                / Math.max(1, chunks.tokensAt(chunks.size() - 1)));
   }
 
   /** As the server counted them, where it says. */

@@ -52,9 +52,14 @@ public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) 
 
   /** One cell's median in each server start. */
   public record Figures(
-      Metric metric, int context, int concurrency, @Nullable Double rate, List<Double> starts) {
+      Metric metric,
+      int context,
+      int concurrency,
+      @Nullable Double rate,
+      @Nullable String part,
+      List<Double> starts) {
     public Cell cell() {
-      return new Cell(metric, context, concurrency, rate);
+      return new Cell(metric, context, concurrency, rate, part);
     }
   }
 

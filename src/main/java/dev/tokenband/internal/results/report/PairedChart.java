@@ -1,5 +1,6 @@
 package dev.tokenband.internal.results.report;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.internal.core.judge.ChangeText;
@@ -76,7 +77,10 @@ final class PairedChart {
     if (change.outcome() != Outcome.PASS) {
       return words(change, change.low()) + " to " + words(change, change.high()) + required;
     }
-    return change.atMost() == null ? "" : "at worst " + words(change, change.atMost()) + required;
+    String limit = change.limit() == null ? "" : "; limit " + ChangeText.limit(change.limit());
+    return change.atMost() == null
+        ? ""
+        : "at worst " + words(change, change.atMost()) + required + limit;
   }
 
   private BarChart chart() {
@@ -87,9 +91,12 @@ final class PairedChart {
             .formatted(
                 gainAsked
                     ? "short of what was expected"
-                    : "worse by more than the "
-                        + AxisScale.label(comparison.detect() * 100)
-                        + "% to detect",
+                    : comparison.changes().stream()
+                            .anyMatch(change -> limit(change) != comparison.detect())
+                        ? "worse by more than each figure's own limit"
+                        : "worse by more than the "
+                            + AxisScale.label(comparison.detect() * 100)
+                            + "% to detect",
                 Numbers.count(comparison.starts(), "start"),
                 Numbers.count(comparison.pairs(), "pair"),
                 comparison.mode(),
@@ -133,7 +140,7 @@ final class PairedChart {
     return new BarChart.Row(
         "",
         0,
-        change.part() == null ? change.subject() : change.part() + ": " + change.subject(),
+        change.subject(),
         tone,
         drawing,
         words(change, change.slowdown()),
@@ -142,7 +149,9 @@ final class PairedChart {
   }
 
   private double limit(Comparison.Change change) {
-    return change.requiredGain() == null ? comparison.detect() : -change.requiredGain();
+    return change.requiredGain() == null
+        ? requireNonNullElse(change.limit(), comparison.detect())
+        : -change.requiredGain();
   }
 
   private static double worstCase(Comparison.Change change) {

@@ -26,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,9 @@ public final class Baseline {
   private final String remedy;
   private @Nullable Verdict missing;
   private @Nullable String caveat;
+
+  /** Whether it is a check-up's from 0.2.0, which measured less than today's does. */
+  private boolean partial;
 
   private Baseline(BaselinePlan plan, SetupDifferences.Side before, String origin, String remedy) {
     this.plan = plan;
@@ -62,7 +66,7 @@ public final class Baseline {
                 file + ", recorded on " + entry.recorded(),
                 remedy);
         for (BaselineFile.Figures figures : entry.figures()) {
-          baseline.add(figures.cell(), figures.starts());
+          baseline.add(figures.cell(), figures.starts(), entry.figures().size());
         }
         return baseline;
       }
@@ -100,7 +104,7 @@ public final class Baseline {
       double median =
           MetricTraits.of(series.cell().metric()).raise(series.median().orElse(Double.NaN));
       if (median > 0 && Double.isFinite(median)) {
-        baseline.add(series.cell(), List.of(median));
+        baseline.add(series.cell(), List.of(median), file.series().size());
       } else if (series.withheld() != null) {
         baseline.withheld.put(series.cell(), series.withheld());
       }
@@ -114,10 +118,39 @@ public final class Baseline {
     return baseline;
   }
 
-  private void add(Cell cell, List<Double> starts) {
+  private void add(Cell cell, List<Double> starts, int figures) {
     if (plan.metrics().contains(cell.metric())) {
-      spreads.putIfAbsent(cell, new Spread(cell, starts, plan.coverage()));
+      spreads.putIfAbsent(cell, new Spread(cell, starts, plan.coverage(figures)));
     }
+  }
+
+  public Set<Cell> cells() {
+    return Set.copyOf(spreads.keySet());
+  }
+
+  /**
+   * Returns those of a check-up's cells that it must judge. The cells of 0.2.0 name no part, so
+   * each takes that of the first that it fits, and the others are not judged.
+   */
+  public List<Cell> applyTo(List<Cell> planned) {
+    partial = spreads.keySet().stream().allMatch(cell -> cell.part() == null);
+    for (Cell cell : planned) {
+      Spread unnamed = spreads.remove(cell.in(null));
+      if (unnamed != null) {
+        spreads.put(cell, new Spread(cell, unnamed.starts(), unnamed.coverage()));
+      }
+    }
+    return planned.stream().filter(cell -> !partial || spreads.containsKey(cell)).toList();
+  }
+
+  List<String> warnings() {
+    return partial
+        ? List.of(
+            "The baseline holds the "
+                + Numbers.count(spreads.size(), "figure")
+                + " of an older, smaller check-up, and only those are judged. "
+                + remedy)
+        : List.of();
   }
 
   /** VOID with the command that records an entry, where there is none. Measuring is then futile. */
@@ -142,7 +175,9 @@ public final class Baseline {
       if (ofMetric.isEmpty() && !plan.everyFigure()) {
         verdicts.add(BandJudge.notMeasured(new Cell(metric, 0, 0), measured));
       }
-      ofMetric.forEach(series -> verdicts.add(judge(series, now)));
+      ofMetric.stream()
+          .filter(series -> !partial || spreads.containsKey(series.cell()))
+          .forEach(series -> verdicts.add(judge(series, now)));
     }
     for (Cell cell : spreads.keySet()) {
       if (plan.everyFigure() && measured.stream().noneMatch(series -> series.cell().equals(cell))) {

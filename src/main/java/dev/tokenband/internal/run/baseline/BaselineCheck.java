@@ -20,6 +20,7 @@ import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.UserPaths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** {@code @ExpectBaseline} in one test: it either records an entry or is judged against one. */
@@ -61,6 +62,11 @@ public final class BaselineCheck implements Check {
     return Findings.of(baseline.missing().stream().toList());
   }
 
+  /** Known once the server is ready. Empty while one is recorded. */
+  public Optional<Baseline> found() {
+    return Optional.ofNullable(baseline);
+  }
+
   @Override
   public List<Band> bands() {
     return baseline == null ? List.of() : baseline.bands();
@@ -84,7 +90,7 @@ public final class BaselineCheck implements Check {
     SetupDifferences.Side now = SetupDifferences.Side.of(receipt);
     if (baseline != null) {
       baseline.reach(receipt.series()).forEach(test.progress()::say);
-      return Findings.of(baseline.judge(receipt.series(), now));
+      return Findings.of(baseline.judge(receipt.series(), now)).warnedBy(baseline.warnings());
     }
     if (Misses.worst(receipt.verdicts()) != Outcome.PASS) {
       return Findings.of(

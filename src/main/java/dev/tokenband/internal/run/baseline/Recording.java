@@ -57,7 +57,7 @@ final class Recording {
         List<Double> medians = starts.stream().map(start -> median(start, cell)).toList();
         figures.add(
             new BaselineFile.Figures(
-                metric, cell.context(), cell.concurrency(), cell.rate(), medians));
+                metric, cell.context(), cell.concurrency(), cell.rate(), cell.part(), medians));
       }
     }
   }
@@ -152,7 +152,7 @@ final class Recording {
         "Recorded %s starts on %s in %s. Commit that file."
             .formatted(starts, key.machine(), UserPaths.shown(plan.file())));
     for (BaselineFile.Figures cell : figures) {
-      Spread spread = new Spread(cell.cell(), cell.starts(), plan.coverage());
+      Spread spread = new Spread(cell.cell(), cell.starts(), plan.coverage(figures.size()));
       Band band = spread.band(plan.tolerance());
       lines.add(spread.describe(band));
       lines.add("  " + annotation(band));

@@ -68,10 +68,13 @@ record Spread(Cell cell, List<Double> starts, double coverage) {
 
   /** Whether half the speed, or twice the time or memory, would still lie in the band. */
   boolean missesAHalving(Band band) {
+    MetricTraits traits = MetricTraits.of(cell.metric());
     // Twice a figure that is about 0 is still noise.
     return cell.metric().higherIsBetter()
         ? band.min() <= centre() / 2
-        : band.max() >= 2 * centre() + MetricTraits.of(cell.metric()).floor();
+        : band.max()
+            >= 2 * centre()
+                + Math.max(traits.floor(), cell.part() == null ? 0 : traits.unnoticed());
   }
 
   /** The band, and what it can catch. A single figure says nothing about the odds. */

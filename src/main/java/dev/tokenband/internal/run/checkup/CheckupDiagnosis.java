@@ -1,6 +1,5 @@
 package dev.tokenband.internal.run.checkup;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tokenband.Metric;
@@ -18,8 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -28,62 +25,84 @@ import java.util.stream.Stream;
 final class CheckupDiagnosis {
   static final String SUBJECT = "check-up";
 
+  private final CheckupScope scope;
   private final CheckupPlan plan;
   private final ComparisonResult result;
+  private final ComparisonJudge judge;
 
-  CheckupDiagnosis(CheckupPlan plan, ComparisonResult result) {
+  CheckupDiagnosis(CheckupScope scope, CheckupPlan plan, ComparisonResult result) {
+    this.scope = scope;
     this.plan = plan;
     this.result = result;
+    judge = new ComparisonJudge(result.comparison(), result.cells());
   }
 
   Verdict verdict() {
     if (result.cells().isEmpty()) {
-      Verdict unusable = result.verdicts().get(0);
       return Verdict.of(Outcome.VOID, SUBJECT, "a part could not be verified")
-          .followedBy(unusable.message().lines().toList());
+          .followedBy(result.verdicts().get(0).message().lines().toList());
     }
-    ComparisonJudge judge = new ComparisonJudge(result.comparison(), result.cells());
-    List<ComparedCell> slower = judge.with(Outcome.REGRESSION);
-    List<ComparedCell> undecided = judge.with(Outcome.VOID);
-    if (!slower.isEmpty()) {
-      ComparedCell worst = likeliestCause(slower);
-      CheckupPart part = partOf(worst);
-      String cause = widerCause(worst).map(wider -> wider + ", as in ").orElse("");
-      return Verdict.of(
-              Outcome.REGRESSION, SUBJECT, cause + name(worst) + ": " + judge.change(worst))
-          .followedBy(table())
-          .followedBy(judge.differences())
-          .followedBy(List.of("To gate just this:"))
-          .followedBy(
-              GateSnippet.of(part, requireNonNull(plan.experiments().get(part)), worst.standing())
-                  .stream()
-                  .map(line -> "  " + line)
-                  .toList());
-    }
-    if (!undecided.isEmpty()) {
-      return Verdict.of(
-              Outcome.VOID,
-              SUBJECT,
-              "undecided on " + name(undecided.get(0)) + ": " + judge.change(undecided.get(0)))
-          .followedBy(table())
-          .followedBy(judge.advice(result.secondsPerRound()))
-          .followedBy(result.advice());
-    }
+    return judge.with(Outcome.REGRESSION).stream()
+        .findFirst()
+        .map(this::regression)
+        .or(() -> judge.with(Outcome.VOID).stream().findFirst().map(this::undecided))
+        .orElseGet(this::pass);
+  }
+
+  private Verdict regression(ComparedCell worst) {
+    Map<CheckupFigure, Double> losses =
+        result.cells().stream()
+            .filter(cell -> !cell.standing().perStart().isEmpty())
+            .collect(toMap(CheckupDiagnosis::figureOf, ComparedCell::logRatio, Math::max));
+    String cause =
+        WiderCause.of(figureOf(worst), worst.logRatio(), losses)
+            .map(wider -> wider + ", as in ")
+            .orElse("");
+    return Verdict.of(Outcome.REGRESSION, SUBJECT, cause + name(worst) + ": " + judge.change(worst))
+        .followedBy(table())
+        .followedBy(judge.differences())
+        .followedBy(List.of("To gate just this:"))
+        .followedBy(
+            GateSnippet.of(figureOf(worst).part(), scope, result.comparison().detect()).stream()
+                .map(line -> "  " + line)
+                .toList());
+  }
+
+  private Verdict undecided(ComparedCell cell) {
+    return Verdict.of(
+            Outcome.VOID, SUBJECT, "undecided on " + name(cell) + ": " + judge.change(cell))
+        .followedBy(table())
+        .followedBy(judge.advice(result.secondsPerRound()))
+        .followedBy(result.advice());
+  }
+
+  private Verdict pass() {
+    double detect = result.comparison().detect();
     ComparedCell leastSeen =
         Collections.min(
             result.cells(), Comparator.comparingInt(cell -> cell.standing().perStart().size()));
-    Verdict pass =
-        Verdict.of(
-                Outcome.PASS,
-                SUBJECT,
-                "none of %s is worse than on %s (%s %s; %s)"
-                    .formatted(
-                        Numbers.count(result.cells().size(), "figure"),
-                        result.comparison().against(),
-                        result.comparison().starts(),
-                        leastSeen.standing().slowStarts() == null ? "rounds" : "starts",
-                        ComparisonJudge.cover(leastSeen)))
-            .followedBy(table());
+    List<Double> wider =
+        result.cells().stream()
+            .map(cell -> cell.standing().question().size())
+            .filter(limit -> limit > detect)
+            .sorted()
+            .toList();
+    String detail =
+        "of %s, none is worse than on %s by its limit: %s%s. It reached %s (%s %s; %s%s)"
+            .formatted(
+                Numbers.count(result.cells().size(), "figure"),
+                result.comparison().against(),
+                ChangeText.limit(detect),
+                wider.isEmpty()
+                    ? ""
+                    : ", or up to %s for %s with tiny values"
+                        .formatted(ChangeText.limit(wider.get(wider.size() - 1)), wider.size()),
+                plan.reach(),
+                leastSeen.standing().perStart().size(),
+                leastSeen.standing().slowStarts() == null ? "rounds" : "starts",
+                ComparisonJudge.cover(leastSeen),
+                plan.stallPart().map(part -> ", and stalls in " + part.title).orElse(""));
+    Verdict pass = Verdict.of(Outcome.PASS, SUBJECT, detail).followedBy(table());
     return result.verdicts().stream()
         .map(Verdict::warning)
         .filter(Objects::nonNull)
@@ -92,60 +111,30 @@ final class CheckupDiagnosis {
         .orElse(pass);
   }
 
-  /** The worst finding, unless that of a plainer part explains it. */
-  private ComparedCell likeliestCause(List<ComparedCell> slower) {
-    ComparedCell worst = slower.get(0);
-    Set<CheckupPart> plainer = figureOf(worst).plainerParts();
-    return slower.stream()
-        .filter(cell -> plainer.contains(partOf(cell)))
-        .filter(cell -> WiderCause.explains(cell.logRatio(), worst.logRatio()))
-        .findFirst()
-        .orElse(worst);
+  private static CheckupFigure figureOf(ComparedCell cell) {
+    return CheckupFigure.of(cell.standing().cell());
   }
 
-  private Optional<String> widerCause(ComparedCell finding) {
-    Map<CheckupPart, Double> losses =
-        result.cells().stream()
-            .filter(cell -> !figureOf(cell).isShortWait())
-            .collect(toMap(this::partOf, ComparedCell::logRatio, Math::max));
-    double proved =
-        Estimate.logRatio(
-            finding.standing().cell().metric(),
-            requireNonNull(finding.standing().estimate()).low());
-    return figureOf(finding).isShortWait()
-        ? WiderCause.ofWait(partOf(finding), finding.logRatio(), losses)
-        : WiderCause.of(partOf(finding), finding.logRatio(), proved, losses);
-  }
-
-  private CheckupFigure figureOf(ComparedCell cell) {
-    return plan.figureOf(cell.standing().cell());
-  }
-
-  private CheckupPart partOf(ComparedCell cell) {
-    return plan.partOf(cell.standing().cell());
-  }
-
-  private String name(ComparedCell cell) {
-    return partOf(cell).title + " (" + cell.subject() + ")";
+  private static String name(ComparedCell cell) {
+    return figureOf(cell).part().title + " (" + cell.figure() + ")";
   }
 
   private List<String> table() {
     TextTable table =
-        new TextTable().row("part", "figure", "under test", "reference", "change", "finding");
+        new TextTable()
+            .row("part", "figure", "under test", "reference", "change", "limit", "finding");
     for (ComparedCell cell : result.cells()) {
       Metric metric = cell.standing().cell().metric();
-      if (cell.standing().perStart().isEmpty()) {
-        table.row(partOf(cell).title, cell.subject(), "", "", "", "undecided");
-        continue;
-      }
+      boolean seen = !cell.standing().perStart().isEmpty();
       table.row(
-          partOf(cell).title,
-          cell.subject(),
-          (cell.shown(cell.candidate()) + " " + metric.unit()).strip(),
-          cell.shown(cell.reference()),
-          ChangeText.of(metric, Estimate.slowdown(metric, cell.logRatio()), 1),
+          figureOf(cell).part().title,
+          cell.figure(),
+          seen ? cell.shown(cell.candidate()) + " " + metric.unit() : "",
+          seen ? cell.shown(cell.reference()) : "",
+          seen ? ChangeText.of(metric, Estimate.slowdown(metric, cell.logRatio()), 1) : "",
+          ChangeText.limit(cell.standing().question().size()),
           cell.outcome() == Outcome.VOID ? "undecided" : cell.outcome().label());
     }
-    return Stream.concat(table.render("").lines(), plan.notCovered().stream()).toList();
+    return Stream.concat(table.render("").lines(), plan.beyond().stream()).toList();
   }
 }

@@ -3,62 +3,147 @@ package dev.tokenband.internal.run.checkup;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Progress;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 
-/** The sized experiments of one check-up, without the figures that cannot be measured. */
-record CheckupPlan(
-    Map<CheckupPart, Experiment> experiments, CheckupSizes sizes, List<String> notCovered) {
+/**
+ * The sized experiments of one check-up, without the figures that cannot be measured.
+ *
+ * @param beyond what was left out, and why
+ */
+record CheckupPlan(List<Experiment> experiments, CheckupSizes sizes, List<String> beyond) {
   static CheckupPlan of(
-      List<CheckupPart> parts, ServerSurvey survey, CheckupSizes sizes, int samples) {
-    Map<CheckupPart, Experiment> experiments = new EnumMap<>(CheckupPart.class);
+      List<CheckupPart> parts,
+      Map<CheckupFigure, String> obstacles,
+      CheckupSizes sizes,
+      ToIntFunction<CheckupPart> samples) {
+    List<Experiment> experiments = new ArrayList<>();
     for (CheckupPart part : parts) {
-      Experiment full = part.experiment(sizes, samples);
-      List<Metric> metrics =
-          part.metrics().stream()
-              .filter(metric -> !survey.obstacles().containsKey(new CheckupFigure(part, metric)))
-              .toList();
-      if (!metrics.isEmpty()) {
-        experiments.put(
-            part, new Experiment(full.purpose(), full.scenario(), full.load(), metrics, samples));
+      for (Experiment full : part.experiments(sizes)) {
+        List<Metric> metrics =
+            full.metrics().stream()
+                .filter(metric -> !obstacles.containsKey(new CheckupFigure(part, metric)))
+                .toList();
+        if (!metrics.isEmpty() && !rulesOut(obstacles, part, sizes)) {
+          experiments.add(full.under(full.load(), metrics).times(samples.applyAsInt(part)));
+        }
       }
     }
-    List<String> notCovered = new ArrayList<>();
-    ServerSurvey.byName(survey.obstacles())
-        .forEach((name, why) -> notCovered.add("Not covered: " + name + ", since " + why));
-    return new CheckupPlan(experiments, sizes, notCovered);
+    List<String> beyond = new ArrayList<>();
+    byName(obstacles, sizes)
+        .forEach((name, why) -> beyond.add("Not covered: " + name + ", since " + why));
+    return new CheckupPlan(experiments, sizes, beyond);
+  }
+
+  /** The survey tries only a part's first experiment, which stands for the others. */
+  private static boolean rulesOut(
+      Map<CheckupFigure, String> obstacles, CheckupPart part, CheckupSizes sizes) {
+    return part.experiments(sizes).get(0).metrics().stream()
+        .allMatch(metric -> obstacles.containsKey(new CheckupFigure(part, metric)));
+  }
+
+  /** The obstacles by what they rule out: a whole part, or else one of its figures. */
+  static Map<String, String> byName(Map<CheckupFigure, String> obstacles, CheckupSizes sizes) {
+    Map<String, String> named = new LinkedHashMap<>();
+    obstacles.forEach(
+        (figure, why) -> {
+          CheckupPart part = figure.part();
+          boolean whole = rulesOut(obstacles, part, sizes);
+          named.putIfAbsent(part.title + (whole ? "" : " (" + figure.metric().label() + ")"), why);
+        });
+    return named;
+  }
+
+  List<Cell> cells() {
+    return experiments.stream().flatMap(experiment -> experiment.cells().stream()).toList();
+  }
+
+  /** Without the experiments that give none of those cells. */
+  CheckupPlan keeping(Collection<Cell> wanted) {
+    return wanted.containsAll(cells())
+        ? this
+        : new CheckupPlan(
+            experiments.stream()
+                .filter(each -> !Collections.disjoint(each.cells(), wanted))
+                .toList(),
+            sizes,
+            List.of());
   }
 
   Map<Cell, Question> questions(double detect) {
-    return experiments.values().stream()
-        .flatMap(experiment -> experiment.cells().stream())
-        .collect(toMap(cell -> cell, cell -> figureOf(cell).question(detect)));
+    Optional<CheckupPart> stallPart = stallPart();
+    return cells().stream()
+        .collect(
+            toMap(
+                cell -> cell,
+                cell ->
+                    CheckupFigure.of(cell)
+                        .question(detect, stallPart.equals(Optional.of(CheckupPart.of(cell))))));
   }
 
-  CheckupFigure figureOf(Cell cell) {
-    return new CheckupFigure(partOf(cell), cell.metric());
+  /**
+   * The part that gets the requests to show a stall in one of ten. Stalls weigh most in the
+   * briefest answers, and those are also the cheapest to repeat.
+   */
+  Optional<CheckupPart> stallPart() {
+    return Stream.of(CheckupPart.ROUTE, CheckupPart.SHORT).filter(this::has).findFirst();
   }
 
-  CheckupPart partOf(Cell cell) {
-    return experiments.entrySet().stream()
-        .filter(entry -> entry.getValue().cells().contains(cell))
-        .findFirst()
-        .orElseThrow()
-        .getKey();
+  private boolean has(CheckupPart part) {
+    return experiments.stream().anyMatch(each -> part.title.equals(each.part()));
   }
 
-  String describe() {
-    return "Check-up: %s, with long answers of %s tokens, a long prompt of %s and a depth of %s"
+  /**
+   * Only what its parts do reach, such as "a depth of 8192, answers of 512 tokens and 16 streams".
+   */
+  String reach() {
+    int depth = experiments.stream().mapToInt(each -> each.scenario().context()).max().orElse(0);
+    int answer =
+        experiments.stream().mapToInt(each -> each.scenario().longestAnswer()).max().orElse(0);
+    int streams = experiments.stream().mapToInt(each -> each.load().streams()).max().orElse(0);
+    return "a depth of %s, answers of %s%s tokens and %s"
         .formatted(
-            Numbers.count(experiments.size(), "part"),
-            sizes.longAnswer(),
-            sizes.longPrompt(),
-            sizes.depth());
+            depth, sizes.wholeAnswers() ? "up to " : "", answer, Numbers.count(streams, "stream"));
+  }
+
+  /** Most servers draft nothing and many have no VRAM, so those two need no warning. */
+  List<String> warnings() {
+    return beyond.stream()
+        .filter(
+            line ->
+                !line.contains(CheckupPart.DRAFTS.title + ",")
+                    && !line.contains(Metric.PEAK_VRAM_MIB.label()))
+        .toList();
+  }
+
+  /** Throws if nothing is left to measure. */
+  void announce(Progress progress) {
+    if (experiments.isEmpty()) {
+      throw new VoidException(
+          Verdict.of(Outcome.VOID, CheckupDiagnosis.SUBJECT, "no part can be measured")
+              .followedBy(beyond)
+              .message());
+    }
+    progress.say(
+        "Check-up: %s, with %s"
+            .formatted(
+                Numbers.count(
+                    (int) Stream.of(CheckupPart.values()).filter(this::has).count(), "part"),
+                reach()));
   }
 }

@@ -18,8 +18,12 @@ record ClientRequests(
   /**
    * An array that no answer is long enough to finish, so that both sides produce as many tokens.
    */
-  static final String SCHEMA =
+  private static final String SCHEMA =
       "{\"type\":\"array\",\"items\":{\"type\":\"integer\"},\"minItems\":100}";
+
+  static ClientRequests greedy(int context, int tokens) {
+    return new ClientRequests(new FreshPrompts(context, tokens), request -> request, false);
+  }
 
   /** With the server's default sampling, as most clients leave it. */
   static ClientRequests sampled(int context, int tokens) {

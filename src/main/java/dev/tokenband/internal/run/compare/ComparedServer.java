@@ -32,6 +32,8 @@ final class ComparedServer {
   private int readyStarts;
   private boolean moved;
   private boolean frozen;
+  private int warmPrompt;
+  private int warmStreams;
   private long drafted;
   private long accepted;
   private CacheUse cacheUse = CacheUse.NONE;
@@ -75,10 +77,20 @@ final class ComparedServer {
     loads++;
     handle = starter.get();
     readyStarts++;
+    warmPrompt = 0;
+    warmStreams = 0;
     frozen = false;
     Setup now = handle.server().setup();
     moved = setup != null && !sameLayout(setup.facts(), now.facts());
     setup = now;
+  }
+
+  /** Notes a warm-up of that size. Returns false if this start has had as large a one. */
+  boolean warmsUpFor(int prompt, int streams) {
+    boolean larger = prompt > warmPrompt || streams > warmStreams;
+    warmPrompt = Math.max(warmPrompt, prompt);
+    warmStreams = Math.max(warmStreams, streams);
+    return larger;
   }
 
   /** Whether this start placed the model otherwise than the last, as --fit does when crowded. */

@@ -162,7 +162,7 @@ final class PairedExperiment {
   }
 
   private static Distribution valuesOf(Sample sample, Cell cell) {
-    Distribution values = sample.figures().get(cell.metric());
+    Distribution values = sample.cells().get(cell);
     if (values == null || values.count() == 0) {
       throw new UnusableSample(
           cell,
@@ -210,7 +210,11 @@ final class PairedExperiment {
   private boolean counts(Sample sample, ComparedServer side) {
     Doubt doubt = sample.doubt();
     if (doubt == null) {
-      return true;
+      // A short answer that reached us in one read has no pace.
+      boolean blank =
+          sample.cells().values().stream()
+              .anyMatch(values -> values.count() == 0 && values.whyEmpty().isEmpty());
+      return !blank || retakesLeft-- <= 0;
     }
     if (doubt.reason() == Doubt.Reason.IDENTITY && requests.stopRelyingOnCache()) {
       notes.warn(

@@ -9,6 +9,7 @@ import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.measure.Sampler;
 import dev.tokenband.internal.measure.Serials;
 import dev.tokenband.internal.measure.load.LoadPattern;
+import dev.tokenband.internal.measure.load.OneAtATime;
 import dev.tokenband.internal.measure.load.ParallelRounds;
 import dev.tokenband.internal.measure.load.PrefillProgress;
 import dev.tokenband.internal.measure.metric.SampleClock;
@@ -124,14 +125,18 @@ final class PairedRequests {
   void warmUp(ComparedServer side, int start, ComparisonNotes notes) {
     Scenario scenario = experiment.scenario();
     int answer = Math.min(scenario.longestAnswer(), WARM_UP_ANSWER);
-    Scenario opening = new FreshPrompts(Math.min(scenario.context(), WARM_UP_PROMPT), answer);
+    int prompt = Math.min(scenario.context(), WARM_UP_PROMPT);
+    if (!side.warmsUpFor(prompt, experiment.load().streams()) && life == PromptLife.SAMPLE) {
+      return;
+    }
+    Scenario opening = new FreshPrompts(prompt, answer);
     if (life != PromptLife.SAMPLE) {
       opening = new CachedPrompt(scenario.context(), answer, side.awake(() -> fill(side, start)));
     }
     LoadPattern load =
         experiment.load().overlapping()
             ? new ParallelRounds(experiment.load().streams(), 1)
-            : experiment.load();
+            : new OneAtATime();
     Experiment warmUp = new Experiment(Experiment.Purpose.WARMUP, opening, load, List.of(), 1);
     Sample sample = side.finish(side.awake(() -> sampler(side, warmUp).run(SampleClock.REAL)));
     if (life == PromptLife.COMPARISON && start > 0 && evaluatedTokens(sample) > LONG_PREFILL) {

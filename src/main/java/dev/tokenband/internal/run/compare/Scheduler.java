@@ -165,8 +165,13 @@ final class Scheduler {
     scorecard.update(together, loadSeconds);
   }
 
-  /** By the median step from one sample to the next, which a few stalls do not move. */
+  /**
+   * By the median step from one sample to the next, which a few stalls do not move. Half of the
+   * figures must show it, since one of many will on any machine.
+   */
   private boolean isNoisy(MeasuredStart start) {
+    int noisy = 0;
+    int steady = 0;
     for (MeasuredStart.InCell measured : start.cells()) {
       List<Double> samples = measured.figures().samples();
       List<Double> steps =
@@ -177,12 +182,16 @@ final class Scheduler {
                           PairedCosts.logRatio(
                               measured.cell().metric(), samples.get(i), samples.get(i - 1))))
               .toList();
-      if (!steps.isEmpty()
-          && Samples.median(steps) > STEADY_SPREAD * setup.question(measured.cell()).size()) {
-        return true;
+      if (steps.isEmpty()) {
+        continue;
+      }
+      if (Samples.median(steps) > STEADY_SPREAD * setup.question(measured.cell()).size()) {
+        noisy++;
+      } else {
+        steady++;
       }
     }
-    return false;
+    return noisy > 0 && noisy >= steady;
   }
 
   /** Also when even the least that a verdict needs would not begin in time. */

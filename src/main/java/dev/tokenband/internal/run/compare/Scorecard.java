@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.internal.core.judge.ComparedCell;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.stats.CellEvidence;
 import dev.tokenband.internal.core.stats.Finding;
 import dev.tokenband.internal.core.stats.Question;
@@ -40,16 +41,20 @@ final class Scorecard {
             together,
             !setup.attached().contains(Side.CANDIDATE),
             setup.leastStarts());
-    if (!now.equals(regime) || record.rounds() < roundsRead) {
+    List<Cell> all =
+        setup.experiments().stream()
+            .flatMap(experiment -> experiment.cells().stream())
+            .distinct()
+            .toList();
+    List<Question> questions = all.stream().map(this::question).toList();
+    if (!now.equals(regime)
+        || record.rounds() < roundsRead
+        || !questions.equals(cells.stream().map(CellEvidence::question).toList())) {
       regime = now;
       roundsRead = 0;
       cells =
-          setup.experiments().stream()
-              .flatMap(experiment -> experiment.cells().stream())
-              .distinct()
-              .map(
-                  cell ->
-                      new CellEvidence(cell, setup.question(cell), setup.questions().size(), now))
+          all.stream()
+              .map(cell -> new CellEvidence(cell, question(cell), setup.questions().size(), now))
               .toList();
     }
     for (; roundsRead < record.rounds(); roundsRead++) {
@@ -65,6 +70,16 @@ final class Scorecard {
                         .ifPresent(other -> cell.add(own.figures(), other.figures())));
       }
     }
+  }
+
+  /** The reference's first figure sets its size, so that the server under test has no say in it. */
+  private Question question(Cell cell) {
+    Question asked = setup.question(cell);
+    return record.of(Side.REFERENCE).stream()
+        .flatMap(start -> start.in(cell).stream())
+        .findFirst()
+        .map(first -> asked.at(first.figures().figure(cell.metric())))
+        .orElse(asked);
   }
 
   private double loadSeconds(Side side, double otherwise) {

@@ -52,6 +52,10 @@ public interface InferenceClient {
         response.ids().size() == request.tokens() ? null : "the stream lacks some token ids");
   }
 
+  default Capacity capacity() {
+    return Capacity.UNKNOWN;
+  }
+
   /** How many requests wait in the server's queue now, if it tells. */
   default OptionalInt queuedRequests() {
     return OptionalInt.empty();

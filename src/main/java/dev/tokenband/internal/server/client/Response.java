@@ -83,6 +83,22 @@ public record Response(
         : serversMs * tokens / (produced - 1) / (1 + CLOCK_ALLOWANCE);
   }
 
+  /** As if only that stretch had been timed. The server's times are of the whole answer. */
+  public Response timedBetween(long fromNanos, int fromTokens, long toNanos, int toTokens) {
+    return new Response(
+        sentNanos,
+        fromNanos,
+        toNanos,
+        chunks,
+        bursts,
+        fromTokens,
+        toTokens,
+        text,
+        ids,
+        report.withoutTimes(),
+        reply);
+  }
+
   /** Whether the tokens reached us no sooner than the server says that it made them. */
   public boolean tookLongerThanReported() {
     return report.decodeMs() != null && decodeMs() >= report.decodeMs();

@@ -20,6 +20,13 @@ public interface RunningServer extends AutoCloseable {
     return false;
   }
 
+  /**
+   * Whether we chose its context to suit the test, so that it says nothing about the deployment.
+   */
+  default boolean sizedForTheTest() {
+    return false;
+  }
+
   default MemoryClaim memory() {
     return MemoryClaim.UNKNOWN;
   }

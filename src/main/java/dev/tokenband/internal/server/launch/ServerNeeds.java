@@ -27,8 +27,14 @@ public record ServerNeeds(
    * @param spareTokens how much more context each slot gets; a server that has less is not refused
    * @param longest the longest request in words, such as "Turn 4 of the conversation"
    * @param fix how to shorten it, as the start of a sentence
+   * @param depth for traffic that adapts to the server, the prompt that it would like to send; else
+   *     0
    */
-  public record Room(int spareTokens, String longest, String fix) {
+  public record Room(int spareTokens, String longest, String fix, int depth) {
+    public Room(int spareTokens, String longest, String fix) {
+      this(spareTokens, longest, fix, 0);
+    }
+
     public static final Room NONE = new Room(0, "", "");
   }
 
@@ -64,8 +70,27 @@ public record ServerNeeds(
 
   /** The value for -c. Without a unified cache, each slot gets an equal share of it. */
   public long contextSize(int slotsInUse) {
-    long perSlot = cellsPerSlot();
-    return (perSlot + SERVER_PADDING - 1) / SERVER_PADDING * SERVER_PADDING * slotsInUse;
+    return padded(cellsPerSlot()) * slotsInUse;
+  }
+
+  /**
+   * For slots that do not share their cells. Traffic that adapts gets its depth as far as the
+   * model's context, which the server would take by itself, divides among them.
+   */
+  public long contextSize(int slotsInUse, long modelContext) {
+    if (!adapts()) {
+      return contextSize(slotsInUse);
+    }
+    long wished = Math.min(room.depth(), modelContext / slotsInUse) + tokens + SPARE_TOKENS;
+    return Math.min(modelContext, padded(Math.max(cellsPerSlot(), wished))) * slotsInUse;
+  }
+
+  public boolean adapts() {
+    return room.depth() > 0;
+  }
+
+  private static long padded(long cells) {
+    return (cells + SERVER_PADDING - 1) / SERVER_PADDING * SERVER_PADDING;
   }
 
   /** The server stops early unless one cell stays free after the last token. */

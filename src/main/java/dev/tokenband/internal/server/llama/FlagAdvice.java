@@ -76,7 +76,7 @@ final class FlagAdvice {
                     "remove -c from args so that it is sized to fit"));
   }
 
-  private static boolean sharesOneCache(Flags flags) {
+  static boolean sharesOneCache(Flags flags) {
     boolean autoSlots = flags.has("--parallel") && flags.positive("--parallel").isEmpty();
     return autoSlots || flags.has("--kv-unified");
   }

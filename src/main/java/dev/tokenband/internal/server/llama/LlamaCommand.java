@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** The user's flags, plus what the measurement needs wherever the user has not chosen. */
@@ -43,8 +44,9 @@ final class LlamaCommand {
     }
   }
 
-  void offerMeasurementFlags(ServerNeeds needs) {
-    offerSlots(needs);
+  /** {@code modelContext} is empty where it is not known. */
+  void offerMeasurementFlags(ServerNeeds needs, OptionalInt modelContext) {
+    offerSlots(needs, modelContext.orElse(Integer.MAX_VALUE));
     if (!needs.keepsDefaults()) {
       if (fitsUnlessToldNotTo(flags) && !flags.has("--fit-target") && !flags.has("--fit-ctx")) {
         offer("--fit", "off");
@@ -74,11 +76,18 @@ final class LlamaCommand {
     }
   }
 
-  private void offerSlots(ServerNeeds needs) {
-    if (needs.picksItsSlots() && !flags.has("--parallel")) {
-      offer("--ctx-size", needs.contextSize(SERVERS_OWN_SLOTS));
-    } else {
-      offer("--ctx-size", needs.contextSize(slots(flags, needs)));
+  private void offerSlots(ServerNeeds needs, long modelContext) {
+    boolean ownSlots = needs.picksItsSlots() && !flags.has("--parallel");
+    int slots = ownSlots ? SERVERS_OWN_SLOTS : slots(flags, needs);
+    if (!ownSlots && !FlagAdvice.sharesOneCache(flags)) {
+      offer("--ctx-size", needs.contextSize(slots, modelContext));
+    } else if (!needs.adapts() || needs.contextSize(slots) <= modelContext) {
+      offer("--ctx-size", needs.contextSize(slots));
+    } else if (!flags.table().has("--fit")) {
+      // Builds that can fit take the model's context by themselves.
+      offer("--ctx-size", modelContext);
+    }
+    if (!ownSlots) {
       offer("--parallel", needs.slots());
     }
   }

@@ -41,6 +41,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -287,7 +288,8 @@ public final class LlamaLauncher implements ServerLauncher {
     if (ModelChoice.downloads(flags) && !downloading) {
       command.offer("--offline");
     }
-    command.offerMeasurementFlags(needs);
+    command.offerMeasurementFlags(
+        needs, localModel == null ? OptionalInt.empty() : ModelChoice.context(localModel, flags));
     EmbeddingPlan embeddings = workload.embeddings();
     if (embeddings != null) {
       command.offerEmbeddingFlags(embeddings, needs);

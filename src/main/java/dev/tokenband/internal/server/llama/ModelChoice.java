@@ -9,6 +9,7 @@ import dev.tokenband.internal.support.UserPaths;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /** Which model a llama-server plan names, and whether the workload fits it. */
@@ -45,12 +46,16 @@ public final class ModelChoice {
   }
 
   static void requireFit(ModelFile model, Flags flags, ServerNeeds needs) {
-    if (EXTEND_CONTEXT.stream().noneMatch(flags::has)) {
-      model
-          .contextLength()
-          .ifPresent(
-              limit -> needs.requireFit(limit, "the model", "use a model with a longer context"));
-    }
+    context(model, flags)
+        .ifPresent(
+            limit -> needs.requireFit(limit, "the model", "use a model with a longer context"));
+  }
+
+  /** Empty where flags extend it. */
+  static OptionalInt context(ModelFile model, Flags flags) {
+    return EXTEND_CONTEXT.stream().anyMatch(flags::has)
+        ? OptionalInt.empty()
+        : model.contextLength();
   }
 
   /** Whether a flag, or its variable, takes the place of the plan's model. */

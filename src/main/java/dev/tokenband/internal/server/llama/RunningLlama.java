@@ -53,6 +53,11 @@ public record RunningLlama(
   }
 
   @Override
+  public boolean sizedForTheTest() {
+    return setup.command().contains("--ctx-size") && !setup.flags().contains("--ctx-size");
+  }
+
+  @Override
   public MemoryClaim memory() {
     return WeightMemory.of(setup);
   }

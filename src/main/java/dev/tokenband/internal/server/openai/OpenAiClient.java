@@ -3,6 +3,7 @@ package dev.tokenband.internal.server.openai;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.server.client.Capacity;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Recount;
@@ -183,6 +184,11 @@ public final class OpenAiClient implements InferenceClient {
   @Override
   public Optional<Recount> recount(Response response) {
     return tokenizer.map(route -> new Recount(route.count(response.text()), "/tokenize"));
+  }
+
+  @Override
+  public Capacity capacity() {
+    return model.capacity(http);
   }
 
   @Override

@@ -3,6 +3,8 @@ package dev.tokenband.internal.server.openai;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.server.client.Capacity;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
@@ -10,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The model to ask for.
@@ -23,6 +26,9 @@ public record ServedModel(
   private static final String V1 = "/v1";
   private static final Duration LIMIT = Duration.ofSeconds(30);
   private static final int NAMES_SHOWN = 10;
+
+  /** vLLM and SGLang do not say; both take at least this many unless they are told otherwise. */
+  private static final int BATCHING_ENGINES_STREAMS = 32;
 
   /**
    * The named model, or for an empty name the server's only one. The name is held against the
@@ -62,6 +68,34 @@ public record ServedModel(
         true,
         apiPath,
         (id(model) + model.path("root").asText()).toLowerCase(Locale.ROOT).contains("gpt-oss"));
+  }
+
+  Capacity capacity(Http http) {
+    if (dialect == Dialect.LLAMA_CPP) {
+      // A gateway may pass on only the OpenAI routes.
+      Http.Reply reply = http.get("/props", LIMIT);
+      JsonNode props =
+          reply.status() == 200 && reply.text().startsWith("{") ? reply.json() : Json.object();
+      return new Capacity(
+          positive(props.at("/default_generation_settings/n_ctx")),
+          positive(props.path("total_slots")));
+    }
+    if (dialect == Dialect.VLLM || dialect == Dialect.SGLANG) {
+      JsonNode entry =
+          http.get(apiPath + "/models", LIMIT)
+              .json()
+              .path("data")
+              .valueStream()
+              .filter(model -> id(model).equals(name))
+              .findFirst()
+              .orElseGet(Json::object);
+      return new Capacity(positive(entry.path("max_model_len")), BATCHING_ENGINES_STREAMS);
+    }
+    return Capacity.UNKNOWN;
+  }
+
+  private static @Nullable Integer positive(JsonNode number) {
+    return number.asInt() > 0 ? number.asInt() : null;
   }
 
   private static boolean answersTo(JsonNode model, String wanted) {

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.apache.hc.core5.http.HttpException;
@@ -19,6 +21,12 @@ import org.apache.hc.core5.http.MessageConstraintException;
  */
 record HttpErrors(Endpoint endpoint, String path, Secrets secrets) {
   private static final int LONGEST_QUOTE = 400;
+  private static final Set<Integer> REFUSALS = Set.of(400, 404, 405, 413, 422, 501);
+
+  /** Older llama-servers refuse with a 500, as in "tools param requires --jinja flag". */
+  private static final Pattern LACKS_A_FEATURE =
+      Pattern.compile("requires --[a-z]|(?i)not support|unsupported");
+
   private static final String SEE_LOG = "See the server's log.";
 
   String mask(String text) {
@@ -96,7 +104,10 @@ record HttpErrors(Endpoint endpoint, String path, Secrets secrets) {
           "Redirects are not followed, so that the key and the prompts go only where you say. If"
               + " that address is right, use it as the URL.");
     }
-    return fault("answered " + status + saying(text), advice(status));
+    String message = sentence("answered " + status + saying(text), advice(status));
+    return REFUSALS.contains(status) || (status == 500 && LACKS_A_FEATURE.matcher(text).find())
+        ? new RefusedException(message)
+        : new TokenbandException(message);
   }
 
   private String advice(int status) {

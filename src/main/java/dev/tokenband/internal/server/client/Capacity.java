@@ -1,0 +1,13 @@
+package dev.tokenband.internal.server.client;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a server says that it is set up for. Null is what it does not say.
+ *
+ * @param context the most tokens of one request
+ * @param streams how many requests it serves at once
+ */
+public record Capacity(@Nullable Integer context, @Nullable Integer streams) {
+  public static final Capacity UNKNOWN = new Capacity(null, null);
+}
