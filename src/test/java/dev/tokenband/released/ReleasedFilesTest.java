@@ -113,9 +113,9 @@ class ReleasedFilesTest {
     assertThat(reports.unreadable()).isEmpty();
     assertThat(reports.headline()).isEqualTo("1 of 5 tests did not pass");
     assertThat(folder.resolve("page.html")).content(UTF_8).contains("Telemetry");
-    // Version 2 only adds a last column.
+    // Version 2 only adds columns at the end.
     assertThat(Files.readAllLines(folder.resolve("results.csv")))
-        .map(line -> line.replaceFirst(",rate$", "").replaceFirst(",2,\"\"$", ",1"))
+        .map(line -> line.replaceFirst(",rate,part$", "").replaceFirst(",2,\"\",\"\"$", ",1"))
         .containsAll(Files.readAllLines(FOLDER.resolve("results.csv")));
   }
 

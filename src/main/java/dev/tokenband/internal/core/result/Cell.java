@@ -57,6 +57,11 @@ public record Cell(
     return (context > 0 ? " at " + context : "")
         + (concurrency > 1 ? " with " + concurrency + " streams" : "")
         + (rate == null ? "" : " with " + Numbers.plain(rate) + " requests/s")
-        + (part == null ? "" : " (" + part + ")");
+        + partNote();
+  }
+
+  /** Such as " (long answers)", or empty. */
+  public String partNote() {
+    return part == null ? "" : " (" + part + ")";
   }
 }

@@ -48,7 +48,9 @@ public final class ReceiptRows {
       medians.putIfAbsent(Metric.AGGREGATE_DECODE, oneStream);
     }
     return new ResultFile.Row(
-        cell.rate() == null ? "median" : "median at " + Numbers.plain(cell.rate()) + " requests/s",
+        "median"
+            + (cell.rate() == null ? "" : " at " + Numbers.plain(cell.rate()) + " requests/s")
+            + cell.partNote(),
         cell.context() > 0 ? cell.context() : null,
         cell.concurrency() > 0 ? cell.concurrency() : null,
         medians,

@@ -95,7 +95,7 @@ public final class ConsoleSummary {
           " (" + Numbers.percent(median.getAsDouble() / series.ceiling(), 0) + " of the ceiling)";
     }
     table.row(
-        cell.metric().label(),
+        cell.metric().label() + cell.partNote(),
         String.valueOf(cell.context()),
         cell.rate() == null ? String.valueOf(cell.concurrency()) : Numbers.plain(cell.rate()),
         String.valueOf(series.count()),

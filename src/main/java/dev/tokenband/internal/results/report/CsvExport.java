@@ -25,7 +25,7 @@ final class CsvExport {
   private static final int SCHEMA_VERSION = 2;
   private static final String COLUMNS =
       "test,label,outcome,started,machine,build,model,"
-          + "metric,unit,context_tokens,concurrency,samples,value,min,max,note,schema_version,rate";
+          + "metric,unit,context_tokens,concurrency,samples,value,min,max,note,schema_version,rate,part";
 
   // All text is quoted, or a spreadsheet that splits at semicolons could find a formula in it.
   private static final CSVFormat FORMAT =
@@ -72,6 +72,7 @@ final class CsvExport {
         .put("context_tokens", cell.context() > 0 ? cell.context() : null)
         .put("concurrency", cell.concurrency())
         .put("rate", cell.rate() == null ? null : new BigDecimal(Numbers.plain(cell.rate())))
+        .put("part", cell.part())
         .put("samples", series.count())
         .put("note", series.withheld() == null ? series.caveat() : series.withheld());
   }

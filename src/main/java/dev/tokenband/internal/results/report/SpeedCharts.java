@@ -1,5 +1,8 @@
 package dev.tokenband.internal.results.report;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
@@ -11,6 +14,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -53,7 +57,14 @@ final class SpeedCharts {
   }
 
   static List<LineChart.Figure> of(List<Series> series, List<Verdict> verdicts) {
-    return new SpeedCharts(series, verdicts, ContextGroups.EXACT).charts();
+    // A check-up's parts do different work, so no line runs from one to another.
+    return series.stream()
+        .collect(
+            groupingBy(one -> Optional.ofNullable(one.cell().part()), LinkedHashMap::new, toList()))
+        .values()
+        .stream()
+        .flatMap(part -> new SpeedCharts(part, verdicts, ContextGroups.EXACT).charts().stream())
+        .toList();
   }
 
   static List<LineChart.Figure> ofImported(List<Series> series) {
@@ -96,7 +107,11 @@ final class SpeedCharts {
 
   private Optional<LineChart.Figure> plot(Metric metric, Axis axis, List<Series> series) {
     List<Integer> columns = places(axis, series);
-    String name = metric.label() + " by " + axis.name().toLowerCase(Locale.ROOT);
+    String name =
+        metric.label()
+            + " by "
+            + axis.name().toLowerCase(Locale.ROOT)
+            + series.get(0).cell().partNote();
     LineChart plot =
         new LineChart(name, metric.unit() + (metric == Metric.DECODE ? " a stream" : ""));
     plot.columns(

@@ -142,8 +142,7 @@ record CheckupPlan(List<Experiment> experiments, CheckupSizes sizes, List<String
     progress.say(
         "Check-up: %s, with %s"
             .formatted(
-                Numbers.count(
-                    (int) Stream.of(CheckupPart.values()).filter(this::has).count(), "part"),
+                Numbers.count(Stream.of(CheckupPart.values()).filter(this::has).count(), "part"),
                 reach()));
   }
 }

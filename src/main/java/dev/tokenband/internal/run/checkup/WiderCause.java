@@ -14,12 +14,18 @@ enum WiderCause {
   WEAR(CheckupPart.LATE, Metric.DECODE, "decoding late in the server's life"),
   READING(CheckupPart.PROMPT, Metric.TTFT_MS, "reading prompts");
 
-  private final CheckupFigure plain;
+  private final CheckupPart part;
+  private final Metric metric;
   private final String words;
 
   WiderCause(CheckupPart part, Metric metric, String words) {
-    plain = new CheckupFigure(part, metric);
+    this.part = part;
+    this.metric = metric;
     this.words = words;
+  }
+
+  private CheckupFigure plain() {
+    return new CheckupFigure(part, metric);
   }
 
   /**
@@ -29,11 +35,11 @@ enum WiderCause {
   static Optional<String> of(
       CheckupFigure finding, double loss, Map<CheckupFigure, Double> losses) {
     for (WiderCause cause : values()) {
-      if (cause.plain.equals(finding) && cause != DECODING) {
+      if (cause.plain().equals(finding) && cause != DECODING) {
         return Optional.empty();
       }
       if (cause.showsIn(finding)
-          && losses.getOrDefault(cause.plain, 0.0) >= loss / 2
+          && losses.getOrDefault(cause.plain(), 0.0) >= loss / 2
           && cause.hasCompany(finding, loss, losses)) {
         return Optional.of(cause.words);
       }
@@ -44,11 +50,11 @@ enum WiderCause {
   /** One figure alone is no general fault. */
   private boolean hasCompany(
       CheckupFigure finding, double loss, Map<CheckupFigure, Double> losses) {
-    return !plain.equals(finding)
+    return !plain().equals(finding)
         || losses.entrySet().stream()
             .anyMatch(
                 other ->
-                    other.getKey().part() != plain.part()
+                    other.getKey().part() != part
                         && showsIn(other.getKey())
                         && other.getValue() >= loss / 2);
   }
