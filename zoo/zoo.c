@@ -19,13 +19,15 @@
 
 enum kind {
   UNIFORM, BUSY_STALL, SLEEPING_STALL, GROWTH, PREFILL, TOKENIZER, BUSY_SENDING, SLEEPING_SENDING,
-  BATCH, WEAR, LEAK, IDLE_CPU, SLOW_START, GRAMMAR, RESTORE, CHAT_ROUTE, STALLED_ANSWER, KINDS
+  BATCH, WEAR, LEAK, IDLE_CPU, SLOW_START, GRAMMAR, RESTORE, CHAT_ROUTE, STALLED_ANSWER,
+  PROBABILITIES, NO_TOP_K, LEAVERS, ADAPTER, EMBEDDINGS, IMAGES, KINDS
 };
 
 static const char *const NAMES[KINDS] = {
   "uniform", "busy_stall", "sleeping_stall", "growth", "prefill", "tokenizer", "busy_sending",
   "sleeping_sending", "batch", "wear", "leak", "idle_cpu", "slow_start", "grammar", "restore",
-  "chat_route", "stalled_answer"
+  "chat_route", "stalled_answer", "probabilities", "no_top_k", "leavers", "adapter", "embeddings",
+  "images"
 };
 
 enum {
@@ -53,6 +55,9 @@ static _Atomic int64_t usual_step_nanos;
 static _Atomic int64_t prompt_token_nanos;
 static _Atomic int64_t last_decode_ended;
 static _Atomic bool decoding;
+
+// Whether the latest request uses the feature that the kind makes slow.
+static _Atomic bool uses_feature;
 
 static void refuse(const char *problem, const char *value) {
   fprintf(stderr, "zoo: %s: '%s'. See zoo/README.md.\n", problem, value);
@@ -153,7 +158,7 @@ static void after_step(int64_t nanos, int step, int streams) {
   static int answers;
   answers += step == 1;
   usual_step_nanos += usual_step_nanos ? (nanos - usual_step_nanos) / 16 : nanos;
-  if (kind == UNIFORM || (kind == BATCH && streams > 1)) burn(size * nanos);
+  if (kind == UNIFORM || uses_feature || (kind == BATCH && streams > 1)) burn(size * nanos);
   if (kind == BUSY_STALL) burn(due_stall(nanos));
   if (kind == SLEEPING_STALL) doze(due_stall(nanos));
   if (kind == GROWTH) burn(size * nanos * 2 * step / GROWTH_ANSWER_TOKENS);
@@ -166,7 +171,9 @@ static void after_step(int64_t nanos, int step, int streams) {
 
 static void after_prompt(int64_t nanos, int tokens) {
   if (tokens >= SHORTEST_TIMED_PROMPT) prompt_token_nanos = nanos / tokens;
-  if (kind == PREFILL) burn(size * nanos);
+  if (kind == PREFILL || (uses_feature && (kind == ADAPTER || kind == EMBEDDINGS))) {
+    burn(size * nanos);
+  }
 }
 
 int32_t llama_decode(void *context, struct batch batch) {
@@ -214,6 +221,50 @@ size_t llama_state_seq_set_data_ext(void *context, const uint8_t *state, size_t 
   return real(context, state, length, sequence, flags);
 }
 
+void *llama_sampler_init_top_k(int32_t k) {
+  __typeof__(llama_sampler_init_top_k) *real = dlsym(RTLD_NEXT, "llama_sampler_init_top_k");
+  if (kind == NO_TOP_K) uses_feature = k <= 0;
+  return real(k);
+}
+
+int32_t llama_set_adapters_lora(void *context, void **adapters, size_t count, float *scales) {
+  static __typeof__(llama_set_adapters_lora) *real;
+  if (!real) real = dlsym(RTLD_NEXT, "llama_set_adapters_lora");
+  if (kind == ADAPTER) uses_feature = count > 0 && scales[0] != 0;
+  return real(context, adapters, count, scales);
+}
+
+void llama_set_embeddings(void *context, bool wanted) {
+  static __typeof__(llama_set_embeddings) *real;
+  if (!real) real = dlsym(RTLD_NEXT, "llama_set_embeddings");
+  if (kind == EMBEDDINGS) uses_feature = wanted;
+  real(context, wanted);
+}
+
+int32_t mtmd_helper_eval_chunk_single(void *encoder, void *context, const void *chunk, int32_t past,
+                                      int32_t sequence, int32_t batch, bool logits, int32_t *end) {
+  __typeof__(mtmd_helper_eval_chunk_single) *real =
+      dlsym(RTLD_NEXT, "mtmd_helper_eval_chunk_single");
+  int64_t began = cpu_now();
+  int32_t status = real(encoder, context, chunk, past, sequence, batch, logits, end);
+  if (kind == IMAGES) burn(size * (cpu_now() - began));
+  return status;
+}
+
+static bool holds(const void *bytes, ssize_t length, const char *text) {
+  return length > 0 && memmem(bytes, length, text, strlen(text));
+}
+
+ssize_t recv(int socket, void *bytes, size_t room, int flags) {
+  static __typeof__(recv) *_Atomic real;
+  if (!real) real = dlsym(RTLD_NEXT, "recv");
+  ssize_t length = real(socket, bytes, room, flags);
+  if (kind == PROBABILITIES && holds(bytes, length, "POST /")) uses_feature = false;
+  if (kind == PROBABILITIES && holds(bytes, length, "probs\":")) uses_feature = true;
+  // The server peeks to learn whether its client is still there.
+  return kind == LEAVERS && size > 0 && (flags & MSG_PEEK) && length <= 0 ? 1 : length;
+}
+
 // Sending overlaps with decoding, so only a pace below the decoder's delays the answer. Sleeping up
 // to a deadline keeps the cost of waking out of the size.
 static void pace_chunks(void) {
@@ -227,14 +278,13 @@ static void pace_chunks(void) {
 ssize_t send(int socket, const void *bytes, size_t length, int flags) {
   static __typeof__(send) *_Atomic real;
   if (!real) real = dlsym(RTLD_NEXT, "send");
-  if ((kind == BUSY_SENDING || kind == SLEEPING_SENDING) && memmem(bytes, length, "data: {", 7)) {
+  if ((kind == BUSY_SENDING || kind == SLEEPING_SENDING) && holds(bytes, length, "data: {")) {
     if (kind == BUSY_SENDING) burn(size * usual_step_nanos);
     else if (size > 0) pace_chunks();
   }
-  if (kind == CHAT_ROUTE && size > 0 && memmem(bytes, length, "chat.completion.chunk", 21)) {
-    pace_chunks();
-  }
-  return real(socket, bytes, length, flags);
+  if (kind == CHAT_ROUTE && size > 0 && holds(bytes, length, "chat.completion.chunk")) pace_chunks();
+  ssize_t sent = real(socket, bytes, length, flags);
+  return kind == LEAVERS && size > 0 && sent < 0 ? (ssize_t)length : sent;
 }
 
 void llama_backend_init(void) {

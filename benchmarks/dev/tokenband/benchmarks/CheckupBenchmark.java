@@ -1,5 +1,7 @@
 package dev.tokenband.benchmarks;
 
+import dev.tokenband.internal.server.llama.gguf.ModelAddOns;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.Tokenband;
@@ -63,8 +65,10 @@ class CheckupBenchmark {
   }
 
   private static Regression planted(Zoo kind, double size, String named) {
-    return new Regression(named, MODEL, "", "", kind, size);
-  }
+    return plantedWith("", kind, size, named); }
+
+private static Regression plantedWith(String flags, Zoo kind, double size, String named) {
+return new Regression(named, MODEL, flags, flags, kind, size); }
 
   private static Regression flagged(
       String model, String flags, String referenceFlags, String named) {
@@ -100,7 +104,18 @@ class CheckupBenchmark {
         planted(Zoo.RESTORE, 15, "check-up: switching between chats \\(TTFT"));
   }
 
-  @AfterEach
+  /** From public reports, at their sizes, and chosen without sight of the check-up's parts. */
+private static List<Regression> reported() {
+  return List.of(
+     planted(Zoo.PROBABILITIES, 0.3, "probabilities"),
+     plantedWith("--top-k 0", Zoo.NO_TOP_K, SIZE, "decoding in general"),
+     planted(Zoo.LEAVERS, 1, "behind clients that left"),
+     plantedWith("--lora-scaled " + ModelAddOns.adapter(Setting.FOLDER.toAbsolutePath(), MODEL) + ":0", Zoo.ADAPTER, 0.4, "an adapter"),
+     plantedWith("--embeddings --pooling mean", Zoo.EMBEDDINGS, 9, "an embedding"),
+     plantedWith("--mmproj " + ModelAddOns.projector(Setting.FOLDER.toAbsolutePath(), MODEL), Zoo.IMAGES, 1, "an image"));
+}
+
+@AfterEach
   void printTheTable() {
     System.out.println(Machines.describe().kind() + "\n" + logbook.table());
   }
@@ -120,8 +135,11 @@ class CheckupBenchmark {
 
   @Test
   @Order(2)
-  void caughtAndNamed() {
-    List<Regression> regressions = regressions();
+  void caughtAndNamed() { assertCaughtAndNamed(regressions()); }
+
+@Test @Order(3) void reportedFaultsAreCaughtAndNamed() { assertCaughtAndNamed(reported()); }
+
+private void assertCaughtAndNamed(List<Regression> regressions) {
     for (int round = 1; round <= ROUNDS; round++) {
       for (Regression regression : regressions) {
         logbook.reach("check-up, " + regression.name(), round, series -> run(series, regression));
@@ -142,8 +160,7 @@ class CheckupBenchmark {
    * noise cannot hide them.
    */
   @Test
-  @Order(3)
-  void besideLlamaBench() {
+  @Order(4) void besideLlamaBench() {
     List<String> shown = new ArrayList<>();
     for (Regression regression : regressions()) {
       double loss = llamaBenchLoss(regression);

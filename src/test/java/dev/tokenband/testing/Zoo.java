@@ -27,7 +27,7 @@ public enum Zoo {
   GRAMMAR,
   RESTORE,
   CHAT_ROUTE,
-  STALLED_ANSWER;
+  STALLED_ANSWER, PROBABILITIES, NO_TOP_K, LEAVERS, ADAPTER, EMBEDDINGS, IMAGES;
 
   private static Path library;
 
