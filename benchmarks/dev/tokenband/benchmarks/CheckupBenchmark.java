@@ -1,7 +1,5 @@
 package dev.tokenband.benchmarks;
 
-import dev.tokenband.internal.server.llama.gguf.ModelAddOns;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.Tokenband;
@@ -10,9 +8,11 @@ import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.run.Runner;
 import dev.tokenband.internal.run.TestResult;
+import dev.tokenband.internal.server.llama.gguf.ModelAddOns;
 import dev.tokenband.internal.server.llama.install.Binaries;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
+import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Zoo;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -55,20 +55,38 @@ class CheckupBenchmark {
     }
 
     Tokenband test() {
-      return Tokenband.test("CheckupBenchmark")
-          .llamaServer(
-              server ->
-                  server.release(Binaries.DEFAULT_RELEASE).model(model).args(flags).env(env(1)))
+      Tokenband test = Tokenband.test("CheckupBenchmark");
+      // A @LlamaServer either embeds or answers.
+      return (kind == Zoo.EMBEDDINGS
+              ? test.openAiServer(
+                  server ->
+                      server
+                          .command(
+                              RealServer.binary().executable().toString(),
+                              "-m",
+                              RealServer.model(model).toString(),
+                              "-c 10240 --port {port}")
+                          .args(flags)
+                          .env(env(1)))
+              : test.llamaServer(
+                  server ->
+                      server
+                          .release(Binaries.DEFAULT_RELEASE)
+                          .model(model)
+                          .args(flags)
+                          .env(env(1))))
           .checkup(parts -> {})
           .expectNoSlowerThan(reference -> reference.args(referenceFlags).env(env(0)));
     }
   }
 
   private static Regression planted(Zoo kind, double size, String named) {
-    return plantedWith("", kind, size, named); }
+    return plantedWith("", kind, size, named);
+  }
 
-private static Regression plantedWith(String flags, Zoo kind, double size, String named) {
-return new Regression(named, MODEL, flags, flags, kind, size); }
+  private static Regression plantedWith(String flags, Zoo kind, double size, String named) {
+    return new Regression(named, MODEL, flags, flags, kind, size);
+  }
 
   private static Regression flagged(
       String model, String flags, String referenceFlags, String named) {
@@ -105,17 +123,25 @@ return new Regression(named, MODEL, flags, flags, kind, size); }
   }
 
   /** From public reports, at their sizes, and chosen without sight of the check-up's parts. */
-private static List<Regression> reported() {
-  return List.of(
-     planted(Zoo.PROBABILITIES, 0.3, "probabilities"),
-     plantedWith("--top-k 0", Zoo.NO_TOP_K, SIZE, "decoding in general"),
-     planted(Zoo.LEAVERS, 1, "behind clients that left"),
-     plantedWith("--lora-scaled " + ModelAddOns.adapter(Setting.FOLDER.toAbsolutePath(), MODEL) + ":0", Zoo.ADAPTER, 0.4, "an adapter"),
-     plantedWith("--embeddings --pooling mean", Zoo.EMBEDDINGS, 9, "an embedding"),
-     plantedWith("--mmproj " + ModelAddOns.projector(Setting.FOLDER.toAbsolutePath(), MODEL), Zoo.IMAGES, 1, "an image"));
-}
+  private static List<Regression> reported() {
+    return List.of(
+        planted(Zoo.PROBABILITIES, 0.3, "probabilities"),
+        plantedWith("--top-k 0", Zoo.NO_TOP_K, SIZE, "decoding in general"),
+        planted(Zoo.LEAVERS, 1, "behind clients that left"),
+        plantedWith(
+            "--lora-scaled " + ModelAddOns.adapter(Setting.FOLDER.toAbsolutePath(), MODEL) + ":0",
+            Zoo.ADAPTER,
+            0.4,
+            "an adapter"),
+        plantedWith("--embeddings --pooling mean", Zoo.EMBEDDINGS, 9, "an embedding"),
+        plantedWith(
+            "--mmproj " + ModelAddOns.projector(Setting.FOLDER.toAbsolutePath(), MODEL),
+            Zoo.IMAGES,
+            1,
+            "an image"));
+  }
 
-@AfterEach
+  @AfterEach
   void printTheTable() {
     System.out.println(Machines.describe().kind() + "\n" + logbook.table());
   }
@@ -135,11 +161,17 @@ private static List<Regression> reported() {
 
   @Test
   @Order(2)
-  void caughtAndNamed() { assertCaughtAndNamed(regressions()); }
+  void caughtAndNamed() {
+    assertCaughtAndNamed(regressions());
+  }
 
-@Test @Order(3) void reportedFaultsAreCaughtAndNamed() { assertCaughtAndNamed(reported()); }
+  @Test
+  @Order(3)
+  void reportedFaultsAreCaughtAndNamed() {
+    assertCaughtAndNamed(reported());
+  }
 
-private void assertCaughtAndNamed(List<Regression> regressions) {
+  private void assertCaughtAndNamed(List<Regression> regressions) {
     for (int round = 1; round <= ROUNDS; round++) {
       for (Regression regression : regressions) {
         logbook.reach("check-up, " + regression.name(), round, series -> run(series, regression));
@@ -160,7 +192,8 @@ private void assertCaughtAndNamed(List<Regression> regressions) {
    * noise cannot hide them.
    */
   @Test
-  @Order(4) void besideLlamaBench() {
+  @Order(4)
+  void besideLlamaBench() {
     List<String> shown = new ArrayList<>();
     for (Regression regression : regressions()) {
       double loss = llamaBenchLoss(regression);

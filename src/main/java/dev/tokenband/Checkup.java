@@ -13,7 +13,8 @@ import org.apiguardian.api.API;
 /**
  * Measures a standard set of work on the same server starts, at the size that the server is set up
  * for: start-up, short and long answers, prompts at several depths, chats, tools, parallel streams,
- * structured output, drafting, late speed, memory and idle CPU.
+ * structured output, probabilities, adapters, images, embeddings, drafting, late speed, memory and
+ * idle CPU.
  *
  * <pre>{@code
  * @Test

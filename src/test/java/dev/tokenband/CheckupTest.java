@@ -3,8 +3,10 @@ package dev.tokenband;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.server.llama.gguf.ModelAddOns;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Zoo;
 import java.io.IOException;
 import java.net.URL;
@@ -39,12 +41,21 @@ class CheckupTest {
     @Test
     @LlamaServer(
         model = SMALL,
-        args = "-t 1",
+        args = {"-t 1", "${flag:}", "${value:}"},
         env = {"${zoo.0}", "${zoo.1}", "${zoo.2}"})
     @ExpectNoSlowerThan(
         env = {},
         detect = 0.3)
     void planted() {}
+
+    @Test
+    @OpenAiServer(
+        command = "${binary} -m ${file} -t 1 -c 1024 --embeddings --pooling mean --port {port}",
+        env = {"${zoo.0}", "${zoo.1}", "${zoo.2}"})
+    @ExpectNoSlowerThan(
+        env = {},
+        detect = 0.3)
+    void embedsToo() {}
 
     @Test
     @LlamaServer(model = SMALL, args = "-t 1 --chat-template-file ${template}")
@@ -113,11 +124,16 @@ class CheckupTest {
             .passed();
 
     assertThat(result.printed())
-        .contains("Check-up: 17 parts", "draft acceptance", "an idle server");
+        .contains("Check-up: 18 parts", "draft acceptance", "an idle server");
     assertThat(result.receipt().warnings()).noneMatch(warning -> warning.startsWith("Not covered"));
     assertThat(result.receipt().series())
-        .hasSize(29)
+        .hasSize(30)
         .allMatch(series -> series.median().isPresent());
+    assertThat(result.printed())
+        .contains(
+            "Not covered: an adapter, since the server lists no LoRA adapter",
+            "Not covered: an image, since ",
+            "Not covered: an embedding, since ");
   }
 
   @Test
@@ -127,13 +143,13 @@ class CheckupTest {
 
     assertThat(result.printed())
         .containsSubsequence(
-            "PASS check-up: of 30 figures",
+            "PASS check-up: of 31 figures",
             "by its limit: 90%",
             "a depth of 1024, answers of 256 tokens and 8 streams",
             "stalls in the chat route",
             "Not covered: drafting");
     assertThat(result.receipt().comparison().changes())
-        .hasSize(30)
+        .hasSize(31)
         .allMatch(change -> change.limit() >= 0.9 && change.part() != null);
   }
 
@@ -214,12 +230,49 @@ class CheckupTest {
   @CsvSource({
     "GRAMMAR, 150, structured, structured output (TTFT at 48)",
     "RESTORE, 150, switching, switching between chats (TTFT at 96)",
-    "CHAT_ROUTE, 4, short route, the chat route (decode at 32)"
+    "CHAT_ROUTE, 4, short route, the chat route (decode at 32)",
+    "PROBABILITIES, 4, options, probabilities and penalties (TPOT at 32)",
+    "LEAVERS, 1, abandoned, behind clients that left (latency at 32)"
   })
   void aFaultOfOneFeatureIsNamed(Zoo kind, double size, String parts, String finding) {
     assertThat(kind.plant(only(parts), size).run("planted").failure())
         .startsWith("REGRESSION check-up: ")
         .satisfies(text -> assertThat(text.lines().findFirst().orElseThrow()).contains(finding));
+  }
+
+  @Test
+  @Tag("zoo")
+  void whatAServerIsSetUpForIsComparedToo() {
+    assertFinds(
+        Zoo.ADAPTER,
+        "adapter",
+        "--lora-scaled",
+        ModelAddOns.adapter(output, SMALL) + ":0",
+        "an adapter (");
+    assertFinds(
+        Zoo.IMAGES,
+        "image",
+        "--mmproj",
+        ModelAddOns.projector(output, SMALL),
+        "an image (TTFT at 32)");
+    assertThat(
+            Zoo.EMBEDDINGS
+                .plant(only("embedding"), 5)
+                .set("binary", RealServer.binary().executable())
+                .set("file", RealServer.model(SMALL))
+                .run("embedsToo")
+                .failure())
+        .startsWith("REGRESSION check-up: an embedding (latency at 256)");
+  }
+
+  private void assertFinds(Zoo kind, String part, String flag, Object value, String finding) {
+    assertThat(
+            kind.plant(only(part), 5)
+                .set("flag", flag)
+                .set("value", value)
+                .run("planted")
+                .failure())
+        .startsWith("REGRESSION check-up: " + finding);
   }
 
   @Test

@@ -61,6 +61,11 @@ class OllamaTest {
     void outgrowsItsContext() {}
 
     @Test
+    @Checkup(only = "options adapter image embedding")
+    @Context(256)
+    void hasAProfile() {}
+
+    @Test
     @OpenAiServer(
         command =
             "env HOME=${home} OLLAMA_MODELS=${home}/models OLLAMA_NO_CLOUD=1 OLLAMA_FLASH_ATTENTION=1 OLLAMA_KV_CACHE_TYPE=${cache.type} OLLAMA_HOST=127.0.0.1:{port} ${ollama} serve")
@@ -163,6 +168,15 @@ class OllamaTest {
     assertThat(receipt.setup().model().name()).isEqualTo("dense:latest");
     assertThat(gate().set("band", "1000000..2000000").run(method).failure())
         .startsWith("REGRESSION decode at 200");
+  }
+
+  @Test
+  void aCheckupTellsWhatItsModelCannotDo() {
+    assertThat(gate().run("hasAProfile").passed().printed())
+        .contains(
+            "Check-up: 2 parts",
+            "Not covered: an adapter",
+            "Not covered: an image, since the image does not reach the model");
   }
 
   @Test

@@ -55,7 +55,9 @@ class ReleasedFilesTest {
       reports.writeCsv(folder.resolve("results.csv"));
 
       assertThat(reports.unreadable()).isEmpty();
-      assertThat(Files.readAllLines(folder.resolve("results.csv"))).map(line -> line.replaceFirst(",(part|\"\")$", "")) .containsExactlyInAnyOrderElementsOf(
+      assertThat(Files.readAllLines(folder.resolve("results.csv")))
+          .map(line -> line.replaceFirst(",(part|\"\")$", ""))
+          .containsExactlyInAnyOrderElementsOf(
               Files.readAllLines(ReleasedFiles.SECOND.resolve("results.csv")));
     }
   }

@@ -35,6 +35,10 @@ enum CheckupPart {
   MIXED("a long prompt among answers"),
   ABANDONED("behind clients that left"),
   STRUCTURED("structured output"),
+  OPTIONS("probabilities and penalties"),
+  ADAPTER("an adapter"),
+  IMAGE("an image"),
+  EMBEDDING("an embedding"),
   DRAFTS("drafting"),
   LATE("short answers late in the server's life"),
   MEMORY("memory"),
@@ -65,7 +69,13 @@ enum CheckupPart {
 
   /** Whether a healthy server may be unable to do it. */
   boolean optional() {
-    return EnumSet.of(ROUTE, CHAT, SWITCHING, TOOLS, PARALLEL, STRUCTURED, DRAFTS).contains(this);
+    return rare()
+        || EnumSet.of(ROUTE, CHAT, SWITCHING, TOOLS, PARALLEL, STRUCTURED, OPTIONS).contains(this);
+  }
+
+  /** Whether only a server that is set up for it can do it. */
+  boolean rare() {
+    return EnumSet.of(ADAPTER, IMAGE, EMBEDDING, DRAFTS).contains(this);
   }
 
   /** Whether it measures what the parts before it have done to the server. */
@@ -80,7 +90,18 @@ enum CheckupPart {
   int samplesToCompare(int repeats) {
     return switch (this) {
       case MEMORY -> repeats;
-      case SHORT, PROMPT, ROUTE, CHAT, PARALLEL, ABANDONED, STRUCTURED, LATE ->
+      case SHORT,
+          PROMPT,
+          ROUTE,
+          CHAT,
+          PARALLEL,
+          ABANDONED,
+          STRUCTURED,
+          OPTIONS,
+          ADAPTER,
+          IMAGE,
+          EMBEDDING,
+          LATE ->
           Math.min(2, repeats);
       case STARTUP, LONG, DEPTH, SWITCHING, TOOLS, MIXED, DRAFTS, IDLE -> 1;
     };
@@ -102,7 +123,7 @@ enum CheckupPart {
           case ROUTE ->
               List.of(
                   answering(
-                      new ChatQuestion(QUESTION, sizes.briefAnswer()),
+                      ChatQuestion.plain(QUESTION, sizes.briefAnswer()),
                       Metric.DECODE,
                       Metric.TTFT_MS));
           case CHAT ->
@@ -139,6 +160,20 @@ enum CheckupPart {
           case STRUCTURED ->
               List.of(
                   answering(ClientRequests.structured(48, ANSWER), Metric.TPOT_MS, Metric.TTFT_MS));
+          case OPTIONS ->
+              List.of(
+                  answering(
+                      ChatQuestion.withProbabilitiesAndPenalties(QUESTION, sizes.briefAnswer()),
+                      Metric.TPOT_MS));
+          case ADAPTER ->
+              List.of(
+                  answering(
+                      ChatQuestion.toAnAdapter(QUESTION, sizes.briefAnswer()),
+                      Metric.TPOT_MS,
+                      Metric.TTFT_MS));
+          case IMAGE -> List.of(waiting(new ImageQuestion(QUESTION), Metric.TTFT_MS));
+          case EMBEDDING ->
+              List.of(waiting(new EmbeddedPassage(CheckupSizes.LEAST_DEPTH), Metric.LATENCY_MS));
           case DRAFTS -> List.of(answering(new FixedPrompts(128, ANSWER), Metric.DRAFT_ACCEPTANCE));
           case LATE -> List.of(answering(ClientRequests.sampled(40, ANSWER).late(), Metric.DECODE));
           case MEMORY ->

@@ -121,12 +121,13 @@ record CheckupPlan(List<Experiment> experiments, CheckupSizes sizes, List<String
             depth, sizes.wholeAnswers() ? "up to " : "", answer, Numbers.count(streams, "stream"));
   }
 
-  /** Most servers draft nothing and many have no VRAM, so those two need no warning. */
+  /** Many servers have no VRAM and few do the rare parts, so those need no warning. */
   List<String> warnings() {
     return beyond.stream()
         .filter(
             line ->
-                !line.contains(CheckupPart.DRAFTS.title + ",")
+                Stream.of(CheckupPart.values())
+                        .noneMatch(part -> part.rare() && line.contains(": " + part.title + ","))
                     && !line.contains(Metric.PEAK_VRAM_MIB.label()))
         .toList();
   }

@@ -108,12 +108,12 @@ final class PartTrial {
       }
       return Optional.of(why);
     }
-    if (figure.part() == CheckupPart.STRUCTURED
-        && !requireNonNull(sample.checked()).record().response().text().strip().startsWith("[")) {
-      return Optional.of("the answer does not follow the schema");
-    }
-    return Optional.ofNullable(sample.figures().get(figure.metric()))
-        .flatMap(Distribution::whyEmpty);
+    return FeatureProof.doubt(
+            figure.part(), requireNonNull(sample.checked()).record(), server.publicClient())
+        .or(
+            () ->
+                Optional.ofNullable(sample.figures().get(figure.metric()))
+                    .flatMap(Distribution::whyEmpty));
   }
 
   private Optional<String> sensorObstacle(CheckupFigure figure) {

@@ -5,4 +5,8 @@ package dev.tokenband.internal.server.client;
  *
  * @param content the text without the model's thoughts and tool calls
  */
-public record Reply(String content, boolean callsTool) {}
+public record Reply(String content, boolean callsTool, boolean hasProbabilities) {
+  public Reply(String content) {
+    this(content, false, false);
+  }
+}

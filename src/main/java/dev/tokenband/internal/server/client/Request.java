@@ -78,6 +78,11 @@ public record Request(
     return new Request(prompt, tokens, held, fields, naturalStop, serverSampling, reuse, origin);
   }
 
+  /** Whether it asks for its prompt's embedding, and no answer. */
+  public boolean embeds() {
+    return tokens == 0;
+  }
+
   public int seenTokens() {
     return reuse == null ? 0 : reuse.seenTokens();
   }

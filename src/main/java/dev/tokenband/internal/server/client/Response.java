@@ -53,7 +53,7 @@ public record Response(
         text,
         ids,
         report,
-        new Reply(text, false));
+        new Reply(text));
   }
 
   public double ttftMs() {

@@ -79,7 +79,7 @@ final class LlamaStream implements EventListener {
     }
     String answer = text.toString();
     return arrivals.response(
-        sentNanos, answer, List.copyOf(ids), report(ending), new Reply(answer, false));
+        sentNanos, answer, List.copyOf(ids), report(ending), new Reply(answer));
   }
 
   private static ServerReport report(JsonNode ending) {

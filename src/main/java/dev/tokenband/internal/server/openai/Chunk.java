@@ -45,6 +45,7 @@ final class Chunk {
   boolean callsTool;
 
   private final StringBuilder content = new StringBuilder();
+  private boolean hasProbabilities;
   private boolean isError;
   private @Nullable String reasoningField;
 
@@ -90,6 +91,7 @@ final class Chunk {
           ids.add(json.getIntValue());
         }
       } else {
+        hasProbabilities |= value == JsonToken.START_OBJECT && name.equals("logprobs");
         json.skipChildren();
       }
       isError |= !nested && value != JsonToken.VALUE_NULL && name.equals("error");
@@ -170,7 +172,7 @@ final class Chunk {
   }
 
   Reply reply() {
-    return new Reply(content.toString(), callsTool);
+    return new Reply(content.toString(), callsTool, hasProbabilities);
   }
 
   ServerReport report() {

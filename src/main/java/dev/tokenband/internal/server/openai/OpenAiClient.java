@@ -14,6 +14,7 @@ import dev.tokenband.internal.server.client.ServerCounters;
 import dev.tokenband.internal.server.client.ServerReport;
 import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.client.Verification;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
 import java.time.Duration;
@@ -34,6 +35,7 @@ public final class OpenAiClient implements InferenceClient {
   private final Http http;
   private final ServedModel model;
   private final Completions completions;
+  private final EmbeddingRoute embeddings;
   private final Optional<Tokenizer> tokenizer;
   private final TextPrompts prompts;
   private final boolean exactLengths;
@@ -60,6 +62,7 @@ public final class OpenAiClient implements InferenceClient {
     this.http = http;
     this.model = model;
     completions = new Completions(http, model, workload, launchedFields, patience);
+    embeddings = new EmbeddingRoute(http, model, false, Json.object(), patience);
     StreamReader reader = new StreamReader(PROBE_TOKENS, StreamObserver.NONE);
     probe =
         completions.generate(new Request(Prompt.ofText("Once", 1), PROBE_TOKENS, false), reader);
@@ -94,6 +97,9 @@ public final class OpenAiClient implements InferenceClient {
 
   @Override
   public Response generate(Request request, StreamObserver observer) {
+    if (request.embeds()) {
+      return embeddings.send(List.of(request.prompt().text()));
+    }
     try {
       return completions.generate(request, new StreamReader(request.tokens(), observer));
     } catch (TokenbandException e) {
@@ -103,6 +109,9 @@ public final class OpenAiClient implements InferenceClient {
 
   @Override
   public Verification checkUnderLoad(Request asked, Response response) {
+    if (asked.embeds()) {
+      return new Verification(identity(asked, response.report()), null, null, null);
+    }
     Request request = asAnswered(asked, response);
     String identity = identity(request, response.report());
     if (identity == null && request.naturalStop()) {
@@ -127,7 +136,7 @@ public final class OpenAiClient implements InferenceClient {
     Verification checked = checkUnderLoad(asked, response);
     String identity = checked.identityDoubt();
     identity = identity == null ? inexactLength(request, response.report()) : identity;
-    identity = identity == null ? droppedTools(request) : identity;
+    identity = identity == null && !asked.embeds() ? droppedTools(request) : identity;
     boolean recounts =
         checked.caveat() != null
             && checked.countDoubt() == null
@@ -170,7 +179,10 @@ public final class OpenAiClient implements InferenceClient {
   }
 
   private @Nullable String identity(Request request, ServerReport report) {
-    String otherModel = ResponseChecks.sameModel(probe.report().model(), report);
+    JsonNode adapter = request.fields().get("model");
+    String otherModel =
+        ResponseChecks.sameModel(
+            adapter == null ? probe.report().model() : adapter.asText(), report);
     if (otherModel != null) {
       return otherModel;
     }

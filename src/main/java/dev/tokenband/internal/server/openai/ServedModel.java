@@ -3,6 +3,7 @@ package dev.tokenband.internal.server.openai;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.server.client.Capacity;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TextTable;
@@ -72,26 +73,41 @@ public record ServedModel(
 
   Capacity capacity(Http http) {
     if (dialect == Dialect.LLAMA_CPP) {
-      // A gateway may pass on only the OpenAI routes.
-      Http.Reply reply = http.get("/props", LIMIT);
-      JsonNode props =
-          reply.status() == 200 && reply.text().startsWith("{") ? reply.json() : Json.object();
+      JsonNode props = ownPage(http, "/props");
+      ObjectNode adapter = Json.object();
+      adapter.putArray("lora").addObject().put("id", 0).put("scale", 1);
       return new Capacity(
           positive(props.at("/default_generation_settings/n_ctx")),
-          positive(props.path("total_slots")));
+          positive(props.path("total_slots")),
+          ownPage(http, "/lora-adapters").has(0) ? adapter : null);
     }
     if (dialect == Dialect.VLLM || dialect == Dialect.SGLANG) {
+      List<JsonNode> models =
+          http.get(apiPath + "/models", LIMIT).json().path("data").valueStream().toList();
       JsonNode entry =
-          http.get(apiPath + "/models", LIMIT)
-              .json()
-              .path("data")
-              .valueStream()
+          models.stream()
               .filter(model -> id(model).equals(name))
               .findFirst()
               .orElseGet(Json::object);
-      return new Capacity(positive(entry.path("max_model_len")), BATCHING_ENGINES_STREAMS);
+
+      ObjectNode adapter =
+          models.stream()
+              .filter(
+                  model -> dialect == Dialect.VLLM && model.path("parent").asText().equals(name))
+              .findFirst()
+              .map(model -> Json.object().put("model", id(model)))
+              .orElse(null);
+      return new Capacity(positive(entry.path("max_model_len")), BATCHING_ENGINES_STREAMS, adapter);
     }
     return Capacity.UNKNOWN;
+  }
+
+  /** Empty behind a gateway that passes on only the OpenAI routes. */
+  private static JsonNode ownPage(Http http, String path) {
+    Http.Reply reply = http.get(path, LIMIT);
+    return reply.status() == 200 && (reply.text().startsWith("{") || reply.text().startsWith("["))
+        ? reply.json()
+        : Json.object();
   }
 
   private static @Nullable Integer positive(JsonNode number) {

@@ -8,10 +8,14 @@ import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.judge.BuildJudge;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.results.receipt.ReceiptRows;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
@@ -56,6 +60,23 @@ class ConsoleSummaryTest {
         .forEach(receipt::verdict);
 
     assertThat(ConsoleSummary.of(receipt.build(), Path.of("a"))).contains(": PASS\n", caveat);
+  }
+
+  @Test
+  void figuresOfACheckupAreToldApartByTheirPart() {
+    Cell cell = new Cell(Metric.DECODE, 32, 1);
+    TestReceipt receipt =
+        SampleReceipts.pass()
+            .series(Series.of(cell.in("short answers"), List.of(90.0)))
+            .series(Series.of(cell.in("the chat route"), List.of(40.0)))
+            .verdict(Verdict.of(Outcome.REGRESSION, "check-up", "slower"))
+            .build();
+
+    assertThat(ConsoleSummary.of(receipt, Path.of("a")))
+        .contains("decode (short answers)", "decode (the chat route)");
+    assertThat(ReceiptRows.of(receipt.series()))
+        .map(ResultFile.Row::label)
+        .contains("median (short answers)", "median (the chat route)");
   }
 
   @Test

@@ -53,11 +53,12 @@ class CheckupCoverageTest {
   void whatIsPlainlyBeyondAServerIsNamed() {
     server.tokensPerSecond = 400;
 
-    TestReceipt receipt = run("alone", "short structured idle").passed().receipt();
+    TestReceipt receipt = run("alone", "short structured options idle").passed().receipt();
 
     assertThat(receipt.warnings())
         .contains(
             "Not covered: structured output, since the request demands JSON, but the answer is none, so the server ignores that field",
+            "Not covered: probabilities and penalties, since the answer has no probabilities",
             "Not covered: an idle server, since an attached server's process is out of reach");
     assertThat(receipt.series())
         .extracting(series -> series.cell().part())

@@ -1,8 +1,8 @@
 package dev.tokenband.internal.server.llama.gguf;
 
-import java.util.List;
 import dev.tokenband.internal.support.Disk;
 import java.nio.file.Path;
+import java.util.List;
 
 /** A LoRA adapter and a vision projector of random weights, for a dense embedded model. */
 public final class ModelAddOns {
@@ -33,7 +33,9 @@ public final class ModelAddOns {
     GgufWriter file = new GgufWriter();
     file.put(Metadata.ARCHITECTURE, MetadataValue.of("clip"));
     file.put("clip.projector_type", MetadataValue.of("mlp"));
-    file.put("clip.has_vision_encoder", new MetadataValue(ValueType.BOOL, false, 1, MetadataValue.allocate(1).put(0, (byte) 1)));
+    file.put(
+        "clip.has_vision_encoder",
+        new MetadataValue(ValueType.BOOL, false, 1, MetadataValue.allocate(1).put(0, (byte) 1)));
     file.put("clip.vision.image_size", MetadataValue.of(IMAGE_SIZE));
     file.put("clip.vision.patch_size", MetadataValue.of(PATCH_SIZE));
     file.put("clip.vision.embedding_length", MetadataValue.of(VISION_WIDTH));
