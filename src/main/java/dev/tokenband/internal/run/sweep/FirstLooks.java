@@ -10,16 +10,26 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.statistics.descriptive.StandardDeviation;
+import org.apache.commons.statistics.descriptive.Variance;
 
 /**
  * What single starts say about candidates, where loads are too dear to compare every one of them.
  */
 final class FirstLooks {
+  private static final int MOST_LOOKS = 3;
+  private static final double STANDARD_ERRORS = 2;
+
   private final Metric metric;
-  // For each set of flags, the logarithm of its cost at each look. Controls add to the incumbent's.
-  private final Map<List<String>, List<Double>> costs = new HashMap<>();
+  // Controls add to the incumbent's.
+  private final Map<List<String>, List<Trial>> looks = new HashMap<>();
   private double quickestLoadSeconds = Double.POSITIVE_INFINITY;
+
+  /** What a candidate is worth after its looks so far. */
+  enum Worth {
+    NOTHING,
+    ANOTHER_LOOK,
+    A_COMPARISON
+  }
 
   FirstLooks(Metric metric) {
     this.metric = metric;
@@ -28,13 +38,13 @@ final class FirstLooks {
   void add(List<String> flags, Trial trial) {
     if (!trial.samples().isEmpty()) {
       quickestLoadSeconds = Math.min(quickestLoadSeconds, trial.loadSeconds());
-      costs.computeIfAbsent(flags, key -> new ArrayList<>()).add(cost(trial));
+      looks.computeIfAbsent(flags, key -> new ArrayList<>()).add(trial);
     }
   }
 
   /** For a sweep that starts over on a faster machine. */
   void forget() {
-    costs.clear();
+    looks.clear();
   }
 
   boolean loadsAreDear() {
@@ -45,30 +55,79 @@ final class FirstLooks {
     return PairedCosts.logRatio(metric, PairedCosts.mean(metric, trial.samples()), 1);
   }
 
-  /** How much faster it looked than those flags usually do, as a fraction. */
-  double gain(Trial trial, List<String> rivalFlags) {
-    return Math.expm1(Samples.median(requireNonNull(costs.get(rivalFlags))) - cost(trial));
+  /** How much faster those flags looked than their rival usually does, as a fraction. */
+  double gain(List<String> flags, List<String> rival) {
+    return Math.expm1(Samples.median(costs(rival)) - Samples.median(costs(flags)));
   }
 
   /**
-   * Whether a comparison could find a gain worth having. The more that starts scatter, the more
-   * candidates get one.
+   * A look takes one load and a comparison at least five, so a doubtful candidate gets more looks
+   * first.
    */
-  boolean isPromising(Trial trial, List<String> rivalFlags) {
-    double worthHaving = CandidateComparisons.DETECT;
-    double ownSpread =
-        spread(
-            trial.samples().stream().map(value -> PairedCosts.logRatio(metric, value, 1)).toList());
-    double scatter =
-        costs.values().stream().mapToDouble(FirstLooks::spread).reduce(ownSpread, Math::max);
-    return trial.disturbance() != null
-        || gain(trial, rivalFlags)
-            >= Math.min(worthHaving / 2, worthHaving - 2 * Math.sqrt(2) * scatter);
+  Worth worth(List<String> flags, List<String> rival) {
+    double wanted = CandidateComparisons.DETECT;
+    double gain = gain(flags, rival);
+    double margin =
+        STANDARD_ERRORS
+            * scatter(flags)
+            * Math.sqrt(1.0 / costs(flags).size() + 1.0 / costs(rival).size());
+    if (!undisturbed(flags).isEmpty() && gain < Math.min(wanted / 2, wanted - margin)) {
+      return Worth.NOTHING;
+    }
+    return gain >= Math.max(wanted / 2, margin) || all(flags).size() >= MOST_LOOKS
+        ? Worth.A_COMPARISON
+        : Worth.ANOTHER_LOOK;
   }
 
-  private static double spread(List<Double> values) {
+  /**
+   * How far starts of the same flags lie apart: at least as far as this candidate's runs explain.
+   */
+  private double scatter(List<String> flags) {
+    double pooled =
+        looks.keySet().stream()
+                .map(this::costs)
+                .mapToDouble(group -> variance(group) * (group.size() - 1))
+                .sum()
+            / Math.max(1, repeats());
+    double ofRuns =
+        usable(flags).stream()
+            .mapToDouble(
+                look ->
+                    variance(
+                            look.samples().stream()
+                                .map(value -> PairedCosts.logRatio(metric, value, 1))
+                                .toList())
+                        / look.samples().size())
+            .average()
+            .orElseThrow();
+    return Math.sqrt(Math.max(pooled, ofRuns));
+  }
+
+  private int repeats() {
+    return looks.keySet().stream().mapToInt(flags -> usable(flags).size() - 1).sum();
+  }
+
+  /** As logarithms. */
+  private List<Double> costs(List<String> flags) {
+    return usable(flags).stream().map(this::cost).toList();
+  }
+
+  private List<Trial> usable(List<String> flags) {
+    List<Trial> quiet = undisturbed(flags);
+    return quiet.isEmpty() ? all(flags) : quiet;
+  }
+
+  private List<Trial> undisturbed(List<String> flags) {
+    return all(flags).stream().filter(look -> look.disturbance() == null).toList();
+  }
+
+  private List<Trial> all(List<String> flags) {
+    return requireNonNull(looks.get(flags));
+  }
+
+  private static double variance(List<Double> values) {
     return values.size() < 2
         ? 0
-        : StandardDeviation.of(values.stream().mapToDouble(x -> x).toArray()).getAsDouble();
+        : Variance.of(values.stream().mapToDouble(x -> x).toArray()).getAsDouble();
   }
 }

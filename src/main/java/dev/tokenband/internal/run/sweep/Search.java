@@ -165,12 +165,14 @@ public final class Search {
   }
 
   /** The most promising of a stage is compared even where the budget has ended. */
-  private void challenge(RowResult contender, double seconds, boolean mostPromising) {
+  private void challenge(RowResult looked, double seconds, boolean mostPromising) {
     Incumbent rival = rival();
-    Decision decision =
-        settledByALook(contender.flagSet(), contender.trial(), rival, true)
-            .or(() -> unpromising(contender.trial(), requireNonNull(rival)))
-            .orElse(null);
+    RowResult contender = looked;
+    Decision decision = settledByALook(looked.flagSet(), looked.trial(), rival, true).orElse(null);
+    if (decision == null && looks.loadsAreDear()) {
+      contender = lookWhileInDoubt(looked, requireNonNull(rival));
+      decision = unpromising(contender.flagSet(), rival).orElse(null);
+    }
     if (decision == null && seconds <= 0 && !mostPromising) {
       untried.add(rows.shown(contender.flagSet().change()));
       decision = new Decision(RowStatus.MEASURED, "the budget ended before its comparison", null);
@@ -187,17 +189,37 @@ public final class Search {
     }
   }
 
-  private Optional<Decision> unpromising(Trial trial, Incumbent rival) {
-    if (!looks.loadsAreDear() || looks.isPromising(trial, rival.flagSet().flags())) {
+  /**
+   * No control follows these looks, so one that a control would balk at is left to the comparison.
+   */
+  private RowResult lookWhileInDoubt(RowResult contender, Incumbent rival) {
+    List<String> flags = contender.flagSet().flags();
+    Trial latest = contender.trial();
+    while (rows.secondsLeft() > 0
+        && looks.worth(flags, rival.flagSet().flags()) == FirstLooks.Worth.ANOTHER_LOOK) {
+      controls.letMemorySettle();
+      Trial trial = runner.measure(contender.row(), flags, value -> false);
+      rows.spend(trial.seconds());
+      if (rival.level().changeIn(trial).isPresent()) {
+        break;
+      }
+      looks.add(flags, trial);
+      latest = trial;
+    }
+    return new RowResult(contender.row(), contender.flagSet(), latest, contender.status(), null);
+  }
+
+  private Optional<Decision> unpromising(FlagSet candidate, Incumbent rival) {
+    if (looks.worth(candidate.flags(), rival.flagSet().flags()) != FirstLooks.Worth.NOTHING) {
       return Optional.empty();
     }
-    double gain = looks.gain(trial, rival.flagSet().flags());
+    double gain = looks.gain(candidate.flags(), rival.flagSet().flags());
     return Decision.of(
         gain < -CandidateComparisons.DETECT / 2 ? RowStatus.DROPPED : RowStatus.TIED,
         CandidateComparison.signed(gain)
             + " against row "
             + rival.row()
-            + " at its first look, too little for a comparison");
+            + " in single starts, too little for a comparison");
   }
 
   /**

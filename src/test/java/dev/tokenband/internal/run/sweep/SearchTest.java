@@ -12,6 +12,9 @@ import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Words;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +74,37 @@ class SearchTest {
         .as("the start, eight looks, three controls of them and one of the comparison")
         .hasSize(13);
     assertThat(outcomes(result)).contains("-t 4 dropped", "-b 64 tied");
+  }
+
+  /** Twelve candidates in three stages, on starts that scatter. */
+  @ParameterizedTest
+  @CsvSource({"0.005, 104", "0.01, 104", "0.02, 108"})
+  void looksSeldomLoseAGainWorthHaving(double scatter, double best) {
+    Random luck = new Random(1);
+    int found = 0;
+
+    for (int run = 0; run < 400; run++) {
+      String faster = "-c " + (10 + run % 12);
+      SimulatedTrials lab = new SimulatedTrials(speeds(faster, best));
+      lab.loadS = 20;
+      lab.luck = () -> Math.exp(scatter * luck.nextGaussian());
+      lab.sweep(
+          "-t 2", "-c 10|-c 11|-c 12|-c 13", "-c 14|-c 15|-c 16|-c 17", "-c 18|-c 19|-c 20|-c 21");
+      found += lab.duels.stream().anyMatch(flags -> flags.contains(faster)) ? 1 : 0;
+    }
+
+    assertThat(found).isGreaterThanOrEqualTo(360);
+  }
+
+  @Test
+  void aCandidateThatWasOnlyLuckyCostsOneMoreLookAndNoComparison() {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    lab.loadS = 20;
+    Iterator<Double> luck = List.of(1.0, 1.01, 0.985, 0.98).iterator();
+    lab.luck = luck::next;
+
+    assertThat(outcomes(lab.sweep("-t 2", "-t 4"))).containsExactly("start measured", "-t 4 tied");
+    assertThat(lab.starts).containsExactly("-t 2", "-t 4", "-t 2", "-t 4");
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoublePredicate;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
@@ -37,6 +38,9 @@ final class SimulatedTrials implements TrialRunner {
   Supplier<FreeMemory> memory = () -> new FreeMemory(30_000, Map.of(0, 400L));
   Function<String, @Nullable Verdict> miss = flags -> null;
   @Nullable String disturbance;
+
+  /** The factor on the speed of a single start. */
+  DoubleSupplier luck = () -> 1;
 
   SimulatedTrials(ToDoubleFunction<String> speed) {
     this.speed = speed;
@@ -80,7 +84,7 @@ final class SimulatedTrials implements TrialRunner {
     String line = String.join(" ", flags);
     starts.add(line);
     nowS += trialS;
-    double rate = speed.applyAsDouble(line);
+    double rate = speed.applyAsDouble(line) * luck.getAsDouble();
     if (rate == 0) {
       return Trial.failed("out of memory", trialS);
     }
