@@ -48,6 +48,9 @@ class TrainedModelSuite {
   @Checkup
   @Workload(repeats = 1)
   void hasAProfile(Receipt receipt) {
-    assertThat(receipt.warnings()).noneMatch(warning -> warning.startsWith("Not covered"));
+    assertThat(receipt.warnings())
+        .filteredOn(warning -> warning.startsWith("Not covered"))
+        .as("many chat templates drop tools")
+        .allMatch(warning -> warning.contains("with tools"));
   }
 }

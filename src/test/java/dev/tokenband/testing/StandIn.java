@@ -1,11 +1,11 @@
 package dev.tokenband.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.support.Json;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Queue;
@@ -63,6 +63,10 @@ public final class StandIn implements AutoCloseable {
   public volatile int reportedQueue;
   public volatile String key = "";
   public volatile String answeringModel = MODEL;
+
+  /** The name of a LoRA adapter that it lists as vLLM does, or null. */
+  public volatile String adapter;
+
   public volatile Semaphore slots = new Semaphore(Integer.MAX_VALUE);
 
   /** Answers completions in its place, while it is set. */
@@ -107,7 +111,12 @@ public final class StandIn implements AutoCloseable {
       call.reply(401, Json.line(Map.of("error", "Unauthorized: " + call.header("Authorization"))));
     } else if (call.path().equals("/v1/models")) {
       String owner = isEngine() ? kind.name().toLowerCase(Locale.ROOT) : "library";
-      call.reply(200, Json.line(Map.of("data", List.of(Map.of("id", MODEL, "owned_by", owner)))));
+      ObjectNode list = Json.object();
+      list.withArray("data").addObject().put("id", MODEL).put("owned_by", owner);
+      if (adapter != null) {
+        list.withArray("data").addObject().put("id", adapter).put("parent", MODEL);
+      }
+      call.reply(200, Json.line(list));
     } else if (call.path().equals("/tokenize") && isEngine()) {
       int count =
           words(call.json().path("prompt").asText())

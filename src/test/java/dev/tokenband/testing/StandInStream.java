@@ -109,7 +109,9 @@ final class StandInStream {
             "data: {\"id\":\"cmpl-1\",\"object\":\""
                 + (chat ? "chat.completion.chunk" : "text_completion")
                 + "\",\"created\":1700000000,\"model\":\""
-                + server.answeringModel
+                + (call.json().path("model").asText().equals(server.adapter)
+                    ? server.adapter
+                    : server.answeringModel)
                 + "\",\"choices\":["
                 + choice
                 + "],\"usage\":"

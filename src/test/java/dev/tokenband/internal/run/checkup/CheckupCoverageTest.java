@@ -24,7 +24,7 @@ class CheckupCoverageTest {
   private final StandIn server = new StandIn(StandIn.Kind.VLLM);
   private final StandIn reference = new StandIn(StandIn.Kind.VLLM);
 
-  @OpenAiServer(url = "${url}")
+  @OpenAiServer(url = "${url}", model = StandIn.MODEL)
   @Checkup(only = "${only}")
   static class Suite {
     @Test
@@ -64,6 +64,21 @@ class CheckupCoverageTest {
         .extracting(series -> series.cell().part())
         .containsOnly("short answers");
     assertThat(run("alone", "idle").error()).startsWith("VOID check-up: no part can be measured");
+  }
+
+  @Test
+  void anAdapterIsAskedForByItsNameAndMustNotGetLost() {
+    server.tokensPerSecond = 400;
+    reference.tokensPerSecond = 400;
+    server.adapter = "sql";
+    assertThat(run("alone", "adapter").passed().receipt().series())
+        .extracting(series -> series.cell().part())
+        .containsOnly("an adapter");
+
+    server.adapter = null;
+    reference.adapter = "sql";
+    assertThat(run("compared", "adapter").failure())
+        .startsWith("REGRESSION check-up: an adapter works on ");
   }
 
   @Test
