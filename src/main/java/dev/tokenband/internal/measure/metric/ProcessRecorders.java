@@ -45,7 +45,7 @@ public final class ProcessRecorders {
           new EnergyRecorder(span.meterEnergy(), server.setup().facts().placement()));
     }
     recorders.keySet().retainAll(wanted);
-    if (server.process().isEmpty()) {
+    if (!recorders.isEmpty() && server.process().isEmpty()) {
       String why = "it needs a server that the test starts, and this one was attached to";
       recorders.replaceAll((metric, recorder) -> usage -> Optional.of(Distribution.absent(why)));
     }

@@ -8,6 +8,7 @@ import dev.tokenband.OpenAiServer;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.testing.Gate;
+import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.StandIn;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What becomes of a part that a server does not do. No real server here can be made to fail so. */
+@NeedsServer
 class CheckupCoverageTest {
   @TempDir Path output;
 
