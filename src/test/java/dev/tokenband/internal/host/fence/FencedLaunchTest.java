@@ -37,6 +37,16 @@ class FencedLaunchTest {
       ServerProcess server = Scripts.start(launch, folder, Scripts.UNRULY);
       ServerProcess neighbour = Scripts.start(other, folder.resolve("other"), "exec sleep 300");
       List<Long> pids = Scripts.awaitPids(folder, 4);
+      // A process shows no environment, and so no marker, while it changes its program.
+      Scripts.await(
+          () ->
+              pids.stream()
+                      .filter(
+                          pid ->
+                              KernelFiles.read(KernelFiles.proc(pid, "cmdline"))
+                                  .startsWith("sleep"))
+                      .count()
+                  == 3);
       assertThat(server.pids())
           .startsWith(server.pid())
           .containsAll(pids)
