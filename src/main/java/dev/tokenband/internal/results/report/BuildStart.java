@@ -1,6 +1,7 @@
 package dev.tokenband.internal.results.report;
 
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -17,8 +18,17 @@ final class BuildStart {
     Instant jvmStart = Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime());
     boolean forked = SUREFIRE_FORK.matcher(System.getProperty("sun.java.command", "")).find();
     return (forked ? mavenStart() : Optional.<Instant>empty())
+        .map(start -> start.plus(clockError(jvmStart)))
         .filter(jvmStart::isAfter)
         .orElse(jvmStart);
+  }
+
+  /**
+   * Linux dates a process up to a second too early, where the last build's last receipt may lie.
+   */
+  private static Duration clockError(Instant jvmStart) {
+    return Duration.between(
+        ProcessHandle.current().info().startInstant().orElse(jvmStart), jvmStart);
   }
 
   /**
