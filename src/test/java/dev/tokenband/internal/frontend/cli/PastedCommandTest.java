@@ -53,7 +53,7 @@ class PastedCommandTest {
         paste(
             """
         sudo docker run -d --name llm --restart=always --runtime nvidia --gpus all \\
-          -v /data/hf:/root/.cache/huggingface --env "HF_TOKEN=hf_12345" -e NCCL_DEBUG -p 8000:8000 --ipc=host \\
+          -v /data/hf:/cache/huggingface --env "HF_TOKEN=hf_12345" -e NCCL_DEBUG -p 8000:8000 --ipc=host \\
           vllm/vllm-openai:v0.32.0 --model Qwen/Qwen3-0.6B
         """);
 
@@ -64,7 +64,7 @@ class PastedCommandTest {
             Map.of(
                 "image", "vllm/vllm-openai:v0.32.0",
                 "containerArgs",
-                    "--runtime nvidia --gpus all -v /data/hf:/root/.cache/huggingface -e NCCL_DEBUG --ipc=host",
+                    "--runtime nvidia --gpus all -v /data/hf:/cache/huggingface -e NCCL_DEBUG --ipc=host",
                 "args", "--model Qwen/Qwen3-0.6B --host 0.0.0.0 --port '{port}'"));
   }
 
