@@ -45,7 +45,7 @@ record ChatQuestion(int context, int longestAnswer, Function<InferenceClient, Ob
 
   @Override
   public Script script(InferenceClient client, ScriptId id) {
-    String question = client.mark(id.serial()) + " " + client.passage(context, id.serial());
+    String question = client.freshPassage(context, id.serial());
     return Script.of(
         new ChatHistory()
             .ask(List.of(Prompt.message("user", question)), context, longestAnswer)

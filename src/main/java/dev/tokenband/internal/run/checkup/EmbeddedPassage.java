@@ -16,7 +16,7 @@ record EmbeddedPassage(int context) implements Scenario {
 
   @Override
   public Script script(InferenceClient client, ScriptId id) {
-    String text = client.mark(id.serial()) + " " + client.passage(context, id.serial());
+    String text = client.freshPassage(context, id.serial());
     return Script.of(
         Request.asDeployed(Prompt.ofText(text, context), longestAnswer(), Request.Reuse.NONE));
   }

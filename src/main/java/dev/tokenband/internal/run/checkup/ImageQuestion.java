@@ -32,18 +32,15 @@ record ImageQuestion(int context) implements Scenario {
 
   @Override
   public Script script(InferenceClient client, ScriptId id) {
-    String mark = client.mark(id.serial());
+
     ObjectNode message = Json.object().put("role", "user");
     ArrayNode content = message.putArray("content");
-    content
-        .addObject()
-        .put("type", "text")
-        .put("text", mark + " " + client.passage(context, id.serial()));
+    content.addObject().put("type", "text").put("text", client.freshPassage(context, id.serial()));
     content
         .addObject()
         .put("type", "image_url")
         .putObject("image_url")
-        .put("url", stripes(mark.hashCode()));
+        .put("url", stripes(client.mark(id.serial()).hashCode()));
     return Script.of(new ChatHistory().ask(List.of(message), context, longestAnswer()));
   }
 

@@ -43,6 +43,11 @@ public interface InferenceClient {
     return String.valueOf(serial);
   }
 
+  /** A passage that opens with the serial's mark, so that no cache holds it. */
+  default String freshPassage(int tokens, int serial) {
+    return mark(serial) + " " + passage(tokens, serial);
+  }
+
   /** The checks that need no request, for an answer that ends while other streams run. */
   default Verification checkUnderLoad(Request request, Response response) {
     return new Verification(
