@@ -4,6 +4,12 @@ import static dev.tokenband.released.ReleasedFiles.OUTPUT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.Arrivals;
+import dev.tokenband.Context;
+import dev.tokenband.ExpectNoSlowerThan;
+import dev.tokenband.LlamaServer;
+import dev.tokenband.Metric;
+import dev.tokenband.Workload;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
@@ -17,6 +23,21 @@ import org.junit.jupiter.api.io.TempDir;
 @NeedsServer
 class ReleasedRowsTest {
   @TempDir Path folder;
+
+  /** As in the kept files, whose 16 tokens arrive all at once on a fast machine. */
+  @LlamaServer(model = "synthetic:dense,width=64,layers=1", args = "-t 1")
+  static class LongerAnswers {
+    @Test
+    @Context(32)
+    @Workload(tokens = 256)
+    @Arrivals(value = 5, windowSeconds = 1)
+    @ExpectNoSlowerThan(
+        args = "-t 1 --poll 0",
+        metrics = Metric.TTFT_MS,
+        detect = 0.9,
+        budgetSeconds = 1)
+    void comparedArrivals() {}
+  }
 
   @Test
   void rawRowsAndTelemetryKeepTheirKeys() throws IOException {
@@ -37,7 +58,7 @@ class ReleasedRowsTest {
 
   @Test
   void pairsUnderArrivalsKeepTheirKeys() throws IOException {
-    Gate.Result run = new Gate(SecondFormatsSuite.class, folder).run("comparedArrivals");
+    Gate.Result run = new Gate(LongerAnswers.class, folder).run("comparedArrivals");
 
     assertKeepsKeys(
         run, ReleasedFiles.SECOND.resolve("output/comparedArrivals"), "comparison-pairs.jsonl");
