@@ -26,9 +26,9 @@
     <lint.main>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.tokenband</lint.main>
     <lint.tests>-Xplugin:ErrorProne -Xep:NullAway:OFF</lint.tests>
     <!-- `mvn test` leaves these tags to `mvn verify`. Every gated test has the tag tokenband. -->
-    <verify.tags>server | tokenband | slow | compat | zoo</verify.tags>
-    <!-- These need what ci/install-servers provides: more servers, and for zoo a C compiler. -->
-    <excluded.tags>compat | zoo</excluded.tags>
+    <verify.tags>server | tokenband | slow | compat | zoo | trained</verify.tags>
+    <!-- These need what ci/install-servers provides: more servers, a C compiler and a trained model. -->
+    <excluded.tags>compat | zoo | trained</excluded.tags>
     <!-- Profiles that choose their own tests run them in one tier, and change these five. -->
     <quick.excluded.tags>${verify.tags}</quick.excluded.tags>
     <quick.forks>2</quick.forks>

@@ -185,6 +185,11 @@ public final class Options {
     OfExpectBaseline metrics(Metric... metrics);
   }
 
+  /** The attributes of {@link ExpectSameAnswers}. */
+  public interface OfExpectSameAnswers {
+    OfExpectSameAnswers maxDivergence(double divergence);
+  }
+
   /** The attributes of {@link ExpectBuildArch}. */
   public interface OfExpectBuildArch {
     OfExpectBuildArch value(String archs);

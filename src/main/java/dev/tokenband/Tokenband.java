@@ -132,6 +132,11 @@ public final class Tokenband {
     return with(ExpectBaseline.class, Options.OfExpectBaseline.class, options);
   }
 
+  /** As {@link ExpectSameAnswers}. */
+  public Tokenband expectSameAnswers(Consumer<Options.OfExpectSameAnswers> options) {
+    return with(ExpectSameAnswers.class, Options.OfExpectSameAnswers.class, options);
+  }
+
   /** As {@link ExpectBuildArch}. */
   public Tokenband expectBuildArch(Consumer<Options.OfExpectBuildArch> options) {
     return with(ExpectBuildArch.class, Options.OfExpectBuildArch.class, options);

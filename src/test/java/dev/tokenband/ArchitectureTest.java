@@ -57,6 +57,7 @@ class ArchitectureTest {
           "results.report",
           "run.check",
           "run.threshold",
+          "run.answers",
           "run.baseline",
           "run.compare",
           "run.sweep",

@@ -253,7 +253,8 @@ public final class ReceiptBuilder {
         sweep,
         arguments == null ? null : "[" + invocation + "] " + String.join(", ", arguments),
         arguments,
-        work);
+        work,
+        null);
   }
 
   public ReceiptBuilder setup(Setup server) {

@@ -10,6 +10,7 @@ import dev.tokenband.internal.core.plan.Expectations;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.core.result.Load;
@@ -70,6 +71,7 @@ final class ReceiptRecorder implements SampleLog {
   private int windowsOfDoubtfulIdentity;
   private @Nullable Comparison comparison;
   private @Nullable SweepRecord sweep;
+  private @Nullable AnswerRecord answers;
 
   private final TestIdentity identity;
   private final @Nullable TestPlan plan;
@@ -184,6 +186,7 @@ final class ReceiptRecorder implements SampleLog {
     findings.fences().forEach(fences::add);
     comparison = findings.comparison() == null ? comparison : findings.comparison();
     sweep = findings.sweep() == null ? sweep : findings.sweep();
+    answers = findings.answers() == null ? answers : findings.answers();
   }
 
   /** The result of waiting for a quiet machine: why it stayed busy, or empty. */
@@ -272,7 +275,8 @@ final class ReceiptRecorder implements SampleLog {
         sweep,
         identity.displayName(),
         identity.arguments(),
-        plan == null ? null : plan.work());
+        plan == null ? null : plan.work(),
+        answers);
   }
 
   private String defaultLabel() {

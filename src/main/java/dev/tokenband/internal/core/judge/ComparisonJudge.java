@@ -12,7 +12,6 @@ import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 
 /** Words the findings of a paired comparison. */
 public final class ComparisonJudge {
@@ -75,15 +74,11 @@ public final class ComparisonJudge {
   }
 
   private Verdict pass(ComparedCell cell) {
-    List<String> warnings = new ArrayList<>();
-
-    if (comparison.differences().isEmpty()) {
-      warnings.add("Both sides of the comparison are identical: the same build, model and flags.");
-    } else {
-      differentOutput().ifPresent(warnings::add);
-    }
     Verdict pass = Verdict.of(Outcome.PASS, cell.subject(), change(cell));
-    return warnings.isEmpty() ? pass : pass.warnedBy(String.join(" ", warnings));
+    return comparison.differences().isEmpty()
+        ? pass.warnedBy(
+            "Both sides of the comparison are identical: the same build, model and flags.")
+        : pass;
   }
 
   /** How to get a verdict on the undecided cells. */
@@ -185,7 +180,7 @@ public final class ComparisonJudge {
     return lines;
   }
 
-  /** What differed between the set-ups, and between their answers. */
+  /** What differed between the set-ups. */
   public List<String> differences() {
     List<String> lines = new ArrayList<>();
     if (comparison.differences().isEmpty()) {
@@ -194,18 +189,6 @@ public final class ComparisonJudge {
       lines.add("What differed (reference -> under test), likeliest cause first:");
       comparison.differences().forEach(difference -> lines.add("  " + difference));
     }
-    differentOutput().ifPresent(lines::add);
     return lines;
-  }
-
-  private Optional<String> differentOutput() {
-    return Optional.ofNullable(comparison.firstDifferentToken())
-        .map(
-            token ->
-                "Greedy output differs from that of "
-                    + comparison.against()
-                    + " at token "
-                    + token
-                    + ".");
   }
 }

@@ -49,6 +49,11 @@ public record LlamaPlan(
   }
 
   @Override
+  public List<String> choices() {
+    return args;
+  }
+
+  @Override
   public LlamaPlan withArgs(List<String> flags) {
     return new LlamaPlan(binary, release, image, model, label, List.copyOf(flags), env, startup);
   }

@@ -4,6 +4,7 @@ import dev.tokenband.internal.support.Secrets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +25,10 @@ public record OpenAiPlan(
     implements ServerPlan {
   /** Stands for a free port. */
   public static final String PORT = "{port}";
+
+  /** A server's program, which may stand behind a wrapper such as taskset. */
+  private static final Pattern PROGRAM =
+      Pattern.compile("(.*[/\\\\])?(llama-server|vllm|sglang|ollama|python[\\d.]*)(\\.exe)?");
 
   public OpenAiPlan {
     // Refused at once, and not quoted: these parts often hold a key.
@@ -50,6 +55,14 @@ public record OpenAiPlan(
   /** The command with its arguments, or those of the image. */
   public List<String> words() {
     return Stream.concat(command.stream(), args.stream()).toList();
+  }
+
+  @Override
+  public List<String> choices() {
+    return Stream.concat(
+            command.stream().skip(1).filter(word -> !PROGRAM.matcher(word).matches()),
+            args.stream())
+        .toList();
   }
 
   @Override

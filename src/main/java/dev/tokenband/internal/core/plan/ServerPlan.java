@@ -2,6 +2,7 @@ package dev.tokenband.internal.core.plan;
 
 import dev.tokenband.internal.support.Secrets;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -41,6 +42,25 @@ public sealed interface ServerPlan permits LlamaPlan, OpenAiPlan {
 
   /** Whether each of its tests leaves a record for the registry. */
   boolean leavesRegistryRecord();
+
+  /** The words of its command line that the user chose, without those that name its build. */
+  List<String> choices();
+
+  /** Whether the two are known to differ in nothing but their builds. */
+  default boolean differsOnlyInBuild(ServerPlan other) {
+    return !attached()
+        && !other.attached()
+        && model().equals(other.model())
+        && choices().equals(other.choices())
+        && image().containerArgs().equals(other.image().containerArgs())
+        && chosenEnv().equals(other.chosenEnv());
+  }
+
+  private Map<String, String> chosenEnv() {
+    Map<String, String> chosen = new HashMap<>(env());
+    chosen.keySet().removeAll(List.of("PATH", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"));
+    return chosen;
+  }
 
   default boolean collidesWith(ServerPlan other) {
     return !fixedAddress().isEmpty() && fixedAddress().equals(other.fixedAddress());

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param against the reference in words, such as "release 8646"
  * @param mode the coarsest way in which the two sides took turns: one of the constants here
- * @param firstDifferentToken where greedy output first differed between the sides, from 1
+ * @param firstDifferentToken where greedy output first differed, from 1; only in receipts up to
+ *     0.2.0
  * @param differences what differed between the two set-ups, likeliest cause first
  * @param loads how often this run started a server, or tried to
  * @param resumedStarts the starts, of both sides together, that earlier runs had measured

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.tokenband.Metric;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,5 +42,25 @@ public record SweepRecord(
       List<Double> samples,
       @Nullable Double rssMib,
       @Nullable Double vramMib,
-      @Nullable String note) {}
+      @Nullable String note,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnswerCost answers) {
+
+    public Row(
+        int row,
+        int stage,
+        String role,
+        String label,
+        String flags,
+        String status,
+        @Nullable Double value,
+        List<Double> samples,
+        @Nullable Double rssMib,
+        @Nullable Double vramMib,
+        @Nullable String note) {
+      this(row, stage, role, label, flags, status, value, samples, rssMib, vramMib, note, null);
+    }
+  }
+
+  /** How far a row's answers are from those of the start. */
+  public record AnswerCost(double divergence, boolean beyondRounding) {}
 }

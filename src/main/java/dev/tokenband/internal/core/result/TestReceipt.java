@@ -62,7 +62,8 @@ public record TestReceipt(
     @Nullable SweepRecord sweep,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String displayName,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> arguments,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Work work) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Work work,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnswerRecord answers) {
 
   public static final int SCHEMA_VERSION = 2;
 

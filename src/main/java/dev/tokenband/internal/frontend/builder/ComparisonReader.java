@@ -3,6 +3,7 @@ package dev.tokenband.internal.frontend.builder;
 import dev.tokenband.ExpectFasterThan;
 import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.AnswerPlan;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
@@ -24,9 +25,15 @@ final class ComparisonReader {
   private final Placeholders placeholders;
   private final ServerPlan underTest;
   private final Traffic traffic;
+  private final AnswerPlan answers;
 
   ComparisonReader(
-      ServerReader servers, Placeholders placeholders, ServerPlan underTest, Traffic traffic) {
+      ServerReader servers,
+      Placeholders placeholders,
+      ServerPlan underTest,
+      Traffic traffic,
+      AnswerPlan answers) {
+    this.answers = answers;
     this.servers = servers;
     this.placeholders = placeholders;
     this.underTest = underTest;
@@ -74,7 +81,8 @@ final class ComparisonReader {
         ServerReader.or(String.join(" with ", words), "itself"),
         questions,
         budgetSeconds,
-        starts);
+        starts,
+        answers);
   }
 
   private static ComparisonPlan both(ComparisonPlan one, ComparisonPlan other) {
@@ -88,6 +96,7 @@ final class ComparisonReader {
         one.against(),
         one.questions(),
         Math.max(one.budgetSeconds(), other.budgetSeconds()),
-        Math.max(one.starts(), other.starts()));
+        Math.max(one.starts(), other.starts()),
+        one.answers());
   }
 }

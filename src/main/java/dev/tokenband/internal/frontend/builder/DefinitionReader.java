@@ -4,18 +4,23 @@ import dev.tokenband.Checkup;
 import dev.tokenband.ExpectBaseline;
 import dev.tokenband.ExpectBuildArch;
 import dev.tokenband.ExpectDraftHead;
+import dev.tokenband.ExpectFasterThan;
+import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.ExpectPlacement;
+import dev.tokenband.ExpectSameAnswers;
 import dev.tokenband.ExpectSetup;
 import dev.tokenband.Fenced;
 import dev.tokenband.Requests;
 import dev.tokenband.Stage;
 import dev.tokenband.Sweep;
+import dev.tokenband.internal.core.plan.AnswerPlan;
 import dev.tokenband.internal.core.plan.BaselinePlan;
 import dev.tokenband.internal.core.plan.BuildExpectation;
 import dev.tokenband.internal.core.plan.DraftExpectation;
 import dev.tokenband.internal.core.plan.Expectations;
 import dev.tokenband.internal.core.plan.FencePlan;
 import dev.tokenband.internal.core.plan.PlacementExpectation;
+import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.SweepPlan;
@@ -25,6 +30,7 @@ import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.FactExpectations;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.baseline.BaselineCheck;
+import dev.tokenband.internal.run.baseline.RecordedAnswersCheck;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.run.compare.ComparisonCheck;
@@ -44,6 +50,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Turns a declaration into a validated test. Nothing has started yet. */
 public final class DefinitionReader {
@@ -71,8 +78,9 @@ public final class DefinitionReader {
     Traffic traffic = trafficReader.read().askingFor(JudgedMetrics.namedIn(declared));
     FencePlan fences = declared.get(Fenced.class).map(this::fences).orElse(FencePlan.NONE);
     Optional<SweepPlan> sweep = declared.get(Sweep.class).map(this::sweep);
+    AnswerPlan answers = answers();
     Optional<ComparisonPlan> comparison =
-        new ComparisonReader(servers, placeholders, server, traffic).read(declared);
+        new ComparisonReader(servers, placeholders, server, traffic, answers).read(declared);
 
     JudgedMetrics.requireMeasurable(
         declared, traffic, comparison.map(plan -> plan.questions().keySet()).orElse(Set.of()));
@@ -87,7 +95,7 @@ public final class DefinitionReader {
         .flatMap(band -> BandReader.blindToStalls(band).stream())
         .forEach(warning -> checks.add(new WarningCheck(warning)));
     declared.get(Requests.class).ifPresent(file -> checks.add(new ReplayCheck()));
-    sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server)));
+    sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server, answers)));
     checks.add(new SetupCheck(expected));
     checks.add(new BandCheck(expected.bands(), traffic));
     if (traffic.countsGoodput()) {
@@ -108,6 +116,11 @@ public final class DefinitionReader {
                         baseline.orElse(null))),
             () -> comparison.map(ComparisonCheck::new).ifPresent(checks::add));
     baseline.ifPresent(checks::add);
+    if (answers.declared() && answers.comparesAnswers() && comparison.isEmpty()) {
+      baseline.ifPresent(
+          figures ->
+              checks.add(new RecordedAnswersCheck(figures.file(), answers, settings.record())));
+    }
 
     Secrets secrets =
         server
@@ -130,6 +143,20 @@ public final class DefinitionReader {
             expected,
             secrets);
     return new TestDefinition(plan, traffic, checks, measuresSeries);
+  }
+
+  private AnswerPlan answers() {
+    Optional<ExpectSameAnswers> expected = declared.get(ExpectSameAnswers.class);
+    Require.that(
+        expected.isEmpty()
+            || Stream.of(
+                    ExpectNoSlowerThan.class,
+                    ExpectFasterThan.class,
+                    Sweep.class,
+                    ExpectBaseline.class)
+                .anyMatch(declared::has),
+        "@ExpectSameAnswers has nothing to compare the answers with. Add @ExpectNoSlowerThan, @ExpectFasterThan, @Sweep or @ExpectBaseline.");
+    return expected.map(a -> new AnswerPlan(true, a.maxDivergence())).orElse(AnswerPlan.USUAL);
   }
 
   private Expectations expectations() {

@@ -139,6 +139,14 @@ final class CheckOptions {
   private double detect = Double.NaN;
 
   @Option(
+      names = "--max-divergence",
+      paramLabel = "LIMIT",
+      arity = "0..1",
+      fallbackValue = "NaN",
+      description = "How far the answers may differ. Alone, it allows only rounding.")
+  private @Nullable Double maxDivergence;
+
+  @Option(
       names = "--checkup",
       description = "Compare a standard set of work, and name the worst finding.")
   private boolean checkup;
@@ -262,6 +270,10 @@ final class CheckOptions {
             + " names parts of a check-up. Add --checkup, or remove it.");
     if (checkup) {
       builder.checkup(parts -> parts.skip(skip).only(only));
+    }
+    if (maxDivergence != null) {
+      double limit = maxDivergence;
+      builder.expectSameAnswers(answers -> answers.maxDivergence(limit));
     }
     if (streams.length > 0) {
       builder.concurrency(load -> load.value(streams));

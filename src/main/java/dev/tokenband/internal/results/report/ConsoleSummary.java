@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.judge.AnswerJudge;
 import dev.tokenband.internal.core.judge.BuildJudge;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Cell;
@@ -150,6 +151,9 @@ public final class ConsoleSummary {
       receipt.verdicts().stream()
           .filter(verdict -> verdict.band() == null && compared.contains(verdict.subject()))
           .forEach(verdict -> table.row("comparison", verdict.firstLine()));
+    }
+    if (receipt.answers() != null) {
+      table.row(AnswerJudge.SUBJECT, new AnswerJudge(receipt.answers()).summary());
     }
     receipt.series().stream()
         .filter(series -> isJudged(series.cell(), receipt))

@@ -2,6 +2,7 @@ package dev.tokenband.internal.results.report;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tokenband.internal.core.judge.AnswerJudge;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.ServerFacts;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,11 @@ record ReceiptCard(
     ServerFacts facts = receipt.setup() == null ? ServerFacts.UNKNOWN : receipt.setup().facts();
     List<String> warnings = new ArrayList<>(receipt.warnings());
     warnings.removeAll(sharedWarnings);
+    if (receipt.answers() != null
+        && test.verdicts().stream()
+            .noneMatch(verdict -> verdict.subject().equals(AnswerJudge.SUBJECT))) {
+      warnings.add("The answers were " + new AnswerJudge(receipt.answers()).summary() + ".");
+    }
     return new ReceiptCard(
         id,
         test,
@@ -65,6 +72,8 @@ record ReceiptCard(
         findings(test, warnings),
         bars,
         Stream.of(
+                Optional.ofNullable(receipt.sweep()).flatMap(SweepChart::againstDivergence).stream()
+                    .toList(),
                 RateCharts.of(receipt.series(), receipt.verdicts()),
                 TurnCharts.of(receipt.runs()),
                 SpeedCharts.of(receipt.series(), receipt.verdicts()))

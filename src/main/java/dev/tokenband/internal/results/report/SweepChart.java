@@ -1,16 +1,21 @@
 package dev.tokenband.internal.results.report;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.tokenband.internal.core.judge.AnswerJudge;
 import dev.tokenband.internal.core.result.SweepRecord;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Stream;
 
 /** The rows of a sweep by stage, each against the value that the sweep started from. */
 final class SweepChart {
   private static final int MOST_ROWS = 500;
+
+  /** Smaller divergences are drawn as 0. */
+  private static final int LEAST_POWER = -4;
 
   private SweepChart() {}
 
@@ -44,7 +49,7 @@ final class SweepChart {
               drawing,
               FigureText.number(row.value()),
               isVoid(row, sweep) ? "void" : row.status(),
-              requireNonNullElse(row.note(), "")));
+              note(row)));
       group = group(row);
     }
     return new BarChart(
@@ -52,6 +57,58 @@ final class SweepChart {
         caption(sweep, start.isPresent()),
         rows,
         BarChart.axis(scale, AxisScale::label));
+  }
+
+  /** What each candidate's speed costs in answers. Empty where none costs anything. */
+  static Optional<LineChart.Figure> againstDivergence(SweepRecord sweep) {
+    List<SweepRecord.Row> shown =
+        sweep.rows().stream()
+            .filter(
+                row ->
+                    row.role().equals("start")
+                        || (row.role().equals("candidate") && row.answers() != null))
+            .filter(row -> row.value() != null && !isVoid(row, sweep))
+            .limit(MOST_ROWS)
+            .toList();
+    if (shown.stream().allMatch(row -> powerOfTen(row) == LEAST_POWER)) {
+      return Optional.empty();
+    }
+    int highest =
+        (int) Math.ceil(shown.stream().mapToDouble(SweepChart::powerOfTen).max().orElseThrow());
+    LineChart chart =
+        new LineChart(
+            sweep.metric().label() + " by divergence of the answers", sweep.metric().unit());
+    DoubleUnaryOperator x = power -> 4 + 92 * AxisScale.share(power, LEAST_POWER, highest);
+    for (int power = LEAST_POWER; power <= highest; power++) {
+      chart.tick(
+          x.applyAsDouble(power),
+          power == LEAST_POWER ? "0" : AnswerJudge.number(Math.pow(10, power)));
+    }
+    for (SweepRecord.Row row : shown) {
+      double at = x.applyAsDouble(powerOfTen(row));
+      String kind =
+          row.answers() == null
+              ? "the start"
+              : row.answers().beyondRounding() ? "changes the answers" : "rounding only";
+      chart.add(
+          kind, new LineChart.Point(at, row.value(), "row " + row.row() + ": " + row.label()));
+      chart.add(kind, new LineChart.Point(at, null, ""));
+    }
+    return chart.figure();
+  }
+
+  private static double powerOfTen(SweepRecord.Row row) {
+    return row.answers() == null
+        ? LEAST_POWER
+        : Math.max(LEAST_POWER, Math.log10(row.answers().divergence()));
+  }
+
+  private static String note(SweepRecord.Row row) {
+    return Stream.concat(
+            Stream.ofNullable(row.answers())
+                .map(cost -> "divergence " + AnswerJudge.number(cost.divergence())),
+            Stream.ofNullable(row.note()))
+        .collect(joining("; "));
   }
 
   private static String group(SweepRecord.Row row) {

@@ -18,6 +18,7 @@ import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.UserPaths;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -34,6 +35,10 @@ public final class BaselineCheck implements Check {
   public BaselineCheck(BaselinePlan plan, Settings settings) {
     this.plan = plan;
     asksToRecord = settings.record();
+  }
+
+  public Path file() {
+    return plan.file();
   }
 
   @Override
@@ -117,7 +122,7 @@ public final class BaselineCheck implements Check {
                 .warnedBy("The baseline was recorded, not judged.")));
   }
 
-  private static KeyMigration key(CheckContext test) {
+  static KeyMigration key(CheckContext test) {
     TestReceipt receipt = test.receipt();
     BaselineKey key =
         BaselineKey.of(

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.run.check;
 
 import dev.tokenband.internal.core.plan.ServerPlan;
+import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.FenceReport;
 import dev.tokenband.internal.core.result.SweepRecord;
@@ -20,28 +21,33 @@ public record Findings(
     List<FenceReport> fences,
     @Nullable Comparison comparison,
     @Nullable SweepRecord sweep,
+    @Nullable AnswerRecord answers,
     @Nullable ServerPlan nextServer) {
   public static final Findings NONE = of(List.of());
 
   public static Findings warning(String text) {
-    return new Findings(List.of(), List.of(text), List.of(), null, null, null);
+    return NONE.warnedBy(List.of(text));
   }
 
   public static Findings of(List<Verdict> verdicts) {
-    return new Findings(verdicts, List.of(), List.of(), null, null, null);
+    return new Findings(verdicts, List.of(), List.of(), null, null, null, null);
   }
 
   public static Findings of(
       Comparison comparison, List<String> warnings, List<FenceReport> fences) {
-    return new Findings(List.of(), warnings, fences, comparison, null, null);
+    return new Findings(List.of(), warnings, fences, comparison, null, null, null);
   }
 
   public static Findings of(
       SweepRecord sweep, List<Verdict> verdicts, @Nullable ServerPlan winner) {
-    return new Findings(verdicts, List.of(), List.of(), null, sweep, winner);
+    return new Findings(verdicts, List.of(), List.of(), null, sweep, null, winner);
   }
 
   public Findings warnedBy(List<String> texts) {
-    return new Findings(verdicts, texts, fences, comparison, sweep, nextServer);
+    return new Findings(verdicts, texts, fences, comparison, sweep, answers, nextServer);
+  }
+
+  public Findings with(@Nullable AnswerRecord found) {
+    return new Findings(verdicts, warnings, fences, comparison, sweep, found, nextServer);
   }
 }

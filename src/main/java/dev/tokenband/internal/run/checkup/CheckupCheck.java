@@ -96,11 +96,9 @@ public final class CheckupCheck implements Check {
             plan.experiments(),
             plan.questions(detect),
             server -> surveyReference(test, server, found));
-    verdicts = List.of(new CheckupDiagnosis(scope, plan, result).verdict());
-    return Findings.of(
-        result.comparison(),
-        Stream.concat(result.warnings().stream(), plan.warnings().stream()).toList(),
-        run.fences());
+    verdicts =
+        run.besideAnswers(result, List.of(new CheckupDiagnosis(scope, plan, result).verdict()));
+    return run.findings(result, plan.warnings());
   }
 
   private void surveyReference(CheckContext test, ServerHandle server, ServerSurvey own) {
@@ -127,7 +125,9 @@ public final class CheckupCheck implements Check {
 
   @Override
   public Findings judge(CheckContext test, boolean methodPassed) {
-    verdicts.stream().filter(Verdict::passed).forEach(pass -> test.progress().say(pass.message()));
+    verdicts.stream()
+        .filter(each -> each.passed() && each.subject().equals(CheckupDiagnosis.SUBJECT))
+        .forEach(pass -> test.progress().say(pass.message()));
     Findings profiled = profile.judge(test, methodPassed);
     return Findings.of(Stream.concat(verdicts.stream(), profiled.verdicts().stream()).toList());
   }

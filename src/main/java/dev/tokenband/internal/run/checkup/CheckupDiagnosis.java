@@ -55,7 +55,7 @@ final class CheckupDiagnosis {
             .filter(cell -> !cell.standing().perStart().isEmpty())
             .collect(toMap(CheckupDiagnosis::figureOf, ComparedCell::logRatio, Math::max));
     String cause =
-        WiderCause.of(figureOf(worst), worst.logRatio(), losses)
+        WiderCause.of(figureOf(worst), worst.logRatio(), losses, result.comparison().detect())
             .map(wider -> wider + ", as in ")
             .orElse("");
     return Verdict.of(Outcome.REGRESSION, SUBJECT, cause + name(worst) + ": " + judge.change(worst))

@@ -2,8 +2,10 @@ package dev.tokenband.internal.run.checkup;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.stats.MetricTraits;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The first regression ends a check-up, and it is often just the quietest of several figures that
@@ -33,7 +35,7 @@ enum WiderCause {
    * finding's than to none.
    */
   static Optional<String> of(
-      CheckupFigure finding, double loss, Map<CheckupFigure, Double> losses) {
+      CheckupFigure finding, double loss, Map<CheckupFigure, Double> losses, double detect) {
     for (WiderCause cause : values()) {
       if (cause.plain().equals(finding) && cause != DECODING) {
         return Optional.empty();
@@ -44,7 +46,22 @@ enum WiderCause {
         return Optional.of(cause.words);
       }
     }
-    return Optional.empty();
+    return Stream.of(DECODING, READING)
+        .filter(cause -> cause.showsIn(finding))
+        .filter(cause -> cause.showsInMost(finding, losses, Math.min(loss / 2, Math.log1p(detect))))
+        .findFirst()
+        .map(cause -> cause.words);
+  }
+
+  /** The plainer figure is one of many, and may have been lucky where most others were not. */
+  private boolean showsInMost(
+      CheckupFigure finding, Map<CheckupFigure, Double> losses, double least) {
+    List<Double> others =
+        losses.entrySet().stream()
+            .filter(other -> other.getKey().part() != finding.part() && showsIn(other.getKey()))
+            .map(Map.Entry::getValue)
+            .toList();
+    return 2 * others.stream().filter(loss -> loss >= least).count() > Math.max(2, others.size());
   }
 
   /** One figure alone is no general fault. */

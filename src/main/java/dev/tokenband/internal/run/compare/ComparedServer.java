@@ -17,6 +17,7 @@ import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -150,6 +151,17 @@ final class ComparedServer {
       freeze();
     }
     return result;
+  }
+
+  void ifUp(Consumer<ServerHandle> work) {
+    if (isUp()) {
+      var unused =
+          awake(
+              () -> {
+                work.accept(handle());
+                return this;
+              });
+    }
   }
 
   /**

@@ -64,8 +64,8 @@ public final class ComparisonCheck implements Check {
             experiments,
             ComparisonSetup.perCell(experiments, plan.questions()),
             reference -> {});
-    verdicts = result.verdicts();
-    return Findings.of(result.comparison(), result.warnings(), run.fences());
+    verdicts = run.besideAnswers(result, result.verdicts());
+    return run.findings(result, List.of());
   }
 
   /**

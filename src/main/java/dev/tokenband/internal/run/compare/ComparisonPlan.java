@@ -1,6 +1,7 @@
 package dev.tokenband.internal.run.compare;
 
 import dev.tokenband.Metric;
+import dev.tokenband.internal.core.plan.AnswerPlan;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.stats.Question;
@@ -21,4 +22,5 @@ public record ComparisonPlan(
     String against,
     Map<Metric, Question> questions,
     int budgetSeconds,
-    int starts) {}
+    int starts,
+    AnswerPlan answers) {}

@@ -3,14 +3,24 @@ package dev.tokenband.internal.run.compare;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.core.judge.AnswerJudge;
+import dev.tokenband.internal.core.judge.ComparisonJudge;
 import dev.tokenband.internal.core.judge.FenceJudge;
 import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.FenceReport;
+import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.run.answers.AnswerGuard;
+import dev.tokenband.internal.run.answers.AnswerStandard;
+import dev.tokenband.internal.run.answers.Examination;
 import dev.tokenband.internal.run.check.CheckContext;
+import dev.tokenband.internal.run.check.Findings;
 import dev.tokenband.internal.run.check.MeasuringConditions;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.server.launch.ServerHandle;
@@ -26,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +48,7 @@ public final class ComparisonRun {
   private final List<FenceReport> fences = new ArrayList<>();
   private @Nullable MemoryBudget memory;
   private @Nullable ServerHandle handedOver;
+  private @Nullable AnswerRecord answers;
 
   public ComparisonRun(ComparisonPlan plan) {
     this.plan = plan;
@@ -78,9 +90,16 @@ public final class ComparisonRun {
       handedOver = unmeasured;
       double spent = unmeasured == null ? 0 : unmeasured.server().loadSeconds();
       result =
-          new PairedComparison(setup, record, requireNonNull(memory), spent, test.progress())
+          new PairedComparison(
+                  setup,
+                  record,
+                  requireNonNull(memory),
+                  spent,
+                  guard(test, experiments),
+                  test.progress())
               .run(cell -> false);
     }
+    answers = record.answers().orElse(null);
     Disk.replace(
         test.plan().file(PairRow.FILE_NAME),
         PairRow.of(result).stream().map(row -> Json.line(row) + "\n").collect(joining()));
@@ -91,6 +110,50 @@ public final class ComparisonRun {
       journal.delete();
     }
     return result;
+  }
+
+  private @Nullable AnswerGuard guard(CheckContext test, List<Experiment> experiments) {
+    // A field that only one side gets, such as a schema, is meant to change its answers.
+    ObjectNode shared = test.plan().workload().requestFields().deepCopy();
+    shared
+        .properties()
+        .removeIf(
+            field ->
+                !field
+                    .getValue()
+                    .equals(plan.referenceWorkload().requestFields().get(field.getKey())));
+    return plan.answers().comparesAnswers()
+        ? new AnswerGuard(
+            Examination.like(experiments, shared),
+            new AnswerStandard(
+                plan.answers(), plan.against(), test.server().differsOnlyInBuild(plan.reference())))
+        : null;
+  }
+
+  /** For the receipt. */
+  public Findings findings(ComparisonResult result, List<String> moreWarnings) {
+    return Findings.of(
+            result.comparison(),
+            Stream.concat(result.warnings().stream(), moreWarnings.stream()).toList(),
+            List.copyOf(fences))
+        .with(answers);
+  }
+
+  /**
+   * Those verdicts on speed, and the one on answers. Wrong answers leave speed undecided, which
+   * then is no news.
+   */
+  public List<Verdict> besideAnswers(ComparisonResult result, List<Verdict> onSpeed) {
+    if (answers == null) {
+      return onSpeed;
+    }
+    boolean failed = answers.failed();
+    List<String> differences =
+        new ComparisonJudge(result.comparison(), result.cells()).differences();
+    return Stream.concat(
+            onSpeed.stream().filter(verdict -> !failed || verdict.outcome() != Outcome.VOID),
+            new AnswerJudge(answers).verdict(plan.answers(), differences).stream())
+        .toList();
   }
 
   private ComparisonSetup setup(
@@ -125,6 +188,7 @@ public final class ComparisonRun {
             prepare(test.servers()).fingerprint(),
             plan.referenceWorkload(),
             plan.starts(),
+            plan.answers(),
             setup.experiments().stream()
                 .map(
                     each ->
@@ -135,11 +199,6 @@ public final class ComparisonRun {
                             each.slo()))
                 .toList())
         .toString();
-  }
-
-  /** The fences around every server that it has started. */
-  public List<FenceReport> fences() {
-    return List.copyOf(fences);
   }
 
   private ServerHandle startCandidate(CheckContext test) {

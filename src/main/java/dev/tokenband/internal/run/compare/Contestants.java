@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.compare;
 
+import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Setup;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,13 @@ interface Contestants {
 
   /** Whether both, which are up, still fit now that they have worked. */
   boolean stillFit();
+
+  /** Has whichever are up give their answers. Empty until both sides have. */
+  default Optional<AnswerRecord> compareAnswers() {
+    return Optional.empty();
+  }
+
+  default void forgetAnswers() {}
 
   /** Stops whichever are up. */
   void stop();

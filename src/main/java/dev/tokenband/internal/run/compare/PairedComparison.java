@@ -7,6 +7,7 @@ import dev.tokenband.internal.core.judge.ComparisonJudge;
 import dev.tokenband.internal.core.judge.SetupDifferences;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.run.answers.AnswerGuard;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.ArrayList;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One comparison of two servers: it has its starts scheduled, and words what they showed. */
 public final class PairedComparison {
@@ -36,10 +38,21 @@ public final class PairedComparison {
       MemoryBudget memory,
       double secondsSpent,
       Progress progress) {
+    this(setup, record, memory, secondsSpent, null, progress);
+  }
+
+  /** The same, with a guard on answers, whose findings go to the record. */
+  PairedComparison(
+      ComparisonSetup setup,
+      StartRecord record,
+      MemoryBudget memory,
+      double secondsSpent,
+      @Nullable AnswerGuard guard,
+      Progress progress) {
     this.setup = setup;
     this.record = record;
     budget = new TimeBudget(setup, memory.host()::seconds, secondsSpent);
-    servers = new ServerPair(setup, memory, notes, budget, progress);
+    servers = new ServerPair(setup, memory, notes, budget, guard, progress);
     scheduler = new Scheduler(setup, servers, record, budget, progress);
   }
 
@@ -97,7 +110,7 @@ public final class PairedComparison {
         pairs(cells),
         budget.elapsed(),
         cells.stream().flatMap(cell -> cell.change().stream()).toList(),
-        notes.firstDifferentToken(),
+        null,
         SetupDifferences.between(reference, describe(Side.CANDIDATE)),
         Stream.of(Side.values())
             .filter(side -> !setup.attached().contains(side))

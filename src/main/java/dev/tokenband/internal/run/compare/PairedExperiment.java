@@ -24,8 +24,7 @@ final class PairedExperiment {
   private final ComparedServer reference;
   private final ComparisonNotes notes;
   private final TimeBudget budget;
-  private @Nullable Sample firstAlone;
-  private @Nullable ComparedServer firstAloneOn;
+
   private @Nullable Boolean sliced;
   private int retakesLeft;
 
@@ -82,7 +81,7 @@ final class PairedExperiment {
     while (lacks(work, candidate, own) || lacksValues(other) || (!slices && own.size() % 2 == 1)) {
       SamplePair pair = taker.take(requests, slices);
       if (counts(pair.candidate(), candidate) && counts(pair.reference(), reference)) {
-        compareOutputs(pair, candidate);
+
         own.add(pair.candidate());
         other.add(pair.reference());
       }
@@ -116,15 +115,7 @@ final class PairedExperiment {
     }
     double seconds = budget.elapsed() - began;
     requests.endRound(side);
-    if (firstAlone != null && firstAloneOn != side) {
-      compareOutputs(
-          side == candidate
-              ? new SamplePair(samples.get(0), firstAlone)
-              : new SamplePair(firstAlone, samples.get(0)),
-          side);
-    }
-    firstAlone = samples.get(0);
-    firstAloneOn = side;
+
     return figures(samples, seconds);
   }
 
@@ -171,13 +162,6 @@ final class PairedExperiment {
               .orElse("not measured (the requests give no such figure, or no sensor offers it)"));
     }
     return values;
-  }
-
-  /** {@code up} is a side that can count tokens. */
-  private void compareOutputs(SamplePair pair, ComparedServer up) {
-    if (setup.sameOutputExpected() && !requests.experiment().load().overlapping()) {
-      notes.compareOutputs(pair, up);
-    }
   }
 
   /** A percentile needs enough values from each start, and growth all the declared samples. */

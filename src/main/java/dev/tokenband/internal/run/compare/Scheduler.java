@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.compare;
 
+import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.stats.CellEvidence;
 import dev.tokenband.internal.core.stats.Forecast;
@@ -61,7 +62,7 @@ final class Scheduler {
   /** Every run completes a round, so that even short ones add up. */
   Ending run(Predicate<Scorecard> hopeless) {
     scorecard.update(together, 0);
-    while (!scorecard.open().isEmpty()) {
+    while (isOpen()) {
       int rounds = record.rounds();
       try {
         measureFrom(nextSide());
@@ -72,16 +73,22 @@ final class Scheduler {
       scorecard.requireLikeWork();
       if (record.rounds() > rounds) {
         budget.roundEnded();
-        if (!scorecard.open().isEmpty() && hopeless.test(scorecard)) {
+        if (isOpen() && hopeless.test(scorecard)) {
           return Ending.GIVEN_UP;
         }
-        if (!scorecard.open().isEmpty() && isOutOfTime()) {
+        if (isOpen() && isOutOfTime()) {
           return Ending.OUT_OF_TIME;
         }
         tellProgress();
       }
     }
     return Ending.DECIDED;
+  }
+
+  /** The speed of wrong answers is of no interest. */
+  private boolean isOpen() {
+    return !scorecard.open().isEmpty()
+        && record.answers().filter(found -> found.settled() && found.failed()).isEmpty();
   }
 
   /**
@@ -121,8 +128,17 @@ final class Scheduler {
       separate(obstacle.get());
     }
     if (alone != null || servers.isUp(first)) {
-      record.add(List.of(alone != null ? alone : measureAlone(first)));
+      keep(List.of(alone != null ? alone : measureAlone(first)));
     }
+  }
+
+  /** Answers come after a start's timed work, so that they cannot warm, wear or fill the server. */
+  private void keep(List<MeasuredStart> starts) {
+    AnswerRecord found =
+        record.answers().filter(AnswerRecord::settled).isPresent()
+            ? null
+            : servers.compareAnswers().orElse(null);
+    record.add(starts.stream().map(start -> start.with(found)).toList());
   }
 
   private MeasuredStart measureAlone(Side side) {
@@ -138,7 +154,7 @@ final class Scheduler {
     both.stream()
         .filter(start -> start.side() != first)
         .forEach(start -> forgetIfChanged(start.side(), start.setup()));
-    record.add(both);
+    keep(both);
   }
 
   private List<Assignment> work(boolean inPairs) {
@@ -162,6 +178,7 @@ final class Scheduler {
 
   private void forget() {
     record.clear();
+    servers.forgetAnswers();
     scorecard.update(together, loadSeconds);
   }
 

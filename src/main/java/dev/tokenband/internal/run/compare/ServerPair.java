@@ -1,13 +1,16 @@
 package dev.tokenband.internal.run.compare;
 
+import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.run.answers.AnswerGuard;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** The two real servers of a comparison. */
 final class ServerPair implements Contestants {
@@ -19,6 +22,7 @@ final class ServerPair implements Contestants {
   private final MemoryBudget memory;
   private final List<PairedExperiment> experiments = new ArrayList<>();
   private final SplittableRandom random = new SplittableRandom(SEED);
+  private final @Nullable AnswerGuard guard;
   private boolean knownToFit;
 
   ServerPair(
@@ -26,7 +30,9 @@ final class ServerPair implements Contestants {
       MemoryBudget memory,
       ComparisonNotes notes,
       TimeBudget budget,
+      @Nullable AnswerGuard guard,
       Progress progress) {
+    this.guard = guard;
     this.memory = memory;
     candidate =
         new ComparedServer(
@@ -114,6 +120,23 @@ final class ServerPair implements Contestants {
     }
     String mode = sliced ? Comparison.SLICED : Comparison.INTERLEAVED;
     return List.of(candidate.measured(mode, own), reference.measured(mode, other));
+  }
+
+  @Override
+  public Optional<AnswerRecord> compareAnswers() {
+    if (guard == null) {
+      return Optional.empty();
+    }
+    candidate.ifUp(guard::askCandidate);
+    reference.ifUp(guard::askReference);
+    return guard.found();
+  }
+
+  @Override
+  public void forgetAnswers() {
+    if (guard != null) {
+      guard.reset();
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.compare;
 import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.internal.core.judge.SetupDifferences;
+import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.stats.Regime;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ public final class StartRecord {
   private final Set<Side> unconfirmed = EnumSet.noneOf(Side.class);
   private final @Nullable StartJournal journal;
   private int earlier;
+  private @Nullable AnswerRecord answers;
 
   /** With starts that were measured before; they are kept in memory alone. */
   public StartRecord(List<MeasuredStart> measured) {
@@ -40,7 +43,7 @@ public final class StartRecord {
       starts.put(side, new ArrayList<>());
     }
     for (MeasuredStart start : measured) {
-      of(start.side()).add(start);
+      keep(start);
       unconfirmed.add(start.side());
     }
     earlier = measured.size();
@@ -80,10 +83,20 @@ public final class StartRecord {
 
   /** One start, or both of a round that were up together. */
   void add(List<MeasuredStart> measured) {
-    measured.forEach(start -> of(start.side()).add(start));
+    measured.forEach(this::keep);
     if (journal != null) {
       journal.append(measured);
     }
+  }
+
+  private void keep(MeasuredStart start) {
+    of(start.side()).add(start);
+    answers = start.answers() == null ? answers : start.answers();
+  }
+
+  /** The latest that is known of the two sides' answers. */
+  Optional<AnswerRecord> answers() {
+    return Optional.ofNullable(answers);
   }
 
   /**
@@ -103,6 +116,7 @@ public final class StartRecord {
     starts.values().forEach(List::clear);
     unconfirmed.clear();
     earlier = 0;
+    answers = null;
     if (journal != null) {
       journal.delete();
     }

@@ -171,7 +171,8 @@ public final class Search {
     Decision decision = settledByALook(looked.flagSet(), looked.trial(), rival, true).orElse(null);
     if (decision == null && looks.loadsAreDear()) {
       contender = lookWhileInDoubt(looked, requireNonNull(rival));
-      decision = unpromising(contender.flagSet(), rival).orElse(null);
+      decision =
+          barred(contender.trial()).or(() -> unpromising(looked.flagSet(), rival)).orElse(null);
     }
     if (decision == null && seconds <= 0 && !mostPromising) {
       untried.add(rows.shown(contender.flagSet().change()));
@@ -200,6 +201,10 @@ public final class Search {
       controls.letMemorySettle();
       Trial trial = runner.measure(contender.row(), flags, value -> false);
       rows.spend(trial.seconds());
+      if (barred(trial).isPresent()) {
+        latest = trial;
+        break;
+      }
       if (rival.level().changeIn(trial).isPresent()) {
         break;
       }
@@ -330,14 +335,19 @@ public final class Search {
     return rival != null && controls.isFarBehind(value, rival.level());
   }
 
-  /** Without a rival, whatever candidate runs and meets the expectations wins. */
-  private Optional<Decision> settledByALook(
-      FlagSet flagSet, Trial trial, @Nullable Incumbent rival, boolean isCandidate) {
+  private static Optional<Decision> barred(Trial trial) {
     if (trial.failure() != null) {
       return Decision.of(RowStatus.FAILED, trial.failure());
     }
-    if (trial.miss() != null) {
-      return Decision.of(RowStatus.INELIGIBLE, trial.miss().firstLine());
+    return Optional.ofNullable(trial.miss())
+        .flatMap(miss -> Decision.of(RowStatus.INELIGIBLE, miss.firstLine()));
+  }
+
+  /** Without a rival, whatever candidate runs and meets the expectations wins. */
+  private Optional<Decision> settledByALook(
+      FlagSet flagSet, Trial trial, @Nullable Incumbent rival, boolean isCandidate) {
+    if (barred(trial).isPresent()) {
+      return barred(trial);
     }
     if (rival == null) {
       return isCandidate

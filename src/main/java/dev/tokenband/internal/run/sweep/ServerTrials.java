@@ -4,6 +4,7 @@ import dev.tokenband.Fence;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.judge.FenceTally;
 import dev.tokenband.internal.core.judge.SetupProofs;
+import dev.tokenband.internal.core.plan.AnswerPlan;
 import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
@@ -17,6 +18,7 @@ import dev.tokenband.internal.host.telemetry.UsedCards;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.SeriesMeasurer;
 import dev.tokenband.internal.measure.Traffic;
+import dev.tokenband.internal.run.answers.Examination;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.compare.MeasuredStart;
 import dev.tokenband.internal.run.compare.Side;
@@ -49,8 +51,9 @@ final class ServerTrials implements TrialRunner {
   private final Map<List<String>, List<MeasuredStart>> dearStarts = new HashMap<>();
   private final Traffic traffic;
   private final Experiment compared;
+  private final SweepAnswers answers;
 
-  ServerTrials(CheckContext test, ServerPlan start, Metric metric) {
+  ServerTrials(CheckContext test, ServerPlan start, Metric metric, AnswerPlan expected) {
     this.test = test;
     this.start = start;
 
@@ -59,6 +62,11 @@ final class ServerTrials implements TrialRunner {
     List<Metric> metrics =
         traffic.rewardsQueueing(metric) ? List.of(metric, Metric.TTFT_MS) : List.of(metric);
     compared = traffic.experimentsFor(metrics).get(0);
+    answers =
+        new SweepAnswers(
+            expected,
+            Examination.like(List.of(compared), plan.workload().requestFields()),
+            plan.file(FOLDER + "/answers.json"));
   }
 
   Cell cell() {
@@ -92,13 +100,15 @@ final class ServerTrials implements TrialRunner {
         FlagEffect idle = launcher(flags).flagEffect(handle.server());
         List<String> notes =
             Stream.concat(idle.notes().stream(), handle.server().warnings().stream()).toList();
-        return samples.trial(
-            measured,
-            memoryBands(),
-            notes,
-            idle.key(),
-            Numbers.secondsSince(began),
-            handle.server().loadSeconds());
+        Trial trial =
+            samples.trial(
+                measured,
+                memoryBands(),
+                notes,
+                idle.key(),
+                Numbers.secondsSince(began),
+                handle.server().loadSeconds());
+        return answering(trial, flags, handle).lasting(Numbers.secondsSince(began));
       } catch (TokenbandException e) {
         return Trial.failed(cause(e), Numbers.secondsSince(began));
       }
@@ -115,6 +125,14 @@ final class ServerTrials implements TrialRunner {
               traffic,
               memoryBands(),
               (experiment, sample) -> samples.add(experiment, sample, hopeless));
+    } catch (TokenbandException e) {
+      throw handle.server().explain(e);
+    }
+  }
+
+  private Trial answering(Trial trial, List<String> flags, ServerHandle handle) {
+    try {
+      return answers.of(trial, flags, handle);
     } catch (TokenbandException e) {
       throw handle.server().explain(e);
     }

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.sweep;
 
+import dev.tokenband.internal.core.plan.AnswerPlan;
 import dev.tokenband.internal.core.plan.Expectations;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.ServerPlan;
@@ -23,14 +24,16 @@ import java.util.function.UnaryOperator;
 public final class SweepCheck implements Check {
   private final SweepPlan sweep;
   private final ServerPlan start;
+  private final AnswerPlan answers;
   private final UnaryOperator<TrialRunner> relay;
 
-  public SweepCheck(SweepPlan sweep, ServerPlan server) {
+  public SweepCheck(SweepPlan sweep, ServerPlan server, AnswerPlan answers) {
     Require.that(
         !server.attached(),
         "@Sweep restarts its server with other args, but this one is attached by its url. Give a command or an image.");
     this.sweep = sweep;
     start = server;
+    this.answers = answers;
     relay = UnaryOperator.identity();
   }
 
@@ -38,6 +41,7 @@ public final class SweepCheck implements Check {
   SweepCheck(SweepCheck same, UnaryOperator<TrialRunner> relay) {
     sweep = same.sweep;
     start = same.start;
+    answers = same.answers;
     this.relay = relay;
   }
 
@@ -55,7 +59,7 @@ public final class SweepCheck implements Check {
   public Findings beforeStart(CheckContext test) {
     TestPlan plan = test.plan();
     ServerLauncher launcher = test.servers().prepare(start);
-    ServerTrials trials = new ServerTrials(test, start, sweep.metric());
+    ServerTrials trials = new ServerTrials(test, start, sweep.metric(), answers);
     SweepJournal journal =
         new SweepJournal(
             relay.apply(trials),
@@ -95,6 +99,7 @@ public final class SweepCheck implements Check {
             sweep.stages(),
             sweep.metric(),
             sweep.budgetSeconds(),
+            answers,
             trials.memoryBands(),
             expected.build(),
             expected.draft(),

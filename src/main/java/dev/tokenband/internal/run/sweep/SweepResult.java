@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.sweep;
 
+import dev.tokenband.internal.core.judge.AnswerJudge;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.Verdict;
@@ -92,8 +93,18 @@ public record SweepResult(SweepRecord record, Verdict verdict, @Nullable List<St
     List<String> detail = new ArrayList<>(List.of("Flags: " + (flags.isEmpty() ? "none" : pasted)));
     ties(rows, best).ifPresent(detail::add);
     Verdict verdict =
-        Verdict.of(Outcome.PASS, SUBJECT, "row " + best.row() + " " + how).followedBy(detail);
+        Verdict.of(
+                Outcome.PASS, SUBJECT, "row " + best.row() + " " + how + costInAnswers(rows, best))
+            .followedBy(detail);
     return new SweepResult(record, warning == null ? verdict : verdict.warnedBy(warning), flags);
+  }
+
+  private static String costInAnswers(SweepTable rows, Incumbent best) {
+    SweepRecord.AnswerCost cost = rows.all().get(best.row() - 1).answers();
+    return cost == null || !cost.beyondRounding()
+        ? ""
+        : ", but it changes the answers by more than rounding (divergence %s; @ExpectSameAnswers would bar it)"
+            .formatted(AnswerJudge.number(cost.divergence()));
   }
 
   /** Every candidate after the winner's row was compared with the winner. */

@@ -2,6 +2,7 @@ package dev.tokenband.internal.run.sweep;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.tokenband.internal.core.judge.AnswerJudge;
 import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.support.Numbers;
@@ -130,7 +131,8 @@ final class SweepTable {
             failed ? List.of() : trial.samples(),
             trial.rssMib(),
             trial.vramMib(),
-            note.isEmpty() ? null : secrets.mask(note));
+            note.isEmpty() ? null : secrets.mask(note),
+            role == Role.CONTROL ? null : trial.answers());
     rows.add(row);
     listener.accept(unfinished(null));
     say(describe(row));
@@ -178,7 +180,8 @@ final class SweepTable {
             row.samples(),
             row.rssMib(),
             row.vramMib(),
-            note));
+            note,
+            row.answers()));
     listener.accept(unfinished(null));
   }
 
@@ -234,6 +237,9 @@ final class SweepTable {
         + row.label()
         + "): "
         + (value == null ? "" : Numbers.fixed(value, 2) + " " + plan.metric().unit() + ", ")
+        + (row.answers() == null
+            ? ""
+            : "divergence " + AnswerJudge.number(row.answers().divergence()) + ", ")
         + row.status()
         + (row.note() == null ? "" : ": " + row.note());
   }

@@ -57,6 +57,14 @@ public interface InferenceClient {
         response.ids().size() == request.tokens() ? null : "the stream lacks some token ids");
   }
 
+  /**
+   * Asks for a greedy answer with its probabilities, which slows a server down. The workload's
+   * fields are not added. Empty where the server refuses. Thread-safe.
+   */
+  default Optional<Answer> answer(Request request) {
+    return Optional.empty();
+  }
+
   default Capacity capacity() {
     return Capacity.UNKNOWN;
   }

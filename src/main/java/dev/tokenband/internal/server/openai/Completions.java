@@ -81,10 +81,14 @@ final class Completions {
   }
 
   private Response send(Request request, ObjectNode body, StreamReader reader) {
-    Duration first = patience.plusSeconds(request.prompt().tokens() / SLOWEST_PREFILL_TOK_S);
+    Duration first = patienceFor(request);
     Duration next = patience.compareTo(LONGEST_GAP) < 0 ? patience : LONGEST_GAP;
     return reader.response(
         http.stream(path(request), body, () -> reader.started() ? next : first, reader));
+  }
+
+  Duration patienceFor(Request request) {
+    return patience.plusSeconds(request.prompt().tokens() / SLOWEST_PREFILL_TOK_S);
   }
 
   /** The prompt tokens that the server reports for a text of about that many. */
@@ -140,17 +144,10 @@ final class Completions {
     } else {
       body.putArray("messages").addAll(prompt.messages());
     }
-    boolean reasoning = dialect == Dialect.REASONING;
-    body.put(reasoning ? "max_completion_tokens" : "max_tokens", request.tokens())
-        .put("stream", true);
-    if (!request.serverSampling() && !reasoning) {
-      body.put("temperature", 0);
-    }
-    body.putObject("stream_options").put("include_usage", true);
+    steer(body, request, dialect);
+    body.put("stream", true).putObject("stream_options").put("include_usage", true);
     dialect.extend(body, request.naturalStop());
-    if (request.reuse() == null) {
-      steerCache(body, request, dialect);
-    }
+
     body.setAll(request.fields());
     if (launchedFields.has("seed") && !body.has("seed")) {
       body.set("seed", launchedFields.get("seed"));
@@ -173,7 +170,16 @@ final class Completions {
     return body;
   }
 
-  private void steerCache(ObjectNode body, Request request, Dialect dialect) {
+  /** Sets the answer's length, the sampling and the use of the cache. */
+  void steer(ObjectNode body, Request request, Dialect dialect) {
+    boolean reasoning = dialect == Dialect.REASONING;
+    body.put(reasoning ? "max_completion_tokens" : "max_tokens", request.tokens());
+    if (!request.serverSampling() && !reasoning) {
+      body.put("temperature", 0);
+    }
+    if (request.reuse() != null) {
+      return;
+    }
     if (dialect == Dialect.LLAMA_CPP) {
       body.put("cache_prompt", request.cached());
     } else if (dialect.saltsCache()) {

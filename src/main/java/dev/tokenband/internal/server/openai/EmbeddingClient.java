@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.server.client.Answer;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Recount;
@@ -16,6 +17,8 @@ import dev.tokenband.internal.server.client.StreamObserver;
 import dev.tokenband.internal.server.client.Verification;
 import dev.tokenband.internal.support.http.Http;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -93,6 +96,18 @@ public final class EmbeddingClient implements InferenceClient {
               .formatted(counted, sent);
     }
     return new Verification(identity, null, null, null);
+  }
+
+  /** A chat counts as the text of its messages. It comes last in a batch of the test's size. */
+  @Override
+  public Optional<Answer> answer(Request request) {
+    List<String> all = new ArrayList<>(Collections.nCopies(batch - 1, "Once upon a time"));
+    all.add(
+        request.prompt().messages().stream()
+            .filter(message -> message.path("role").asText().equals("user"))
+            .map(message -> message.path("content").asText())
+            .collect(joining(" ")));
+    return route.lastOf(all, request.fields());
   }
 
   @Override

@@ -2,8 +2,10 @@ package dev.tokenband.internal.server.openai;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.server.client.Answer;
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.http.Http;
 import java.nio.ByteBuffer;
@@ -13,6 +15,8 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -28,12 +32,7 @@ record EmbeddingRoute(
    * @throws TokenbandException unless the reply has a result for each input, and a token count
    */
   Response send(List<String> inputs) {
-    ObjectNode body = fields.deepCopy().put("model", model.name());
-    if (rerank) {
-      body.put("query", QUERY);
-    }
-    inputs.forEach(body.putArray(rerank ? "documents" : "input")::add);
-
+    ObjectNode body = body(fields.deepCopy(), inputs);
     long sent = System.nanoTime();
     Http.Reply reply = http.post(path(), body, patience);
     long received = System.nanoTime();
@@ -54,6 +53,37 @@ record EmbeddingRoute(
             false,
             null);
     return new Response(sent, received, received, 1, 0, 0, "", List.of(), report);
+  }
+
+  /** The vector or score of the last of those inputs. */
+  Optional<Answer> lastOf(List<String> inputs, Map<String, JsonNode> otherFields) {
+    ObjectNode body = body(Json.object().setAll(otherFields), inputs);
+    return AnswerReader.of(
+        http.post(path(), body, patience),
+        reply ->
+            reply
+                .path(rerank ? "results" : "data")
+                .valueStream()
+                .filter(
+                    result -> result.path("index").asInt() == inputs.size() - 1 && isSound(result))
+                .findFirst()
+                .map(result -> Answer.ofValues(values(result), tokens(reply.path("usage"))))
+                .orElse(Answer.FAILED));
+  }
+
+  private List<Double> values(JsonNode result) {
+    return rerank
+        ? List.of(result.path("relevance_score").asDouble())
+        : Arrays.stream(numbers(result.path("embedding"))).boxed().toList();
+  }
+
+  private ObjectNode body(ObjectNode body, List<String> inputs) {
+    body.put("model", model.name());
+    if (rerank) {
+      body.put("query", QUERY);
+    }
+    inputs.forEach(body.putArray(rerank ? "documents" : "input")::add);
+    return body;
   }
 
   private String path() {

@@ -3,6 +3,7 @@ package dev.tokenband.internal.server.openai;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.server.client.Answer;
 import dev.tokenband.internal.server.client.Capacity;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
@@ -36,6 +37,7 @@ public final class OpenAiClient implements InferenceClient {
   private final ServedModel model;
   private final Completions completions;
   private final EmbeddingRoute embeddings;
+  private final AnswerRoute answers;
   private final Optional<Tokenizer> tokenizer;
   private final TextPrompts prompts;
   private final boolean exactLengths;
@@ -62,6 +64,7 @@ public final class OpenAiClient implements InferenceClient {
     this.http = http;
     this.model = model;
     completions = new Completions(http, model, workload, launchedFields, patience);
+    answers = new AnswerRoute(http, model, completions);
     embeddings = new EmbeddingRoute(http, model, false, Json.object(), patience);
     StreamReader reader = new StreamReader(PROBE_TOKENS, StreamObserver.NONE);
     probe =
@@ -196,6 +199,11 @@ public final class OpenAiClient implements InferenceClient {
   @Override
   public Optional<Recount> recount(Response response) {
     return tokenizer.map(route -> new Recount(route.count(response.text()), "/tokenize"));
+  }
+
+  @Override
+  public Optional<Answer> answer(Request request) {
+    return answers.ask(request);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.Metric;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -42,8 +43,23 @@ class WiderCauseTest {
             new CheckupFigure(CheckupPart.LATE, Metric.DECODE), late,
             new CheckupFigure(CheckupPart.PROMPT, Metric.TTFT_MS), prompt);
 
-    assertThat(WiderCause.of(new CheckupFigure(part, metric), loss, losses).orElse(null))
+    assertThat(WiderCause.of(new CheckupFigure(part, metric), loss, losses, 0.1).orElse(null))
         .as(fault)
         .isEqualTo(cause);
+  }
+
+  @Test
+  void mostFiguresOutweighALuckyPlainOne() {
+    Map<CheckupFigure, Double> losses =
+        Map.of(
+            new CheckupFigure(CheckupPart.SHORT, Metric.DECODE), 0.08,
+            new CheckupFigure(CheckupPart.LONG, Metric.DECODE), 0.26,
+            new CheckupFigure(CheckupPart.ROUTE, Metric.DECODE), 0.27,
+            new CheckupFigure(CheckupPart.STRUCTURED, Metric.TPOT_MS), 0.13,
+            new CheckupFigure(CheckupPart.LATE, Metric.DECODE), 0.02);
+
+    assertThat(
+            WiderCause.of(new CheckupFigure(CheckupPart.DEPTH, Metric.DECODE), 0.23, losses, 0.1))
+        .contains("decoding in general");
   }
 }

@@ -1,0 +1,64 @@
+package dev.tokenband.internal.run.answers;
+
+import dev.tokenband.internal.core.result.AnswerRecord.Allowance;
+import dev.tokenband.internal.core.result.AnswerRecord.Basis;
+import dev.tokenband.internal.core.result.AnswerRecord.Place;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The divergence that each place may have.
+ *
+ * @param floor how far the reference is from itself, with the arithmetic in another order
+ */
+record AnswerLimits(Allowance allowance, double declared, MeanDivergence floor, Basis basis) {
+  /** About three times what 4-bit weights cost a small model. Of text: every second token. */
+  static final double BROKEN = 0.5;
+
+  /** No floor lifts the limit higher. One that is itself higher is a fault, and lifts nothing. */
+  static final double MOST_ROUNDING = 0.3;
+
+  /** About three times what other kernels or 8-bit weights change, and a third of a 4-bit cache. */
+  private static final double LEAST_ROUNDING = 0.01;
+
+  /** Another build changes all of the arithmetic, and the floor's trials only a part. */
+  private static final double FLOORS = 4;
+
+  /** In a mixture of experts, each token of a long prompt is a chance to pick another expert. */
+  private static final double FLOORS_AT_DEPTH = 8;
+
+  /** Fewer answers than this can show only what is broken. */
+  static final int FEWEST_ANSWERS = 4;
+
+  /** What fails, however unsure the floor is. Null where nothing is judged. */
+  @Nullable Double toFail(Place place, int answers) {
+    return limit(place, answers, floor.high());
+  }
+
+  /** What passes without more questions. */
+  @Nullable Double toPassAtOnce(Place place, int answers) {
+    return limit(place, answers, floor.mean());
+  }
+
+  double rounding(Place place) {
+    return rounding(place, floor.high());
+  }
+
+  private @Nullable Double limit(Place place, int answers, double floorValue) {
+    if (allowance == Allowance.ANYTHING) {
+      return null;
+    }
+    double limit =
+        switch (allowance) {
+          case DECLARED -> declared;
+          case ROUNDING -> rounding(place, floorValue);
+          default -> BROKEN;
+        };
+    boolean coarse = place == Place.ENDING || answers < FEWEST_ANSWERS || basis == Basis.TEXT;
+    return coarse ? Math.max(limit, BROKEN) : limit;
+  }
+
+  private static double rounding(Place place, double floorValue) {
+    double floors = place == Place.DEPTH || place == Place.OWN ? FLOORS_AT_DEPTH : FLOORS;
+    return Math.min(MOST_ROUNDING, Math.max(LEAST_ROUNDING, floors * floorValue));
+  }
+}
