@@ -117,10 +117,11 @@ public final class CheckupCheck implements Check {
 
   private CheckupPlan plan(CheckContext test, ServerSurvey found) {
     return CheckupPlan.of(
-        scope.parts(),
-        found.obstacles(),
-        found.sizes(scope),
-        part -> part.samplesToCompare(test.plan().workload().repeats()));
+            scope.parts(),
+            found.obstacles(),
+            found.sizes(scope),
+            part -> part.samplesToCompare(test.plan().workload().repeats()))
+        .withStallsLast();
   }
 
   @Override

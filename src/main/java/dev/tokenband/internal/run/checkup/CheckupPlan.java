@@ -14,6 +14,7 @@ import dev.tokenband.internal.support.Progress;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,19 @@ record CheckupPlan(List<Experiment> experiments, CheckupSizes sizes, List<String
     byName(obstacles, sizes)
         .forEach((name, why) -> beyond.add("Not covered: " + name + ", since " + why));
     return new CheckupPlan(experiments, sizes, beyond);
+  }
+
+  /**
+   * For a comparison. Only in the last part may the server under test answer more than the
+   * reference.
+   */
+  CheckupPlan withStallsLast() {
+    return new CheckupPlan(
+        experiments.stream()
+            .sorted(Comparator.comparing(each -> CheckupPart.ROUTE.title.equals(each.part())))
+            .toList(),
+        sizes,
+        beyond);
   }
 
   /** The survey tries only a part's first experiment, which stands for the others. */

@@ -8,6 +8,7 @@ import dev.tokenband.internal.core.result.CacheUse;
 import dev.tokenband.internal.core.result.ServerFacts;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.host.fence.ServerProcess;
+import dev.tokenband.internal.host.telemetry.DiskUse;
 import dev.tokenband.internal.host.telemetry.Telemetry;
 import dev.tokenband.internal.measure.Sample;
 import dev.tokenband.internal.measure.Sampler;
@@ -30,7 +31,7 @@ final class ComparedServer {
   private @Nullable Telemetry telemetry;
   private @Nullable Setup setup;
   private int loads;
-  private int readyStarts;
+  private boolean loadedWarm;
   private boolean moved;
   private boolean frozen;
   private int warmPrompt;
@@ -62,7 +63,9 @@ final class ComparedServer {
     return handle != null;
   }
 
-  /** A run's first load may find the disk's cache cold, so its duration is not compared. */
+  /**
+   * The duration of a first load is compared only where it is known to have found the caches warm.
+   */
   MeasuredStart measured(String mode, List<MeasuredStart.InCell> cells) {
     return new MeasuredStart(
         side,
@@ -70,14 +73,20 @@ final class ComparedServer {
         server().loadSeconds(),
         setup(),
         cells.stream()
-            .filter(each -> readyStarts > 1 || each.cell().metric() != Metric.STARTUP_MS)
+            .filter(each -> loadedWarm || each.cell().metric() != Metric.STARTUP_MS)
             .toList());
   }
 
   void start() {
     loads++;
     handle = starter.get();
-    readyStarts++;
+    loadedWarm =
+        setup != null
+            || handle
+                .server()
+                .process()
+                .filter(process -> DiskUse.isNegligible(process.pids()))
+                .isPresent();
     warmPrompt = 0;
     warmStreams = 0;
     frozen = false;

@@ -125,7 +125,7 @@ final class PairedRequests {
   void warmUp(ComparedServer side, int start, ComparisonNotes notes) {
     Scenario scenario = experiment.scenario();
     int answer = Math.min(scenario.longestAnswer(), WARM_UP_ANSWER);
-    int prompt = Math.min(scenario.context(), WARM_UP_PROMPT);
+    int prompt = Math.min(scenario.longestPrompt(), WARM_UP_PROMPT);
     if (!side.warmsUpFor(prompt, experiment.load().streams()) && life == PromptLife.SAMPLE) {
       return;
     }

@@ -63,7 +63,10 @@ final class RoundPlan {
   private Assignment assignment(int index, double setUpSeconds, boolean last) {
     Experiment experiment = setup.experiments().get(index);
     List<CellEvidence> cells = openIn(index);
-    int samples = together || setup.onlyGuards(experiment) ? 1 : experiment.samples();
+    // A part of a check-up names its samples only for the round in which the noise is still
+    // unknown.
+    boolean noiseDecides = together || (experiment.part() != null && record.rounds() > 0);
+    int samples = noiseDecides || setup.onlyGuards(experiment) ? 1 : experiment.samples();
     int requests = 0;
     for (CellEvidence cell : cells) {
       samples = Math.max(samples, samplesAgainstNoise(cell, setUpSeconds));

@@ -111,7 +111,8 @@ final class Completions {
   /** Whether the chat template writes those tools into the prompt, or drops them. */
   boolean rendersTools(JsonNode tools) {
     Request hello =
-        new Request(Prompt.ofMessages(List.of(Prompt.message("user", "Hello")), 1), 1, true)
+        // Not cached: llama-server can abort on a prompt that a hybrid model has cached whole.
+        new Request(Prompt.ofMessages(List.of(Prompt.message("user", "Hello")), 1), 1, false)
             .withNaturalStop();
     ObjectNode without =
         body(hello, dialect).remove(List.of("tools", "tool_choice", "parallel_tool_calls"));

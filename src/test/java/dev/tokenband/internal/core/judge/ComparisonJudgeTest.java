@@ -20,7 +20,7 @@ class ComparisonJudgeTest {
   private static final Cell TTFT = new Cell(Metric.TTFT_MS, 512, 1);
 
   private List<String> differences = List.of("threads: 8 -> 4");
-  private Integer differentToken;
+
   private Double slowStarts = 0.527;
   private Question question = Question.noSlower(0.05);
 
@@ -44,22 +44,12 @@ class ComparisonJudgeTest {
   private List<Verdict> judge(ComparedCell... cells) {
     Comparison comparison =
         new Comparison(
-            "release 8646",
-            null,
-            Comparison.SLICED,
-            0.05,
-            4,
-            24,
-            30,
-            List.of(),
-            differentToken,
-            differences);
+            "release 8646", null, Comparison.SLICED, 0.05, 4, 24, 30, List.of(), null, differences);
     return ComparisonJudge.judge(comparison, List.of(cells), 7);
   }
 
   @Test
   void aRegressionGivesBothFiguresItsIntervalThenTheLikelyCauses() {
-    differentToken = 17;
 
     assertThat(
             judge(
@@ -71,7 +61,6 @@ class ComparisonJudgeTest {
             REGRESSION decode at 512: 92.10 against 100.00 tok/s, 7.9% slower than release 8646 (99% interval 6.1% slower to 9.6% slower; 4 starts, 24 pairs)
               What differed (reference -> under test), likeliest cause first:
                 threads: 8 -> 4
-              Greedy output differs from that of release 8646 at token 17.
               Left undecided, TTFT at 512: 102.00 against 100.00 ms, 2.0% slower than release 8646 (99% interval 10.0% faster to 15.0% slower; 4 starts, 24 pairs)\
             """);
   }

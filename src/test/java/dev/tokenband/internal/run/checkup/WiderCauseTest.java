@@ -39,11 +39,11 @@ class WiderCauseTest {
       String cause) {
     Map<CheckupFigure, Double> losses =
         Map.of(
-            new CheckupFigure(CheckupPart.SHORT, Metric.DECODE), shortAnswers,
-            new CheckupFigure(CheckupPart.LATE, Metric.DECODE), late,
-            new CheckupFigure(CheckupPart.PROMPT, Metric.TTFT_MS), prompt);
+            new CheckupFigure(CheckupPart.SHORT, Metric.DECODE), shortAnswers / 100,
+            new CheckupFigure(CheckupPart.LATE, Metric.DECODE), late / 100,
+            new CheckupFigure(CheckupPart.PROMPT, Metric.TTFT_MS), prompt / 100);
 
-    assertThat(WiderCause.of(new CheckupFigure(part, metric), loss, losses, 0.1).orElse(null))
+    assertThat(WiderCause.of(new CheckupFigure(part, metric), loss / 100, losses, 0.1).orElse(null))
         .as(fault)
         .isEqualTo(cause);
   }

@@ -122,10 +122,9 @@ class ComparisonCheckTest {
 
     assertThat(result.failure())
         .startsWith("REGRESSION decode at 128: ")
-        .contains(
-            "% slower than model " + FAST + " (99% interval ",
-            "What differed",
-            "Greedy output differs");
+        .contains("% slower than model " + FAST + " (99% interval ", "What differed");
+    assertThat(result.printed())
+        .contains("not judged, since model " + FAST + " has another model: divergence ");
     Comparison comparison = result.receipt().comparison();
     assertThat(comparison.mode()).isIn(Comparison.SLICED, Comparison.INTERLEAVED);
     assertThat(comparison.changes().get(0).slowdown()).isGreaterThan(0.5);
@@ -174,7 +173,7 @@ class ComparisonCheckTest {
     assertThat(result.printed())
         .contains("Both sides of the comparison are identical")
         .doesNotContain("anew");
-    assertThat(result.receipt().comparison().firstDifferentToken()).isNull();
+    assertThat(result.receipt().answers().beyondRounding()).isFalse();
     // The log is of the last start, where only the client's short probes were evaluated whole.
     assertThat(promptTokensEvaluated(result.file("comparison-reference.log")))
         .isNotEmpty()

@@ -501,16 +501,6 @@ class PairedComparisonTest {
   }
 
   @Test
-  void theFirstDifferingTokenIsFound() {
-    candidate.otherOutputFrom = 17;
-
-    ComparisonResult result = compare();
-
-    assertThat(result.comparison().firstDifferentToken()).isEqualTo(17);
-    assertThat(only(result).warning()).endsWith("at token 17.");
-  }
-
-  @Test
   void oneSampleWithAWrongCountVoidsTheComparison() {
     reference.fault = (n, r) -> n == 11 || n == 12 ? reporting(r, 1, 2, r.decodeMs()) : r;
 

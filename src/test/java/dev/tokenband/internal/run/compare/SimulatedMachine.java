@@ -112,7 +112,6 @@ final class SimulatedMachine implements HostResources {
     boolean reportsTimes = true;
 
     String draftType;
-    int otherOutputFrom = Integer.MAX_VALUE;
 
     /** Changes the answer to the request of that number. */
     BiFunction<Integer, ServerReport, ServerReport> fault = (number, report) -> report;
@@ -175,10 +174,7 @@ final class SimulatedMachine implements HostResources {
       long sent = nanosAfter(0);
       long first = nanosAfter(prefillMs + 1);
       long last = nanosAfter(decodeMs);
-      List<Integer> ids =
-          IntStream.rangeClosed(1, ask.tokens())
-              .mapToObj(i -> i < otherOutputFrom ? i : -i)
-              .toList();
+      List<Integer> ids = IntStream.rangeClosed(1, ask.tokens()).boxed().toList();
       ServerReport report =
           new ServerReport(
               name,

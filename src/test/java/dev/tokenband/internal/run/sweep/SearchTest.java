@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.within;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.plan.SweepPlan;
 import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Words;
 import java.util.Iterator;
@@ -120,6 +121,35 @@ class SearchTest {
 
     assertThat(outcomes(lab.sweep("-t 2", "-t 4", "-b 64")))
         .containsExactly("start measured", "-t 4 won", "-b 64 won", "confirmation won");
+  }
+
+  @Test
+  void theHeadlineSaysWhenTheWinnerChangesTheAnswers() {
+    SimulatedTrials machine = new SimulatedTrials(speeds("q4_0", 130, "-t 4", 110));
+    machine.answers =
+        flags ->
+            flags.isEmpty()
+                ? null
+                : new SweepRecord.AnswerCost(
+                    flags.contains("q4_0") ? 0.041 : 0.002, flags.contains("q4_0"));
+
+    assertThat(machine.sweep("", "-t 4|-ctk q4_0").verdict().firstLine())
+        .contains("but it changes the answers by more than rounding (divergence 0.041;");
+    assertThat(machine.said)
+        .anyMatch(line -> line.contains("(-t 4): 110.00 tok/s, divergence 0.002, "));
+    assertThat(machine.sweep("", "-t 4").verdict().firstLine()).doesNotContain("answers");
+  }
+
+  @Test
+  void aMissInALaterLookBarsTheCandidate() {
+    SimulatedTrials lab = new SimulatedTrials(speeds());
+    lab.loadS = 20;
+    lab.luck = List.of(1.0, 1.01, 0.985, 1.06).iterator()::next;
+    lab.miss = flags -> lab.starts.size() == 4 ? TOO_BIG : null;
+
+    assertThat(outcomes(lab.sweep("-t 2", "-t 4")))
+        .containsExactly("start measured", "-t 4 ineligible");
+    assertThat(lab.duels).isEmpty();
   }
 
   @Test

@@ -38,6 +38,7 @@ final class SimulatedTrials implements TrialRunner {
   Supplier<FreeMemory> memory = () -> new FreeMemory(30_000, Map.of(0, 400L));
   Function<String, @Nullable Verdict> miss = flags -> null;
   @Nullable String disturbance;
+  Function<String, SweepRecord.@Nullable AnswerCost> answers = flags -> null;
 
   /** The factor on the speed of a single start. */
   DoubleSupplier luck = () -> 1;
@@ -100,7 +101,8 @@ final class SimulatedTrials implements TrialRunner {
         disturbance,
         trialS,
         loadS,
-        null);
+        null,
+        answers.apply(line));
   }
 
   @Override
