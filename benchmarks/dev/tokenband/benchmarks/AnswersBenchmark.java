@@ -122,7 +122,12 @@ class AnswersBenchmark {
       for (int trial = 0; trial < 6; trial++) {
         List<AnsweringServer> servers =
             variants("synthetic:" + kind + ",seed=" + (FIRST_SEED + trial), trial == 0);
-        AnswerSheet reference = servers.remove(trial).record(folder);
+        AnsweringServer chosen = servers.remove(trial);
+        // With one slot, no batch adds to the floor.
+        String slots = trial % 2 == 0 ? "" : " -np 1";
+        AnswerSheet reference =
+            new AnsweringServer(chosen.release(), chosen.model(), chosen.flags() + slots)
+                .record(folder);
         servers.forEach(server -> alarms.add(held(server, reference, ROUNDING_ONLY).failed()));
       }
     }

@@ -60,6 +60,7 @@ class CheckupTest {
     @Test
     @LlamaServer(model = SMALL, args = "-t 1 --chat-template-file ${template}")
     @ExpectNoSlowerThan(args = "-t 1", detect = 0.3)
+    @ExpectSameAnswers(maxDivergence = Double.POSITIVE_INFINITY)
     void templated() {}
 
     @Test

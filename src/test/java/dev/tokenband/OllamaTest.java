@@ -3,6 +3,7 @@ package dev.tokenband;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tokenband.internal.core.plan.FencePlan;
+import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.host.fence.FencedLaunch;
@@ -109,6 +110,7 @@ class OllamaTest {
     assertThat(comparison.changes())
         .map(Comparison.Change::subject)
         .containsExactly("decode at 200", "TTFT at 200");
+    assertThat(receipt.answers().basis()).isEqualTo(AnswerRecord.Basis.BOTH_SIDES);
   }
 
   @BeforeAll

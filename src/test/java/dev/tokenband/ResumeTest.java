@@ -68,7 +68,7 @@ class ResumeTest {
     String output = new String(second.getInputStream().readAllBytes(), UTF_8);
 
     assertThat(second.waitFor()).as(output).isZero();
-    assertThat(output).contains("goes on from", "3 alternating starts");
+    assertThat(output).contains("goes on from", "3 alternating starts", "but for rounding");
     assertThat(paced.loads()).isBetween(6, 7);
     assertThat(folder.resolve("check").resolve(StartJournal.FILE_NAME))
         .as("an ended test is measured anew")

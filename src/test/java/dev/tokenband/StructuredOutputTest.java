@@ -49,6 +49,7 @@ class StructuredOutputTest {
     @Context(16)
     @Workload(tokens = 200, naturalStop = true)
     @ExpectFasterThan(args = "-t 1", metrics = Metric.LATENCY_MS, by = 0.1)
+    @ExpectSameAnswers(maxDivergence = Double.POSITIVE_INFINITY)
     void cutShort() {}
   }
 

@@ -77,11 +77,11 @@ public final class AnswerJudge {
     } else {
       claim = "they are those of " + found.against() + ", but for rounding";
     }
-    return "%s: divergence %s %s (95%% interval %s)%s; %s, by %s"
+    return "%s: divergence %s (95%% interval %s)%s; %s, by %s"
         .formatted(
             claim,
-            number(worst.divergence()),
-            worst.place().words(),
+            number(worst.divergence())
+                + (claim.endsWith(worst.place().words()) ? "" : " " + worst.place().words()),
             interval(worst),
             worst.limit() == null ? "" : ", limit " + number(worst.limit()),
             Numbers.count(
@@ -133,7 +133,7 @@ public final class AnswerJudge {
     }
     List<String> lines = new ArrayList<>(table.render("").lines().toList());
     lines.add(
-        "The floor is %s: so far the reference is from itself, in a batch or behind a cached prompt."
+        "The floor is %s: by that much the reference differs from itself, in a batch or behind a cached prompt."
             .formatted(number(found.floor())));
     if (found.remark() != null) {
       lines.add("A likely cause: " + found.remark() + ".");

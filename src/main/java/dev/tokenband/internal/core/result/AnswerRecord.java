@@ -90,11 +90,16 @@ public record AnswerRecord(
     return figures.stream().anyMatch(Figure::exceeded);
   }
 
-  /** The figure that stands for all. Endings rest on too few tokens for that, unless they fail. */
+  /**
+   * The figure that stands for all: the plainest that fails, or else the largest. Endings rest on
+   * too few tokens, unless they fail.
+   */
   public Optional<Figure> headline() {
     return figures.stream()
         .filter(figure -> failed() ? figure.exceeded : figure.place != Place.ENDING)
-        .max(Comparator.comparingDouble(Figure::divergence));
+        .max(
+            Comparator.comparing((Figure figure) -> figure.exceeded && figure.place == Place.SHORT)
+                .thenComparingDouble(Figure::divergence));
   }
 
   public boolean beyondRounding() {

@@ -130,6 +130,9 @@ final class YamlAnnotations {
       }
       return Boolean.valueOf(text);
     }
+    if (type == double.class && text.matches("(?i)\\.inf|infinity")) {
+      return Double.POSITIVE_INFINITY;
+    }
     try {
       BigDecimal number = new BigDecimal(text);
       if (type == double.class) {

@@ -23,9 +23,15 @@ import java.util.stream.Stream;
  *
  * @param textCharacters the length of the text before the questions at depth; 0 where there are
  *     none
+ * @param plain whether the questions were asked without the chat template
  */
 public record AnswerSheet(
-    int schemaVersion, Setup.Model model, int sets, int textCharacters, List<Entry> entries) {
+    int schemaVersion,
+    Setup.Model model,
+    int sets,
+    int textCharacters,
+    boolean plain,
+    List<Entry> entries) {
   private static final int SCHEMA_VERSION = 1;
 
   public AnswerSheet {
@@ -44,15 +50,16 @@ public record AnswerSheet(
 
   static AnswerSheet blank(Setup.Model model) {
     Setup.Model portable = new Setup.Model(model.name(), null, null, null, model.fingerprint());
-    return new AnswerSheet(SCHEMA_VERSION, portable, 0, 0, List.of());
+    return new AnswerSheet(SCHEMA_VERSION, portable, 0, 0, false, List.of());
   }
 
-  AnswerSheet withSet(List<Entry> more, int characters) {
+  AnswerSheet withSet(List<Entry> more, int characters, boolean asText) {
     return new AnswerSheet(
         schemaVersion,
         model,
         sets + 1,
         characters,
+        asText,
         Stream.concat(entries.stream(), more.stream()).toList());
   }
 
@@ -80,7 +87,8 @@ public record AnswerSheet(
         entries.stream().filter(each -> each.place != AnswerRecord.Place.OWN).toList();
     Disk.createFolder(Disk.folderOf(file));
     Disk.replace(
-        file, Json.line(new AnswerSheet(schemaVersion, model, sets, textCharacters, ours)) + "\n");
+        file,
+        Json.line(new AnswerSheet(schemaVersion, model, sets, textCharacters, plain, ours)) + "\n");
   }
 
   /** Empty where there is no such file. */

@@ -90,6 +90,12 @@ record Chat(List<String> turns) {
         : first.substring(first.lastIndexOf('\n') + 1);
   }
 
+  /** Without a template. */
+  Prompt asText() {
+    String text = String.join("\n\n", turns) + "\n\n";
+    return Prompt.ofText(text, text.length() / 4);
+  }
+
   Prompt prompt() {
     List<JsonNode> messages = new ArrayList<>(List.of(Prompt.message("system", SYSTEM)));
     for (int i = 0; i < turns.size(); i++) {

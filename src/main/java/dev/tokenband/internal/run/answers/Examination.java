@@ -8,6 +8,7 @@ import dev.tokenband.internal.measure.scenario.Scenario;
 import dev.tokenband.internal.measure.scenario.ScriptId;
 import dev.tokenband.internal.server.client.Answer;
 import dev.tokenband.internal.server.client.InferenceClient;
+import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
@@ -54,6 +55,7 @@ public final class Examination {
   private final @Nullable FileReplay file;
   private @Nullable List<Request> rows;
   private int textCharacters;
+  private boolean plain;
 
   /** {@code fields} go with each request. */
   public Examination(int depth, int streams, ObjectNode fields, @Nullable FileReplay file) {
@@ -75,6 +77,16 @@ public final class Examination {
   /** For a server that is to be held against a sheet of an earlier run. */
   void repeat(AnswerSheet earlier) {
     textCharacters = earlier.textCharacters();
+    plain = earlier.plain();
+  }
+
+  /** For answers that must hold on other days too. */
+  public void avoidDates(InferenceClient client) {
+    plain = client.datesItsChats();
+  }
+
+  private Prompt promptOf(Chat chat) {
+    return plain ? chat.asText() : chat.prompt();
   }
 
   /** That sheet with its next set, in those places. */
@@ -99,7 +111,7 @@ public final class Examination {
             });
       }
     }
-    return sheet.withSet(entries, textCharacters);
+    return sheet.withSet(entries, textCharacters, plain);
   }
 
   private static Stream<Integer> numbers(int first, int count) {
@@ -118,13 +130,13 @@ public final class Examination {
   private Optional<AnswerSheet.Entry> fresh(InferenceClient client, Place place, Chat chat) {
     int tokens = place == Place.ENDING ? BRIEF_ANSWER_TOKENS : ANSWER_TOKENS;
     return client
-        .answer(new Request(chat.prompt(), tokens, false).withFields(fields))
+        .answer(new Request(promptOf(chat), tokens, false).withFields(fields))
         .map(answer -> new AnswerSheet.Entry(place, chat.question(), answer));
   }
 
   private Optional<Answer> asDeployed(InferenceClient client, Chat chat, int tokens) {
     return client.answer(
-        Request.asDeployed(chat.prompt(), tokens, Request.Reuse.NONE).withFields(fields));
+        Request.asDeployed(promptOf(chat), tokens, Request.Reuse.NONE).withFields(fields));
   }
 
   private Optional<AnswerSheet.Entry> cached(InferenceClient client, Chat chat) {
@@ -187,6 +199,7 @@ public final class Examination {
                 .answer(
                     Request.asDeployed(
                             row.prompt(), Math.min(row.tokens(), ANSWER_TOKENS), Request.Reuse.NONE)
+                        .withOrigin(row.origin())
                         .withFields(Json.object().setAll(row.fields()))
                         .withFields(fields))
                 .map(

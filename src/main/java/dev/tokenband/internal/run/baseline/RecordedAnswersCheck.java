@@ -69,7 +69,12 @@ public final class RecordedAnswersCheck implements Check {
             test.plan().workload().requestFields(),
             null);
     if (records) {
-      sheet = test.withServer(server -> AnswerGuard.record(examination, server, true));
+      sheet =
+          test.withServer(
+              server -> {
+                examination.avoidDates(server.publicClient());
+                return AnswerGuard.record(examination, server, true);
+              });
       return Findings.NONE;
     }
     AnswerGuard guard =

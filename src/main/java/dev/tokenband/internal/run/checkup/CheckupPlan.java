@@ -26,8 +26,10 @@ import java.util.stream.Stream;
  * The sized experiments of one check-up, without the figures that cannot be measured.
  *
  * @param beyond what was left out, and why
+ * @param warnings those of these lines that users may not expect
  */
-record CheckupPlan(List<Experiment> experiments, CheckupSizes sizes, List<String> beyond) {
+record CheckupPlan(
+    List<Experiment> experiments, CheckupSizes sizes, List<String> beyond, List<String> warnings) {
   static CheckupPlan of(
       List<CheckupPart> parts,
       Map<CheckupFigure, String> obstacles,
@@ -45,10 +47,26 @@ record CheckupPlan(List<Experiment> experiments, CheckupSizes sizes, List<String
         }
       }
     }
-    List<String> beyond = new ArrayList<>();
+    // Many servers have no VRAM, and few do the rare parts.
+    Map<CheckupFigure, String> unusual = new LinkedHashMap<>(obstacles);
+    unusual
+        .keySet()
+        .removeIf(
+            figure ->
+                figure.metric() == Metric.PEAK_VRAM_MIB
+                    ? !rulesOut(obstacles, figure.part(), sizes)
+                    : figure.part().rare());
+    return new CheckupPlan(
+        experiments, sizes, notCovered(obstacles, sizes), notCovered(unusual, sizes));
+  }
+
+  private static List<String> notCovered(Map<CheckupFigure, String> obstacles, CheckupSizes sizes) {
+    List<String> lines = new ArrayList<>();
     byName(obstacles, sizes)
-        .forEach((name, why) -> beyond.add("Not covered: " + name + ", since " + why));
-    return new CheckupPlan(experiments, sizes, beyond);
+        .forEach(
+            (name, why) ->
+                lines.add("Not covered: " + name + ", since " + why.replaceFirst("^The ", "the ")));
+    return lines;
   }
 
   /**
@@ -61,7 +79,8 @@ record CheckupPlan(List<Experiment> experiments, CheckupSizes sizes, List<String
             .sorted(Comparator.comparing(each -> CheckupPart.ROUTE.title.equals(each.part())))
             .toList(),
         sizes,
-        beyond);
+        beyond,
+        warnings);
   }
 
   /** The survey tries only a part's first experiment, which stands for the others. */
@@ -96,6 +115,7 @@ record CheckupPlan(List<Experiment> experiments, CheckupSizes sizes, List<String
                 .filter(each -> !Collections.disjoint(each.cells(), wanted))
                 .toList(),
             sizes,
+            List.of(),
             List.of());
   }
 
@@ -133,17 +153,6 @@ record CheckupPlan(List<Experiment> experiments, CheckupSizes sizes, List<String
     return "a depth of %s, answers of %s%s tokens and %s"
         .formatted(
             depth, sizes.wholeAnswers() ? "up to " : "", answer, Numbers.count(streams, "stream"));
-  }
-
-  /** Many servers have no VRAM and few do the rare parts, so those need no warning. */
-  List<String> warnings() {
-    return beyond.stream()
-        .filter(
-            line ->
-                Stream.of(CheckupPart.values())
-                        .noneMatch(part -> part.rare() && line.contains(": " + part.title + ","))
-                    && !line.contains(Metric.PEAK_VRAM_MIB.label()))
-        .toList();
   }
 
   /** Throws if nothing is left to measure. */

@@ -144,7 +144,8 @@ public final class ComparisonRun {
    * then is no news.
    */
   public List<Verdict> besideAnswers(ComparisonResult result, List<Verdict> onSpeed) {
-    if (answers == null) {
+    // A comparison that ended early may have left a close call open.
+    if (answers == null || (!answers.settled() && !onSpeed.stream().allMatch(Verdict::passed))) {
       return onSpeed;
     }
     boolean failed = answers.failed();

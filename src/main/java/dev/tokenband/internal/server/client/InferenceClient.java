@@ -65,6 +65,13 @@ public interface InferenceClient {
     return Optional.empty();
   }
 
+  /**
+   * Whether its chat template is known to print today's date, so that no chat is the same tomorrow.
+   */
+  default boolean datesItsChats() {
+    return false;
+  }
+
   default Capacity capacity() {
     return Capacity.UNKNOWN;
   }

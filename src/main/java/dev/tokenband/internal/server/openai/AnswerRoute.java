@@ -9,9 +9,12 @@ import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.http.Http;
+import java.time.Year;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Asks for whole answers. A stream would do too, but leaves out the tokens that a parser holds
@@ -47,7 +50,7 @@ final class AnswerRoute {
   private final Http http;
   private final ServedModel model;
   private final Completions completions;
-  private @Nullable List<Form> accepted;
+  private final Map<Boolean, Optional<Form>> forms = new ConcurrentHashMap<>();
 
   /** A model without a chat template has only the plain route. */
   private record Form(boolean chat, boolean probabilities) {
@@ -65,15 +68,36 @@ final class AnswerRoute {
     this.completions = completions;
   }
 
+  /**
+   * Text of our own takes the plain route. A user's is asked as a chat, where most servers give
+   * probabilities.
+   */
   Optional<Answer> ask(Request request) {
-    return form().flatMap(form -> ask(request, form));
+    boolean mayChat = !request.prompt().messages().isEmpty() || request.origin() != null;
+    return forms.computeIfAbsent(mayChat, this::bestForm).flatMap(form -> ask(request, form));
   }
 
-  private synchronized Optional<Form> form() {
-    if (accepted == null) {
-      accepted = Form.BEST_FIRST.stream().filter(this::works).limit(1).toList();
-    }
-    return accepted.stream().findFirst();
+  private Optional<Form> bestForm(boolean mayChat) {
+    return Form.BEST_FIRST.stream()
+        .filter(form -> mayChat || !form.chat)
+        .filter(this::works)
+        .findFirst();
+  }
+
+  /** llama-server shows a rendered chat as text, and vLLM as tokens. */
+  boolean datesItsChats() {
+    ObjectNode body = Json.object().put("model", model.name()).put("return_token_strs", true);
+    body.putArray("messages").addAll(PROBE.prompt().messages());
+    String year = Year.now(ZoneId.systemDefault()).toString();
+    String rendered =
+        switch (model.dialect()) {
+          case LLAMA_CPP ->
+              http.post("/apply-template", body, completions.patienceFor(PROBE)).text();
+          case VLLM -> http.post("/tokenize", body, completions.patienceFor(PROBE)).text();
+          default -> "";
+        };
+    return (model.harmony() && model.dialect().hasMetrics())
+        || rendered.replaceAll("\"tokens\": ?\\[[^]]*]|\", ?\"", "").contains(year);
   }
 
   private boolean works(Form form) {

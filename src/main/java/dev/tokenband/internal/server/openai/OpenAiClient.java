@@ -207,6 +207,11 @@ public final class OpenAiClient implements InferenceClient {
   }
 
   @Override
+  public boolean datesItsChats() {
+    return answers.datesItsChats();
+  }
+
+  @Override
   public Capacity capacity() {
     return model.capacity(http);
   }

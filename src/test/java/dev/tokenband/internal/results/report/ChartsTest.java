@@ -118,6 +118,45 @@ class ChartsTest {
             tuple("", "--n-cpu-moe 20", "–", "void"));
   }
 
+  private static SweepRecord.Row candidate(int row, double speed, double divergence) {
+    return new SweepRecord.Row(
+        row,
+        1,
+        "candidate",
+        "-x " + row,
+        "",
+        "tied",
+        speed,
+        List.of(),
+        null,
+        null,
+        null,
+        new SweepRecord.AnswerCost(divergence, divergence > 0.01));
+  }
+
+  @Test
+  void aSweepPlotsSpeedAgainstDivergenceWhereThereIsAny() {
+    List<SweepRecord.Row> rows =
+        List.of(candidate(2, 30, 0), candidate(3, 35, 0.001), candidate(4, 40, 0.1));
+
+    LineChart.Figure chart =
+        SweepChart.againstDivergence(
+                new SweepRecord(Metric.DECODE, rows, null, null, null, null, null))
+            .orElseThrow();
+
+    assertThat(chart.drawing().dots())
+        .extracting(SvgDrawing.Dot::x)
+        .containsExactly(4.0, 34.67, 96.0);
+    assertThat(chart.drawing().curves()).isEmpty();
+    assertThat(chart.keys())
+        .extracting(LineChart.Key::name)
+        .containsExactly("rounding only", "changes the answers");
+    assertThat(
+            SweepChart.againstDivergence(
+                new SweepRecord(Metric.DECODE, rows.subList(0, 1), null, null, null, null, null)))
+        .isEmpty();
+  }
+
   @Test
   void telemetryMarksTheFirstTokenAndSurvivesHalfARow() throws IOException {
     Files.writeString(

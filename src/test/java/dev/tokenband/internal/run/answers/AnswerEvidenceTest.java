@@ -58,7 +58,8 @@ class AnswerEvidenceTest {
         entries.add(new AnswerSheet.Entry(place, "question " + i, answers.apply(place, i)));
       }
     }
-    return AnswerSheet.blank(new Setup.Model(model, null, null, null, null)).withSet(entries, 0);
+    return AnswerSheet.blank(new Setup.Model(model, null, null, null, null))
+        .withSet(entries, 0, false);
   }
 
   private static AnswerSheet sheet(BiFunction<Place, Integer, Answer> answers) {

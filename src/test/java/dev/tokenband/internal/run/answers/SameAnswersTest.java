@@ -249,6 +249,21 @@ class SameAnswersTest {
   }
 
   @Test
+  void aTemplateThatPrintsTheDateDoesNotAgeABaseline() throws IOException {
+    Path file = output.resolve("baselines.json");
+    String dated =
+        "{{ strftime_now('%%Y') }} %s {%% for m in messages %%}{{ m.content }} {%% endfor %%}";
+    Path template = Files.writeString(output.resolve("chat.jinja"), dated.formatted("Monday"));
+    String flags = "--chat-template-file " + template;
+    gate(flags).set("file", file).set("tokenband.record", true).run("nightly").passed();
+
+    Files.writeString(template, dated.formatted("Tuesday"));
+
+    assertThat(gate(flags).set("file", file).run("nightly").passed().receipt().answers().basis())
+        .isEqualTo(Basis.BOTH_SIDES);
+  }
+
+  @Test
   void theAnnotationAloneIsRefused() {
     assertThat(gate("").run("alone").error()).contains("has nothing to compare the answers with");
   }

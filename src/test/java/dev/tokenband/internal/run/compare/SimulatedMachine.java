@@ -299,6 +299,7 @@ final class SimulatedMachine implements HostResources {
           (proxy, method, arguments) ->
               switch (method.getName()) {
                 case "switchesQuickly" -> true;
+                case "pids" -> List.of();
                 case "onExit" -> new CompletableFuture<Integer>();
                 default -> {
                   frozen = method.getName().equals("freeze");

@@ -195,6 +195,28 @@ class SweepTest {
   }
 
   @Test
+  void barsBrokenAnswersAndShowsWhatTheOthersCost() {
+    Tokenband test =
+        sweep(
+            "synthetic:dense,width=64,layers=2",
+            "-t 1 " + LARGE_CACHE,
+            "",
+            Metric.PEAK_RSS_MIB,
+            Tokenband.stage("-c 256 --rope-freq-base 100", "-c 256 --rope-freq-base 9000"));
+
+    TestResult result = run(test, SteadyMachine::of);
+
+    SweepRecord sweep = result.receipt().sweep();
+    assertThat(candidates(sweep))
+        .satisfiesExactly(
+            row -> assertThat(row).startsWith("ineligible: REGRESSION answers"),
+            row -> assertThat(row).startsWith("won"));
+    assertThat(result.receipt().verdicts().get(0).firstLine())
+        .contains("but it changes the answers");
+    assertThat(sweepOnDisk()).isEqualTo(sweep);
+  }
+
+  @Test
   void lowersMemory() {
     Tokenband test =
         sweep(FAST, "-t 1 " + LARGE_CACHE, "", Metric.PEAK_RSS_MIB, Tokenband.stage("-c 256"));
