@@ -35,12 +35,12 @@ class AnswersBenchmark {
   private static final String Q4_CACHE = "-ctk q4_0 -ctv q4_0";
 
   /** Other seeds are other weights, on which nothing was tuned. */
-  private static final int FIRST_SEED = Integer.getInteger("seed", 100);
+  private static final int FIRST_SEED = Integer.getInteger("seed", 200);
 
   @TempDir Path folder;
 
   private static AnsweringServer trained(String type, String flags) {
-    return new AnsweringServer(RELEASE, TrainedModel.of(type), flags);
+    return new AnsweringServer(RELEASE, TrainedModel.of(type), "-t 1 " + flags);
   }
 
   private AnswerRecord held(AnsweringServer server, AnswerSheet reference, AnswerPlan plan) {
@@ -59,12 +59,12 @@ class AnswersBenchmark {
   void changesOfATrainedModel() {
     AnswerSheet reference = trained("Q8_0", "").record(folder);
     List<AnsweringServer> harmless = new ArrayList<>();
-    Stream.of("", "-t 1", "-ub 16", "-fa off", "-ctk q8_0 -ctv q8_0")
+    Stream.of("", "-t 2", "-ub 16", "-fa off", "-ctk q8_0 -ctv q8_0")
         .forEach(flags -> harmless.add(trained("Q8_0", flags)));
     harmless.add(trained("F16", ""));
     Stream.of("8646", "7423", "5649")
         .forEach(
-            release -> harmless.add(new AnsweringServer(release, TrainedModel.of("Q8_0"), "")));
+            release -> harmless.add(new AnsweringServer(release, TrainedModel.of("Q8_0"), "-t 1")));
     SoftAssertions all = new SoftAssertions();
     for (AnsweringServer server : harmless) {
       all.assertThat(held(server, reference, ROUNDING_ONLY).failed()).as(server.name()).isFalse();
@@ -99,12 +99,12 @@ class AnswersBenchmark {
     SoftAssertions all = new SoftAssertions();
     for (int seed = FIRST_SEED; seed < FIRST_SEED + 10; seed++) {
       String model = "synthetic:dense,seed=" + seed;
-      AnswerSheet reference = new AnsweringServer(RELEASE, model, "").record(folder);
+      AnswerSheet reference = new AnsweringServer(RELEASE, model, "-t 1").record(folder);
       names.forEach(
           (where, name) -> {
             AnswerRecord found =
                 held(
-                    new AnsweringServer(RELEASE, model, "", where.env(1)),
+                    new AnsweringServer(RELEASE, model, "-t 1", where.env(1)),
                     reference,
                     ROUNDING_ONLY);
             all.assertThat(new AnswerJudge(found).summary())
@@ -124,7 +124,7 @@ class AnswersBenchmark {
             variants("synthetic:" + kind + ",seed=" + (FIRST_SEED + trial), trial == 0);
         AnsweringServer chosen = servers.remove(trial);
         // With one slot, no batch adds to the floor.
-        String slots = trial % 2 == 0 ? "" : " -np 1";
+        String slots = trial % 2 == 0 || chosen.flags().contains("-np") ? "" : " -np 1";
         AnswerSheet reference =
             new AnsweringServer(chosen.release(), chosen.model(), chosen.flags() + slots)
                 .record(folder);
@@ -145,8 +145,8 @@ class AnswersBenchmark {
     Stream.of("-t 1", "-t 2", "-t 1 -ub 16", "-t 2 -b 64 -ub 64", "-t 1 -fa off")
         .forEach(flags -> servers.add(new AnsweringServer(RELEASE, model, flags)));
     if (model.contains("mtp")) {
-      servers.add(
-          new AnsweringServer(RELEASE, model, "-t 1 --spec-type draft-mtp --spec-draft-p-min 0"));
+      // With several slots, this release does give other answers when it drafts.
+      servers.add(new AnsweringServer(RELEASE, model, "-t 1 -np 1 --spec-type draft-mtp --spec-draft-p-min 0"));
     }
     if (withVulkan) {
       List<String> env =

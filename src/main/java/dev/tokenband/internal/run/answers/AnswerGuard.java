@@ -32,7 +32,7 @@ public final class AnswerGuard {
    * close calls.
    */
   public static AnswerSheet record(Examination examination, ServerHandle server, boolean thorough) {
-    AnswerSheet sheet = AnswerSheet.blank(server.server().setup().model());
+    AnswerSheet sheet = AnswerSheet.blank(server.server());
     while (sheet.sets() < (thorough ? Examination.MOST_SETS : 1)) {
       sheet = examination.extend(sheet, server.publicClient(), EnumSet.allOf(Place.class));
     }
@@ -98,7 +98,7 @@ public final class AnswerGuard {
           .forEach(places::add);
     }
     return examination.extend(
-        sheet == null ? AnswerSheet.blank(server.server().setup().model()) : sheet,
+        sheet == null ? AnswerSheet.blank(server.server()) : sheet,
         server.publicClient(),
         places);
   }

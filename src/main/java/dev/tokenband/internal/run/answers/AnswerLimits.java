@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * The divergence that each place may have.
  *
  * @param floor how far the reference is from itself, with the arithmetic in another order
+ * @param experts as in {@link AnswerSheet}
  */
-record AnswerLimits(Allowance allowance, double declared, MeanDivergence floor, Basis basis) {
+record AnswerLimits(Allowance allowance, double declared, MeanDivergence floor, @Nullable Boolean experts, Basis basis) {
   /** About three times what 4-bit weights cost a small model. Of text: every second token. */
   static final double BROKEN = 0.5;
 
@@ -25,6 +26,9 @@ record AnswerLimits(Allowance allowance, double declared, MeanDivergence floor, 
 
   /** In a mixture of experts, each token of a long prompt is a chance to pick another expert. */
   private static final double FLOORS_AT_DEPTH = 8;
+
+  /** A last bit may pick another expert. That is rare enough for the floor's trials to miss it. */
+  private static final double LEAST_FLOOR_OF_EXPERTS = 0.015;
 
   /** Fewer answers than this can show only what is broken. */
   static final int FEWEST_ANSWERS = 4;
@@ -57,8 +61,11 @@ record AnswerLimits(Allowance allowance, double declared, MeanDivergence floor, 
     return coarse ? Math.max(limit, BROKEN) : limit;
   }
 
-  private static double rounding(Place place, double floorValue) {
+  private double rounding(Place place, double floorValue) {
+    // Trials that changed nothing say nothing about a model whose kind is not known.
+    boolean mayFlip = experts == null ? floor.mean() == 0 : experts;
     double floors = place == Place.DEPTH || place == Place.OWN ? FLOORS_AT_DEPTH : FLOORS;
-    return Math.min(MOST_ROUNDING, Math.max(LEAST_ROUNDING, floors * floorValue));
+    double least = Math.max(LEAST_ROUNDING, mayFlip ? floors * LEAST_FLOOR_OF_EXPERTS : 0);
+    return Math.min(MOST_ROUNDING, Math.max(least, floors * floorValue));
   }
 }

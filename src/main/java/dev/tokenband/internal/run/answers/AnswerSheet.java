@@ -1,5 +1,8 @@
 package dev.tokenband.internal.run.answers;
 
+import dev.tokenband.internal.server.launch.RunningServer;
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -21,14 +24,14 @@ import java.util.stream.Stream;
 /**
  * What one server has answered so far. Questions come in sets, each with new ones.
  *
+ * @param experts whether the model is a mixture of experts; null where that is not known
  * @param textCharacters the length of the text before the questions at depth; 0 where there are
  *     none
  * @param plain whether the questions were asked without the chat template
  */
 public record AnswerSheet(
     int schemaVersion,
-    Setup.Model model,
-    int sets,
+    Setup.Model model, @Nullable Boolean experts, int sets,
     int textCharacters,
     boolean plain,
     List<Entry> entries) {
@@ -48,16 +51,19 @@ public record AnswerSheet(
     }
   }
 
-  static AnswerSheet blank(Setup.Model model) {
+  static AnswerSheet blank(RunningServer server) {
+    return blank(server.setup().model(), server.hasExperts().orElse(null));
+  }
+
+  static AnswerSheet blank(Setup.Model model, @Nullable Boolean experts) {
     Setup.Model portable = new Setup.Model(model.name(), null, null, null, model.fingerprint());
-    return new AnswerSheet(SCHEMA_VERSION, portable, 0, 0, false, List.of());
+    return new AnswerSheet(SCHEMA_VERSION, portable, experts, 0, 0, false, List.of());
   }
 
   AnswerSheet withSet(List<Entry> more, int characters, boolean asText) {
     return new AnswerSheet(
         schemaVersion,
-        model,
-        sets + 1,
+        model, experts, sets + 1,
         characters,
         asText,
         Stream.concat(entries.stream(), more.stream()).toList());
@@ -88,7 +94,7 @@ public record AnswerSheet(
     Disk.createFolder(Disk.folderOf(file));
     Disk.replace(
         file,
-        Json.line(new AnswerSheet(schemaVersion, model, sets, textCharacters, plain, ours)) + "\n");
+        Json.line(new AnswerSheet(schemaVersion, model, experts, sets, textCharacters, plain, ours)) + "\n");
   }
 
   /** Empty where there is no such file. */

@@ -36,6 +36,11 @@ public interface RunningServer extends AutoCloseable {
     return OptionalLong.empty();
   }
 
+  /** Whether its model is a mixture of experts, where that is known. */
+  default Optional<Boolean> hasExperts() {
+    return Optional.empty();
+  }
+
   /** Empty for a server that cannot be metered: one that is attached, or runs out of our sight. */
   Optional<ServerProcess> process();
 

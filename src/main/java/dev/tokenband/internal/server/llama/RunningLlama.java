@@ -64,6 +64,11 @@ public record RunningLlama(
 
   /** An unknown cache type counts as the smallest, since too high a ceiling voids no honest run. */
   @Override
+  public Optional<Boolean> hasExperts() {
+    return Optional.of(model.hasExperts());
+  }
+
+  @Override
   public OptionalLong bytesPerToken(int context) {
     ServerFacts facts = setup.facts();
     return OptionalLong.of(

@@ -1,5 +1,8 @@
 package dev.tokenband.internal.run.answers;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -58,8 +61,7 @@ class AnswerEvidenceTest {
         entries.add(new AnswerSheet.Entry(place, "question " + i, answers.apply(place, i)));
       }
     }
-    return AnswerSheet.blank(new Setup.Model(model, null, null, null, null))
-        .withSet(entries, 0, false);
+    return AnswerSheet.blank(new Setup.Model(model, null, null, null, null), false).withSet(entries, 0, false);
   }
 
   private static AnswerSheet sheet(BiFunction<Place, Integer, Answer> answers) {
@@ -246,7 +248,9 @@ class AnswerEvidenceTest {
     assertThat(new AnswerEvidence(all(sure(0.9)), close).judge(standard, false).settled())
         .isFalse();
     assertThat(new AnswerEvidence(all(sure(0.9)), all(sure(0.7))).judge(standard, false).settled())
-        .isTrue();
+        .as("a higher floor could still excuse it")
+        .isFalse();
+    assertThat(new AnswerEvidence(all(sure(0.9)), all(sure(0.5))).judge(standard, false).settled()).isTrue();
     assertThat(new AnswerEvidence(all(sure(0.9)), all(sure(0.89))).judge(standard, false).settled())
         .isTrue();
   }
@@ -262,6 +266,15 @@ class AnswerEvidenceTest {
         .filteredOn(figure -> figure.place() == Place.SHORT)
         .extracting(Figure::limit, Figure::exceeded)
         .containsExactly(tuple(0.01, true));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, 0.9, 0.01", "true, 0.9, 0.06", ", 0.9, 0.06", ", 0.89, 0.01", "true, 0.89, 0.06"})
+  void expertsMayRoundMoreThanTheFloorShows(Boolean experts, double inBatches, double limit) {
+    AnswerSheet answers = sheet((place, i) -> sure(place == Place.BATCH ? inBatches : 0.9));
+    AnswerSheet reference = AnswerSheet.blank(answers.model(), experts).withSet(answers.entries(), 0, false);
+
+    assertThat(judge(reference, answers, ROUNDING_ONLY).figures().get(0).limit()).isEqualTo(limit);
   }
 
   @Test
