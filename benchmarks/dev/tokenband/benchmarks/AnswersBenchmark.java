@@ -146,7 +146,9 @@ class AnswersBenchmark {
         .forEach(flags -> servers.add(new AnsweringServer(RELEASE, model, flags)));
     if (model.contains("mtp")) {
       // With several slots, this release does give other answers when it drafts.
-      servers.add(new AnsweringServer(RELEASE, model, "-t 1 -np 1 --spec-type draft-mtp --spec-draft-p-min 0"));
+      servers.add(
+          new AnsweringServer(
+              RELEASE, model, "-t 1 -np 1 --spec-type draft-mtp --spec-draft-p-min 0"));
     }
     if (withVulkan) {
       List<String> env =

@@ -1,8 +1,7 @@
 package dev.tokenband.internal.run.answers;
 
-import dev.tokenband.internal.core.result.AnswerRecord.Allowance;
-
 import dev.tokenband.internal.core.result.AnswerRecord;
+import dev.tokenband.internal.core.result.AnswerRecord.Allowance;
 import dev.tokenband.internal.core.result.AnswerRecord.Basis;
 import dev.tokenband.internal.core.result.AnswerRecord.Place;
 import dev.tokenband.internal.server.client.Answer;
@@ -43,7 +42,9 @@ final class AnswerEvidence {
         new AnswerLimits(
             standard.allowance(reference.isOfAnotherModelThan(candidate)),
             standard.plan().maxDivergence(),
-            floor(trials), reference.experts(), scale.basis());
+            floor(trials),
+            reference.experts(),
+            scale.basis());
     String obstacle = obstacle(trials.get(0));
     List<AnswerRecord.Figure> figures =
         Stream.of(Place.values())
@@ -116,7 +117,8 @@ final class AnswerEvidence {
     // Where the interval does not decide, the mean does, but never through one answer alone.
     double withoutTheWorst = MeanDivergence.of(all.subList(0, all.size() - 1)).mean();
     // The floor may still rise while the reference has sets to answer.
-    boolean floorCounts = limits.allowance() == Allowance.ROUNDING && reference.sets() < Examination.MOST_SETS;
+    boolean floorCounts =
+        limits.allowance() == Allowance.ROUNDING && reference.sets() < Examination.MOST_SETS;
     double sureAbove = floorCounts ? AnswerLimits.MOST_ROUNDING : 0;
     int positions = all.stream().mapToInt(Divergence::positions).sum();
     return new AnswerRecord.Figure(
@@ -129,7 +131,10 @@ final class AnswerEvidence {
             && place != Place.ENDING
             && withoutTheWorst > limits.rounding(place),
         limit != null && Math.max(found.low(), withoutTheWorst) > limit,
-        limit != null && atOnce != null && found.high() > atOnce && found.low() <= Math.max(limit, sureAbove),
+        limit != null
+            && atOnce != null
+            && found.high() > atOnce
+            && found.low() <= Math.max(limit, sureAbove),
         all.size(),
         scale.basis() == Basis.VALUES
             ? null

@@ -98,9 +98,7 @@ public final class AnswerGuard {
           .forEach(places::add);
     }
     return examination.extend(
-        sheet == null ? AnswerSheet.blank(server.server()) : sheet,
-        server.publicClient(),
-        places);
+        sheet == null ? AnswerSheet.blank(server.server()) : sheet, server.publicClient(), places);
   }
 
   private void judge() {

@@ -11,8 +11,15 @@ import org.jspecify.annotations.Nullable;
  * @param floor how far the reference is from itself, with the arithmetic in another order
  * @param experts as in {@link AnswerSheet}
  */
-record AnswerLimits(Allowance allowance, double declared, MeanDivergence floor, @Nullable Boolean experts, Basis basis) {
-  /** About three times what 4-bit weights cost a small model. Of text: every second token. */
+record AnswerLimits(
+    Allowance allowance,
+    double declared,
+    MeanDivergence floor,
+    @Nullable Boolean experts,
+    Basis basis) {
+  /**
+   * About twice what the coarsest 4-bit weights cost a small model. Of text: every second token.
+   */
   static final double BROKEN = 0.5;
 
   /** No floor lifts the limit higher. One that is itself higher is a fault, and lifts nothing. */

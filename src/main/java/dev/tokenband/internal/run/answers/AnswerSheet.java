@@ -1,8 +1,5 @@
 package dev.tokenband.internal.run.answers;
 
-import dev.tokenband.internal.server.launch.RunningServer;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -10,6 +7,7 @@ import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.server.client.Answer;
+import dev.tokenband.internal.server.launch.RunningServer;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.TokenbandException;
@@ -20,6 +18,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one server has answered so far. Questions come in sets, each with new ones.
@@ -31,7 +30,9 @@ import java.util.stream.Stream;
  */
 public record AnswerSheet(
     int schemaVersion,
-    Setup.Model model, @Nullable Boolean experts, int sets,
+    Setup.Model model,
+    @Nullable Boolean experts,
+    int sets,
     int textCharacters,
     boolean plain,
     List<Entry> entries) {
@@ -63,7 +64,9 @@ public record AnswerSheet(
   AnswerSheet withSet(List<Entry> more, int characters, boolean asText) {
     return new AnswerSheet(
         schemaVersion,
-        model, experts, sets + 1,
+        model,
+        experts,
+        sets + 1,
         characters,
         asText,
         Stream.concat(entries.stream(), more.stream()).toList());
@@ -94,7 +97,8 @@ public record AnswerSheet(
     Disk.createFolder(Disk.folderOf(file));
     Disk.replace(
         file,
-        Json.line(new AnswerSheet(schemaVersion, model, experts, sets, textCharacters, plain, ours)) + "\n");
+        Json.line(new AnswerSheet(schemaVersion, model, experts, sets, textCharacters, plain, ours))
+            + "\n");
   }
 
   /** Empty where there is no such file. */

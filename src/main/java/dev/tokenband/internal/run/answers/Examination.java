@@ -3,6 +3,7 @@ package dev.tokenband.internal.run.answers;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.core.result.AnswerRecord.Place;
 import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.measure.load.LoadThreads;
 import dev.tokenband.internal.measure.scenario.FileReplay;
 import dev.tokenband.internal.measure.scenario.Scenario;
 import dev.tokenband.internal.measure.scenario.ScriptId;
@@ -11,17 +12,12 @@ import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.support.Json;
-import dev.tokenband.internal.support.TokenbandException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -150,23 +146,13 @@ public final class Examination {
     if (Objects.equals(client.capacity().streams(), 1)) {
       return List.of();
     }
-    ExecutorService senders = Executors.newFixedThreadPool(streams);
-    try {
-      List<Callable<Optional<AnswerSheet.Entry>>> jobs = new ArrayList<>();
-      chats.forEach(chat -> jobs.add(() -> fresh(client, Place.BATCH, chat)));
-      List<AnswerSheet.Entry> entries = new ArrayList<>();
-      for (Future<Optional<AnswerSheet.Entry>> job : senders.invokeAll(jobs)) {
-        // A context that suits the test may be too small for all of these at once.
-        job.get().filter(entry -> !entry.answer().equals(Answer.FAILED)).ifPresent(entries::add);
-      }
-      return entries;
-    } catch (InterruptedException e) {
-      throw TokenbandException.interrupted("the server's answers", e);
-    } catch (ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-    } finally {
-      senders.shutdownNow();
-    }
+    List<Callable<Optional<AnswerSheet.Entry>>> requests = new ArrayList<>();
+    chats.forEach(chat -> requests.add(() -> fresh(client, Place.BATCH, chat)));
+    // A context that suits the test may be too small for all of these at once.
+    return LoadThreads.inParallel("asker", streams, requests).stream()
+        .flatMap(Optional::stream)
+        .filter(entry -> !entry.answer().equals(Answer.FAILED))
+        .toList();
   }
 
   private List<AnswerSheet.Entry> atDepth(InferenceClient client, int set) {

@@ -1,8 +1,5 @@
 package dev.tokenband.internal.run.answers;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -23,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Made-up answers, for the cases that no server here gives on demand. */
 class AnswerEvidenceTest {
@@ -61,7 +60,8 @@ class AnswerEvidenceTest {
         entries.add(new AnswerSheet.Entry(place, "question " + i, answers.apply(place, i)));
       }
     }
-    return AnswerSheet.blank(new Setup.Model(model, null, null, null, null), false).withSet(entries, 0, false);
+    return AnswerSheet.blank(new Setup.Model(model, null, null, null, null), false)
+        .withSet(entries, 0, false);
   }
 
   private static AnswerSheet sheet(BiFunction<Place, Integer, Answer> answers) {
@@ -250,7 +250,8 @@ class AnswerEvidenceTest {
     assertThat(new AnswerEvidence(all(sure(0.9)), all(sure(0.7))).judge(standard, false).settled())
         .as("a higher floor could still excuse it")
         .isFalse();
-    assertThat(new AnswerEvidence(all(sure(0.9)), all(sure(0.5))).judge(standard, false).settled()).isTrue();
+    assertThat(new AnswerEvidence(all(sure(0.9)), all(sure(0.5))).judge(standard, false).settled())
+        .isTrue();
     assertThat(new AnswerEvidence(all(sure(0.9)), all(sure(0.89))).judge(standard, false).settled())
         .isTrue();
   }
@@ -269,10 +270,17 @@ class AnswerEvidenceTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"false, 0.9, 0.01", "true, 0.9, 0.06", ", 0.9, 0.06", ", 0.89, 0.01", "true, 0.89, 0.06"})
+  @CsvSource({
+    "false, 0.9, 0.01",
+    "true, 0.9, 0.06",
+    ", 0.9, 0.06",
+    ", 0.89, 0.01",
+    "true, 0.89, 0.06"
+  })
   void expertsMayRoundMoreThanTheFloorShows(Boolean experts, double inBatches, double limit) {
     AnswerSheet answers = sheet((place, i) -> sure(place == Place.BATCH ? inBatches : 0.9));
-    AnswerSheet reference = AnswerSheet.blank(answers.model(), experts).withSet(answers.entries(), 0, false);
+    AnswerSheet reference =
+        AnswerSheet.blank(answers.model(), experts).withSet(answers.entries(), 0, false);
 
     assertThat(judge(reference, answers, ROUNDING_ONLY).figures().get(0).limit()).isEqualTo(limit);
   }

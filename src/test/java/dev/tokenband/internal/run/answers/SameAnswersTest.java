@@ -101,6 +101,11 @@ class SameAnswersTest {
     void embeddings() {}
 
     @Test
+    @Embeddings(rerank = true, batch = 3)
+    @ExpectNoSlowerThan(args = "-t 1", metrics = Metric.PEAK_RSS_MIB, detect = 0.999)
+    void scores() {}
+
+    @Test
     @ExpectBaseline(file = "${file}", tolerance = 0.999, metrics = Metric.PEAK_RSS_MIB)
     @ExpectSameAnswers
     void nightly() {}
@@ -202,6 +207,14 @@ class SameAnswersTest {
     assertThat(gate("--pooling mean -fa off").run("embeddings").passed().printed())
         .contains("by their values");
     assertThat(gate("--pooling last").run("embeddings").failure()).startsWith("REGRESSION answers");
+  }
+
+  @Test
+  void soAreRerankScores() {
+    assertThat(gate("-fa off").run("scores").passed().printed())
+        .contains("but for rounding", "by their values");
+    assertThat(gate("--rope-freq-base 100").run("scores").failure())
+        .startsWith("REGRESSION answers");
   }
 
   @Test
