@@ -77,7 +77,7 @@ public final class AnswerJudge {
     } else {
       claim = "they are those of " + found.against() + ", but for rounding";
     }
-    return "%s: divergence %s (95%% interval %s)%s; %s, by %s"
+    return "%s: divergence %s (95%% interval %s)%s; %s, by %s%s"
         .formatted(
             claim,
             number(worst.divergence())
@@ -86,7 +86,8 @@ public final class AnswerJudge {
             worst.limit() == null ? "" : ", limit " + number(worst.limit()),
             Numbers.count(
                 found.figures().stream().mapToInt(AnswerRecord.Figure::answers).sum(), "answer"),
-            basis());
+            basis(),
+            found.failed() || found.remark() == null ? "" : "; " + found.remark());
   }
 
   private String basis() {
@@ -136,7 +137,7 @@ public final class AnswerJudge {
         "The floor is %s: by that much the reference differs from itself, in a batch or behind a cached prompt."
             .formatted(number(found.floor())));
     if (found.remark() != null) {
-      lines.add("A likely cause: " + found.remark() + ".");
+      lines.add("Note that " + found.remark() + ".");
     }
     AnswerRecord.Worst worst = found.worst();
     if (worst != null) {

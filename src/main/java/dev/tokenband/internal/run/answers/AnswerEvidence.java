@@ -7,7 +7,9 @@ import dev.tokenband.internal.core.result.AnswerRecord.Place;
 import dev.tokenband.internal.server.client.Answer;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,15 +39,21 @@ final class AnswerEvidence {
 
   /** With {@code last}, no more answers will come. */
   AnswerRecord judge(AnswerStandard standard, boolean last) {
-    List<List<Divergence>> trials = List.of(fromItself(Place.CACHED), fromItself(Place.BATCH));
+    Map<Place, MeanDivergence> trials = new EnumMap<>(Place.class);
+    for (Place place : List.of(Place.CACHED, Place.BATCH)) {
+      List<Divergence> trial = fromItself(place);
+      if (trial.size() >= AnswerLimits.FEWEST_ANSWERS) {
+        trials.put(place, MeanDivergence.of(trial));
+      }
+    }
     AnswerLimits limits =
         new AnswerLimits(
             standard.allowance(reference.isOfAnotherModelThan(candidate)),
             standard.plan().maxDivergence(),
-            floor(trials),
+            trials,
             reference.experts(),
             scale.basis());
-    String obstacle = obstacle(trials.get(0));
+    String obstacle = obstacle(fromItself(Place.CACHED));
     List<AnswerRecord.Figure> figures =
         Stream.of(Place.values())
             .filter(place -> obstacle == null && !in(place).isEmpty())
@@ -62,18 +70,8 @@ final class AnswerEvidence {
         limits.floor().mean(),
         figures,
         worst(figures),
-        obstacle == null ? otherTemplate().orElse(null) : obstacle,
+        obstacle == null ? otherTemplate().or(limits::faultOfTheReference).orElse(null) : obstacle,
         settled);
-  }
-
-  /** Of the trial that changed most, since some kernels give the same bits in any order. */
-  private static MeanDivergence floor(List<List<Divergence>> trials) {
-    return trials.stream()
-        .filter(trial -> trial.size() >= AnswerLimits.FEWEST_ANSWERS)
-        .map(MeanDivergence::of)
-        .filter(found -> found.mean() <= AnswerLimits.MOST_ROUNDING)
-        .max(Comparator.comparingDouble(MeanDivergence::mean))
-        .orElse(MeanDivergence.of(List.of()));
   }
 
   private @Nullable String obstacle(List<Divergence> repeated) {

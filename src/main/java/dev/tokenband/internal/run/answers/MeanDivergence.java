@@ -10,10 +10,12 @@ import org.apache.commons.statistics.distribution.TDistribution;
  */
 record MeanDivergence(double mean, double low, double high) {
 
+  static final MeanDivergence NONE = new MeanDivergence(0, 0, 0);
+
   static MeanDivergence of(List<Divergence> all) {
     double sum = all.stream().mapToDouble(Divergence::sum).sum();
     if (sum == 0) {
-      return new MeanDivergence(0, 0, 0);
+      return NONE;
     }
     int count = all.size();
     double mean = sum / all.stream().mapToInt(Divergence::positions).sum();

@@ -286,6 +286,18 @@ class AnswerEvidenceTest {
   }
 
   @Test
+  void aFaultThatTheReferenceHasTooIsToldButIsNoRegression() {
+    AnswerSheet one =
+        sheet((place, i) -> place == Place.BATCH ? of(token(" x", " y", 0.9)) : sure(0.9));
+    AnswerSheet other =
+        sheet((place, i) -> place == Place.BATCH ? of(token(" p", " q", 0.9)) : sure(0.9));
+
+    assertThat(message(one, other, ROUNDING_ONLY))
+        .startsWith("PASS")
+        .contains("; the reference itself gives other answers in batches (divergence ");
+  }
+
+  @Test
   void anAnswerThatDoesNotEndIsNamed() {
     List<Answer.Token> brief = List.of(token("4", "5", 0.9), token("", ".", 0.9));
     List<Answer.Token> endless = new ArrayList<>(brief);

@@ -101,8 +101,10 @@ class SameAnswersTest {
     void embeddings() {}
 
     @Test
+    @LlamaServer(model = MODEL + "${weights:}", args = "-t 1 -np 1")
     @Embeddings(rerank = true, batch = 3)
-    @ExpectNoSlowerThan(args = "-t 1", metrics = Metric.PEAK_RSS_MIB, detect = 0.999)
+    @ExpectSameAnswers
+    @ExpectNoSlowerThan(model = MODEL, metrics = Metric.PEAK_RSS_MIB, detect = 0.999)
     void scores() {}
 
     @Test
@@ -211,9 +213,9 @@ class SameAnswersTest {
 
   @Test
   void soAreRerankScores() {
-    assertThat(gate("-fa off").run("scores").passed().printed())
+    assertThat(gate("").run("scores").passed().printed())
         .contains("but for rounding", "by their values");
-    assertThat(gate("--rope-freq-base 100").run("scores").failure())
+    assertThat(gate("").set("weights", ",seed=7").run("scores").failure())
         .startsWith("REGRESSION answers");
   }
 
