@@ -99,4 +99,11 @@ public @interface ExpectNoSlowerThan {
 
   /** {@return the time allowed, or 0 to scale it to the workload} */
   int budgetSeconds() default 0;
+
+  /**
+   * {@return whether a regression is followed by a search for the settings that cause it} It tries
+   * the flags and variables that differ, and defaults that the logs show to have changed. That
+   * takes about ten more loads.
+   */
+  boolean explain() default false;
 }

@@ -256,6 +256,8 @@ public final class Options {
     OfExpectNoSlowerThan detect(double fraction);
 
     OfExpectNoSlowerThan percentile(double percentile);
+
+    OfExpectNoSlowerThan explain(boolean explain);
   }
 
   /** The attributes of {@link ExpectFasterThan}. */

@@ -62,6 +62,7 @@ class ArchitectureTest {
           "run.compare",
           "run.sweep",
           "run.checkup",
+          "run.cause",
           "run",
           "frontend.builder",
           "frontend.junit",

@@ -163,6 +163,36 @@ class ImagesTest {
             "image: localhost/llama:old, digest \\w{12} -> localhost/llama:slow, digest");
   }
 
+  @Test
+  void bisectFindsAnImageAmongImages() throws Exception {
+    podman.ask("tag", Podman.SLOW, "localhost/llama:later");
+    Programs.Result result =
+        tokenband(
+            "bisect",
+            "--builds",
+            String.join(",", Podman.OLD, Podman.NEW, Podman.SLOW, "localhost/llama:later"),
+            "--container-engine",
+            engine.toString(),
+            "--container-args",
+            Podman.containerArgs(),
+            "--model",
+            "synthetic:dense,width=64,layers=8",
+            "--args",
+            "-t 1",
+            "--context",
+            "16",
+            "--tokens",
+            "64",
+            "--metrics",
+            "decode",
+            "--detect",
+            "0.4");
+
+    assertThat(result.exitCode()).as(result.output()).isZero();
+    assertThat(result.output())
+        .contains("First bad build: " + Podman.SLOW + ". The last good one is " + Podman.NEW + ".");
+  }
+
   /** With 200 MiB of KV cache, the server is far larger than Podman's client. */
   @Test
   void theServersOwnMemoryLimitsAndLogAreJudged() throws Exception {

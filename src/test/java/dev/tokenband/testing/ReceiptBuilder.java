@@ -254,6 +254,7 @@ public final class ReceiptBuilder {
         arguments == null ? null : "[" + invocation + "] " + String.join(", ", arguments),
         arguments,
         work,
+        null,
         null);
   }
 

@@ -11,6 +11,7 @@ import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.TestPlan;
 import dev.tokenband.internal.core.result.AnswerRecord;
+import dev.tokenband.internal.core.result.CauseRecord;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.core.result.Load;
@@ -28,6 +29,7 @@ import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.measure.RawRow;
 import dev.tokenband.internal.measure.SampleLog;
 import dev.tokenband.internal.results.read.ResultFiles;
+import dev.tokenband.internal.results.report.UpstreamReport;
 import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.results.write.SweepFile;
 import dev.tokenband.internal.run.check.Findings;
@@ -53,7 +55,11 @@ final class ReceiptRecorder implements SampleLog {
   static final String SERVER_LOG = "server.log";
   private static final Set<String> RESULTS =
       Set.of(
-          TestReceipt.FILE_NAME, RegistryRecord.FILE_NAME, SweepFile.FILE_NAME, PairRow.FILE_NAME);
+          TestReceipt.FILE_NAME,
+          RegistryRecord.FILE_NAME,
+          SweepFile.FILE_NAME,
+          PairRow.FILE_NAME,
+          UpstreamReport.FILE_NAME);
 
   private static final Pattern OWN_LOG =
       Pattern.compile("(server-\\d+|comparison-\\w+|download)(\\.log)?");
@@ -72,6 +78,7 @@ final class ReceiptRecorder implements SampleLog {
   private @Nullable Comparison comparison;
   private @Nullable SweepRecord sweep;
   private @Nullable AnswerRecord answers;
+  private @Nullable CauseRecord cause;
 
   private final TestIdentity identity;
   private final @Nullable TestPlan plan;
@@ -187,6 +194,7 @@ final class ReceiptRecorder implements SampleLog {
     comparison = findings.comparison() == null ? comparison : findings.comparison();
     sweep = findings.sweep() == null ? sweep : findings.sweep();
     answers = findings.answers() == null ? answers : findings.answers();
+    cause = findings.cause() == null ? cause : findings.cause();
   }
 
   /** The result of waiting for a quiet machine: why it stayed busy, or empty. */
@@ -276,7 +284,8 @@ final class ReceiptRecorder implements SampleLog {
         identity.displayName(),
         identity.arguments(),
         plan == null ? null : plan.work(),
-        answers);
+        answers,
+        cause);
   }
 
   private String defaultLabel() {

@@ -62,4 +62,14 @@ public record LlamaPlan(
   public Secrets secrets() {
     return Secrets.in(args, env).and(image.secrets()).and(Secrets.in(List.of(), System.getenv()));
   }
+
+  @Override
+  public LlamaPlan with(Map<String, String> variables, ImagePlan otherImage) {
+    return new LlamaPlan(binary, release, otherImage, model, label, args, variables, startup);
+  }
+
+  @Override
+  public LlamaPlan editable() {
+    return this;
+  }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -98,5 +99,34 @@ public record OpenAiPlan(
   @Override
   public boolean leavesRegistryRecord() {
     return true;
+  }
+
+  @Override
+  public OpenAiPlan with(Map<String, String> variables, ImagePlan otherImage) {
+    return new OpenAiPlan(
+        url, model, label, apiKeyEnv, command, stopCommand, otherImage, args, variables, startup);
+  }
+
+  /** A wrapper's own flags, before the server's program, stay in the command. */
+  @Override
+  public OpenAiPlan editable() {
+    int program =
+        IntStream.range(0, command.size())
+            .filter(i -> PROGRAM.matcher(command.get(i)).matches())
+            .findFirst()
+            .orElse(0);
+    int kept = Math.min(command.size(), program + 1);
+    List<String> words = words();
+    return new OpenAiPlan(
+        url,
+        model,
+        label,
+        apiKeyEnv,
+        words.subList(0, kept),
+        stopCommand,
+        image,
+        words.subList(kept, words.size()),
+        env,
+        startup);
   }
 }

@@ -31,6 +31,11 @@ public sealed interface ServerPlan permits LlamaPlan, OpenAiPlan {
 
   ServerPlan withArgs(List<String> flags);
 
+  ServerPlan with(Map<String, String> variables, ImagePlan otherImage);
+
+  /** The same server, with all its flags in {@link #args}. */
+  ServerPlan editable();
+
   /** Whether it is somebody else's, and so is never started or stopped. */
   boolean attached();
 

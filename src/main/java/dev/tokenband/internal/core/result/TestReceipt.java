@@ -63,7 +63,8 @@ public record TestReceipt(
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String displayName,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> arguments,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Work work,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnswerRecord answers) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable AnswerRecord answers,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CauseRecord cause) {
 
   public static final int SCHEMA_VERSION = 2;
 

@@ -88,7 +88,12 @@ public record Verdict(
 
   /** Adds indented lines of detail below the message. */
   public Verdict followedBy(List<String> lines) {
-    String detail = lines.stream().map(line -> "\n  " + line).collect(joining());
+    return endingWith(lines.stream().map(line -> "  " + line).toList());
+  }
+
+  /** Adds lines that stand by themselves. */
+  public Verdict endingWith(List<String> lines) {
+    String detail = lines.stream().map(line -> "\n" + line).collect(joining());
     return new Verdict(outcome, subject, message + detail, warning, band, fence, missedBy, slo);
   }
 }

@@ -14,7 +14,7 @@ import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.checkup.CheckupCheck;
 import dev.tokenband.internal.run.checkup.CheckupProfile;
 import dev.tokenband.internal.run.checkup.CheckupScope;
-import dev.tokenband.internal.run.compare.ComparisonPlan;
+import dev.tokenband.internal.run.compare.ComparisonRun;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -52,7 +52,7 @@ final class CheckupReader {
       Declaration declared,
       Placeholders placeholders,
       Traffic traffic,
-      @Nullable ComparisonPlan comparison,
+      @Nullable ComparisonRun comparison,
       @Nullable BaselineCheck baseline) {
     Require.that(
         !traffic.overlapping()

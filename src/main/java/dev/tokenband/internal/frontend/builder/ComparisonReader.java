@@ -75,6 +75,13 @@ final class ComparisonReader {
       // The fields themselves may hold a key or a user's text.
       words.add("other request fields");
     }
+    boolean explain = comparison instanceof ExpectNoSlowerThan noSlower && noSlower.explain();
+    Require.that(
+        !explain
+            || (!underTest.attached()
+                && !reference.attached()
+                && underTest.kind().equals(reference.kind())),
+        "explain restarts the server with the reference's settings, so Tokenband must start both, and both must be of one kind. Give each a command or an image, or remove explain.");
     return new ComparisonPlan(
         reference,
         workload,
@@ -82,7 +89,8 @@ final class ComparisonReader {
         questions,
         budgetSeconds,
         starts,
-        answers);
+        answers,
+        explain);
   }
 
   private static ComparisonPlan both(ComparisonPlan one, ComparisonPlan other) {
@@ -97,6 +105,7 @@ final class ComparisonReader {
         one.questions(),
         Math.max(one.budgetSeconds(), other.budgetSeconds()),
         Math.max(one.starts(), other.starts()),
-        one.answers());
+        one.answers(),
+        one.explain() || other.explain());
   }
 }

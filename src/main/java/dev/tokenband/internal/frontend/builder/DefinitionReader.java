@@ -31,10 +31,13 @@ import dev.tokenband.internal.core.result.FactExpectations;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.baseline.BaselineCheck;
 import dev.tokenband.internal.run.baseline.RecordedAnswersCheck;
+import dev.tokenband.internal.run.cause.BuildLine;
+import dev.tokenband.internal.run.cause.CauseCheck;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.run.compare.ComparisonCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
+import dev.tokenband.internal.run.compare.ComparisonRun;
 import dev.tokenband.internal.run.sweep.SweepCheck;
 import dev.tokenband.internal.run.threshold.BandCheck;
 import dev.tokenband.internal.run.threshold.ReplayCheck;
@@ -57,11 +60,20 @@ public final class DefinitionReader {
   private final Declaration declared;
   private final Settings settings;
   private final Placeholders placeholders;
+  private BuildLine builds = BuildLine.NONE;
 
   public DefinitionReader(Declaration declared, Settings settings, Placeholders placeholders) {
     this.declared = declared;
     this.settings = settings;
     this.placeholders = placeholders;
+  }
+
+  /**
+   * For a test that explains its regression, and whose two servers are the ends of those builds.
+   */
+  public DefinitionReader searching(BuildLine line) {
+    builds = line;
+    return this;
   }
 
   /**
@@ -102,19 +114,16 @@ public final class DefinitionReader {
       checks.add(new SloCheck(traffic));
     }
     Optional<BaselineCheck> baseline = declared.get(ExpectBaseline.class).map(this::baseline);
+    ComparisonRun run = comparison.map(ComparisonRun::new).orElse(null);
     declared
         .get(Checkup.class)
-        .ifPresentOrElse(
+        .map(
             checkup ->
-                checks.add(
-                    CheckupReader.read(
-                        checkup,
-                        declared,
-                        placeholders,
-                        traffic,
-                        comparison.orElse(null),
-                        baseline.orElse(null))),
-            () -> comparison.map(ComparisonCheck::new).ifPresent(checks::add));
+                CheckupReader.read(
+                    checkup, declared, placeholders, traffic, run, baseline.orElse(null)))
+        .or(() -> Optional.ofNullable(run).map(ComparisonCheck::new))
+        .map(check -> run == null ? check : new CauseCheck(check, run, builds))
+        .ifPresent(checks::add);
     baseline.ifPresent(checks::add);
     if (answers.declared() && answers.comparesAnswers() && comparison.isEmpty()) {
       baseline.ifPresent(

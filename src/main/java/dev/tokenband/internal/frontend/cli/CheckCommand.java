@@ -1,12 +1,16 @@
 package dev.tokenband.internal.frontend.cli;
 
+import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.run.Runner;
+import dev.tokenband.internal.run.cause.BuildLine;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "check",
@@ -18,18 +22,27 @@ import picocli.CommandLine.Mixin;
     })
 final class CheckCommand extends Subcommand {
 
+  @Mixin private NamedServers servers = new NamedServers();
   @Mixin private CheckOptions options = new CheckOptions();
+
+  @Option(names = "--explain", description = "After a regression, find the settings that cause it.")
+  private boolean explain;
+
+  TestDefinition define(List<String> typed) {
+    return options.define("check", servers, explain, BuildLine.NONE, typed);
+  }
 
   @Override
   public Integer call() {
     Progress out = out()::println;
-    TestDefinition test = options.define(commandLine().getParseResult().originalArgs());
+    TestDefinition test = define(commandLine().getParseResult().originalArgs());
     // A wrong reference is wrong at every commit, but a missing binary may be one broken build.
     try (ServerPool pool = test.openPool(out)) {
       test.checks().forEach(check -> check.prepare(pool));
     }
     try {
       Throwable failure = Runner.run(test, out).failure();
+      Publisher.afterRunOrSay(test.plan().settings(), out);
       if (failure != null) {
         throw failure;
       }

@@ -11,67 +11,19 @@ import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.frontend.builder.DefinitionReader;
 import dev.tokenband.internal.frontend.builder.Placeholders;
+import dev.tokenband.internal.run.cause.BuildLine;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.support.Words;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Stack;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-/** The options of {@code check}, which mirror the annotations. */
+/** The options that {@code check} and {@code bisect} share, which mirror the annotations. */
 final class CheckOptions {
-  private static final Pattern RELEASE = Pattern.compile("b?\\d+(:\\w+)?");
-
-  @Option(
-      names = "--binary",
-      paramLabel = "SERVER",
-      description = "The llama-server under test: a path, or a release such as 9222.")
-  private @Nullable String binary;
-
-  @Option(
-      names = "--command",
-      paramLabel = "COMMAND",
-      parameterConsumer = NextWord.class,
-      description = "Or an OpenAI-compatible server's command, with {port}, as one quoted word.")
-  private @Nullable String command;
-
-  @Option(
-      names = "--image",
-      paramLabel = "IMAGE",
-      description =
-          "Or an image: of an OpenAI-compatible server if {port} or --url is given, else of llama-server.")
-  private @Nullable String image;
-
-  @Option(
-      names = "--url",
-      paramLabel = "URL",
-      description = "Or a running server; or where --command or --image will listen.")
-  private @Nullable String url;
-
-  @Option(
-      names = "--against",
-      paramLabel = "SERVER",
-      description = "The reference: a path, a release, or the URL of a running server.")
-  private @Nullable String against;
-
-  @Option(
-      names = "--against-command",
-      paramLabel = "COMMAND",
-      parameterConsumer = NextWord.class,
-      description = "Or the reference's command.")
-  private @Nullable String againstCommand;
-
-  @Option(
-      names = "--against-image",
-      paramLabel = "IMAGE",
-      description = "Or the reference's image.")
-  private @Nullable String againstImage;
 
   @Option(
       names = "--container-args",
@@ -111,26 +63,6 @@ final class CheckOptions {
       paramLabel = "KEY=value",
       description = "A variable for the server. Repeatable.")
   private String[] env = {};
-
-  @Option(
-      names = "--against-model",
-      paramLabel = "MODEL",
-      description = "The reference's model, if it is another.")
-  private @Nullable String againstModel;
-
-  @Option(
-      names = "--against-args",
-      paramLabel = "FLAGS",
-      parameterConsumer = NextWord.class,
-      description = "The reference's flags, in place of --args.")
-  private @Nullable String againstArgs;
-
-  @Option(
-      names = "--against-env",
-      paramLabel = "KEY=value",
-      arity = "0..1",
-      description = "The reference's variables, in place of --env. Alone, it means none.")
-  private @Nullable List<String> againstEnv;
 
   @Option(
       names = "--detect",
@@ -252,15 +184,32 @@ final class CheckOptions {
     }
   }
 
-  /** {@code typed} is the command line, from which the receipt says how to run it again. */
-  TestDefinition define(List<String> typed) {
+  Settings settings() {
+    return Settings.from(
+        Map.of(
+            Settings.OUTPUT,
+            output,
+            Settings.CACHE,
+            cache,
+            Settings.CONTAINER_ENGINE,
+            containerEngine,
+            Settings.OFFLINE,
+            String.valueOf(offline)));
+  }
+
+  /**
+   * @param name that of the test and its folder
+   * @param typed the command line, from which the receipt says how to run it again
+   */
+  TestDefinition define(
+      String name, NamedServers servers, boolean explain, BuildLine builds, List<String> typed) {
     Require.atLeast("--startup-seconds", startupSeconds, 1);
-    requireBothServers();
+    servers.requireBoth();
     Tokenband builder =
-        declareServer(Tokenband.test("check"))
+        declareServer(Tokenband.test(name), servers)
             .workload(workload -> workload.tokens(tokens))
             .fenced(fences -> fences.cpus(cpus))
-            .expectNoSlowerThan(this::compare);
+            .expectNoSlowerThan(comparison -> compare(comparison.explain(explain), servers));
     if (contexts.length > 0) {
       builder.context(contexts);
     }
@@ -278,61 +227,32 @@ final class CheckOptions {
     if (streams.length > 0) {
       builder.concurrency(load -> load.value(streams));
     }
-    Settings settings =
-        Settings.from(
-            Map.of(
-                Settings.OUTPUT,
-                output,
-                Settings.CACHE,
-                cache,
-                Settings.CONTAINER_ENGINE,
-                containerEngine,
-                Settings.OFFLINE,
-                String.valueOf(offline)));
+    Settings settings = settings();
     return new DefinitionReader(builder.declaration(), settings, Placeholders.none())
+        .searching(builds)
         .read(
             secrets ->
                 new TestIdentity(
-                    "check",
+                    name,
                     "",
-                    settings.output().resolve("check"),
-                    secrets.mask(Words.join(Main.command(typed.toArray(String[]::new))))),
+                    settings.output().resolve(name),
+                    Words.join(secrets.mask(Main.command(typed.toArray(String[]::new))))),
             false);
   }
 
-  private void requireBothServers() {
-    requireText("--binary", binary, "the path of a llama-server, or a release such as 9222");
-    requireText("--against", against, "the path of a llama-server, or a release such as 9222");
-    requireText("--command", command, "a server's command");
-    requireText("--against-command", againstCommand, "a server's command");
-    requireText("--image", image, "the name of an image");
-    requireText("--against-image", againstImage, "the name of an image");
-    requireText("--url", url, "the address of a server");
-    Require.that(
-        binary == null
-            ? count(command, image) == 1 || count(command, image, url) == 1
-            : count(command, image, url) == 0,
-        "Name the server under test with one of --binary, --command, --image and --url.");
-    Require.that(
-        count(against, againstCommand, againstImage) == 1,
-        "Name the reference with one of --against, --against-command and --against-image.");
-  }
-
-  private static long count(@Nullable String... options) {
-    return Stream.of(options).filter(Objects::nonNull).count();
-  }
-
-  private Tokenband declareServer(Tokenband test) {
-    String named = requireNonNullElse(binary, "");
-    String ownContainerArgs = image == null && againstImage != null ? "" : containerArgs;
+  private Tokenband declareServer(Tokenband test, NamedServers servers) {
+    String named = requireNonNullElse(servers.binary, "");
+    String image = requireNonNullElse(servers.image, "");
+    String ownContainerArgs = servers.onlyTheReferenceIsAnImage() ? "" : containerArgs;
     boolean namesItsPort = (args + containerArgs + String.join("", env)).contains("{port}");
-    if (binary != null || (command == null && url == null && !namesItsPort)) {
+    if (servers.binary != null
+        || (servers.command == null && servers.url == null && !namesItsPort)) {
       Require.that(
           apiKeyEnv.isEmpty(), "--api-key-env is for an OpenAI-compatible server. Remove it.");
       return test.llamaServer(
           server ->
-              (isRelease(named) ? server.release(named) : server.binary(named))
-                  .image(requireNonNullElse(image, ""))
+              (NamedServers.isRelease(named) ? server.release(named) : server.binary(named))
+                  .image(image)
                   .containerArgs(ownContainerArgs)
                   .model(model)
                   .args(args)
@@ -342,9 +262,9 @@ final class CheckOptions {
     return test.openAiServer(
         server ->
             server
-                .url(requireNonNullElse(url, ""))
-                .command(requireNonNullElse(command, ""))
-                .image(requireNonNullElse(image, ""))
+                .url(requireNonNullElse(servers.url, ""))
+                .command(requireNonNullElse(servers.command, ""))
+                .image(image)
                 .containerArgs(ownContainerArgs)
                 .apiKeyEnv(apiKeyEnv)
                 .model(model)
@@ -353,46 +273,16 @@ final class CheckOptions {
                 .startupSeconds(startupSeconds));
   }
 
-  private void compare(Options.OfExpectNoSlowerThan comparison) {
+  private void compare(Options.OfExpectNoSlowerThan comparison, NamedServers servers) {
     comparison
         .detect(detect)
         .percentile(percentile)
         .metrics(metrics)
         .starts(starts)
-        .budgetSeconds(budgetSeconds)
-        .model(requireNonNullElse(againstModel, ""));
-    if (against == null) {
-      comparison
-          .command(requireNonNullElse(againstCommand, ""))
-          .image(requireNonNullElse(againstImage, ""));
-      if (image == null && againstImage != null) {
-        comparison.containerArgs(containerArgs);
-      }
-    } else if (against.matches("(?i)https?://.*")) {
-      Require.that(
-          againstArgs == null && againstEnv == null,
-          "A running server takes no --against-args or --against-env. Remove them.");
-      comparison.url(against);
-    } else if (isRelease(against)) {
-      comparison.release(against);
-    } else {
-      comparison.binary(against);
+        .budgetSeconds(budgetSeconds);
+    servers.declareReference(comparison);
+    if (servers.onlyTheReferenceIsAnImage()) {
+      comparison.containerArgs(containerArgs);
     }
-    if (againstArgs != null) {
-      comparison.args(againstArgs);
-    }
-    if (againstEnv != null) {
-      comparison.env(
-          againstEnv.stream().filter(variable -> !variable.isEmpty()).toArray(String[]::new));
-    }
-  }
-
-  private static boolean isRelease(String server) {
-    return RELEASE.matcher(server).matches();
-  }
-
-  /** A script passes an empty word for a variable that it lacks. */
-  private static void requireText(String option, @Nullable String value, String what) {
-    Require.that(value == null || !value.isBlank(), option + " is empty. Give " + what + ".");
   }
 }

@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       ModelCommand.class,
       InspectCommand.class,
       CheckCommand.class,
+      BisectCommand.class,
       ShowCommand.class,
       AuditCommand.class,
       CompareCommand.class,

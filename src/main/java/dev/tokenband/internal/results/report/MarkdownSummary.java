@@ -50,12 +50,13 @@ final class MarkdownSummary {
   }
 
   private static String change(TrendChange change) {
-    String command = change.check().command();
+    NextCommand next = change.check();
     return "\n#### A change over time in "
         + code(change.first().name())
         + "\n\n"
         + block(change.sentence())
-        + (command.isEmpty() ? "" : "\nConfirm it:\n\n" + block(command));
+        + (next.command().isEmpty() ? "" : "\nConfirm it:\n\n" + block(next.command()))
+        + (next.cause().isEmpty() ? "" : "\nFind the cause:\n\n" + block(next.cause()));
   }
 
   private static String comparison(ReportedTest test) {
@@ -112,18 +113,18 @@ final class MarkdownSummary {
   }
 
   /** Parsers disagree on a backslash before an escaped pipe, so a space parts the two. */
-  private static String cell(String text) {
+  static String cell(String text) {
     return code(text).replace("\\|", "\\ |").replace("|", "\\|");
   }
 
   /** Escaping would not do: GitHub still turns addresses, mentions and numbers into links. */
-  private static String code(String text) {
+  static String code(String text) {
     String line = FigureText.shortened(TextTable.oneLine(text), CELL_CHARACTERS);
     String fence = fence(line, 1);
     return fence + " " + line + " " + fence;
   }
 
-  private static String block(String text) {
+  static String block(String text) {
     String lines =
         FigureText.shortened(text, BLOCK_CHARACTERS)
             .lines()

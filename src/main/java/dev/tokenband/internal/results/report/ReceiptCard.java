@@ -74,6 +74,7 @@ record ReceiptCard(
         Stream.of(
                 Optional.ofNullable(receipt.sweep()).flatMap(SweepChart::againstDivergence).stream()
                     .toList(),
+                Optional.ofNullable(receipt.cause()).flatMap(BuildChart::of).stream().toList(),
                 RateCharts.of(receipt.series(), receipt.verdicts()),
                 TurnCharts.of(receipt.runs()),
                 SpeedCharts.of(receipt.series(), receipt.verdicts()))

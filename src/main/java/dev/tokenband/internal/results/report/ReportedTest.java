@@ -137,10 +137,10 @@ record ReportedTest(
    * The server's build number or release, else the start of its hash; empty where none is known.
    */
   String build() {
-    Setup setup = receipt.setup();
-    if (setup == null) {
-      return "";
-    }
+    return receipt.setup() == null ? "" : build(receipt.setup());
+  }
+
+  private static String build(Setup setup) {
     Integer number = setup.facts().build();
     // A shallow clone of llama.cpp calls itself build 0 or 1, as do some packages.
     if (number != null && number > 1) {
@@ -154,19 +154,23 @@ record ReportedTest(
     }
     String release = setup.build().release();
     if (release == null) {
-      return buildIdentity().substring(0, 7);
+      return buildIdentity(setup).substring(0, 7);
     }
     return release.matches("\\d.*") ? "b" + release : release;
   }
 
   /** Changes with the binary or its libraries, even where the build number stays. */
   String buildIdentity() {
-    if (receipt.setup() != null && receipt.setup().image() != null) {
-      return receipt.setup().image().id();
+    return receipt.setup() == null ? "" : buildIdentity(receipt.setup());
+  }
+
+  static String buildIdentity(Setup setup) {
+    if (setup.image() != null) {
+      return setup.image().id();
     }
-    Setup.Build build = receipt.setup() == null ? null : receipt.setup().build();
+    Setup.Build build = setup.build();
     return build == null
-        ? build()
+        ? build(setup)
         : Hashes.sha256(build.sha256() + new TreeMap<>(build.libraries()));
   }
 

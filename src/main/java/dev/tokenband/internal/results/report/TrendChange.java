@@ -103,9 +103,9 @@ record TrendChange(
   }
 
   /** A gain is confirmed by proving that the older set-up is slower. */
-  ConfirmingCheck check() {
+  NextCommand check() {
     return slowdown() > 0
-        ? ConfirmingCheck.of(first, last, figure, slowdown())
-        : ConfirmingCheck.of(last, first, figure, -slowdown());
+        ? NextCommand.of(first, last, figure, slowdown())
+        : NextCommand.of(last, first, figure, -slowdown());
   }
 }

@@ -32,12 +32,12 @@ public final class CheckupCheck implements Check {
   private @Nullable ServerSurvey ofReference;
   private List<Verdict> verdicts = List.of();
 
-  public CheckupCheck(CheckupScope scope, ComparisonPlan comparison, CheckupProfile profile) {
+  public CheckupCheck(CheckupScope scope, ComparisonRun run, CheckupProfile profile) {
     this.profile = profile;
     this.scope = scope;
-    this.comparison = comparison;
+    this.run = run;
+    comparison = run.plan();
     detect = comparison.questions().values().iterator().next().size();
-    run = new ComparisonRun(comparison);
   }
 
   /** The plan was made for a reference like the server under test, and this one is not. */
@@ -82,7 +82,17 @@ public final class CheckupCheck implements Check {
     } catch (ReferenceDiffers differs) {
       ServerSurvey reference = requireNonNull(ofReference);
       verdicts = own.lostSince(reference, comparison.against(), scope, detect);
-      return verdicts.isEmpty() ? compare(test, own.and(reference)) : Findings.NONE;
+      if (verdicts.isEmpty()) {
+        return compare(test, own.and(reference));
+      }
+      run.found(
+          test,
+          "a lost feature",
+          server ->
+              !ServerSurvey.of(server, "the server", scope)
+                  .lostSince(reference, comparison.against(), scope, detect)
+                  .isEmpty());
+      return Findings.NONE;
     }
   }
 

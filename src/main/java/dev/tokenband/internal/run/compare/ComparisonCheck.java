@@ -30,13 +30,9 @@ public final class ComparisonCheck implements Check {
   private final ComparisonRun run;
   private List<Verdict> verdicts = List.of();
 
-  public ComparisonCheck(ComparisonPlan plan) {
-    this.plan = plan;
-    run = new ComparisonRun(plan);
-  }
-
-  public ComparisonPlan plan() {
-    return plan;
+  public ComparisonCheck(ComparisonRun run) {
+    this.run = run;
+    plan = run.plan();
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.util.Map;
  * @param against the reference in words, such as "release 8646"
  * @param starts the least number of each side; 0 for as few as the rule needs
  * @param budgetSeconds 0 to scale it to the workload
+ * @param explain whether the cause of a regression is to be found
  */
 public record ComparisonPlan(
     ServerPlan reference,
@@ -23,4 +24,5 @@ public record ComparisonPlan(
     Map<Metric, Question> questions,
     int budgetSeconds,
     int starts,
-    AnswerPlan answers) {}
+    AnswerPlan answers,
+    boolean explain) {}

@@ -8,6 +8,7 @@ import dev.tokenband.internal.core.judge.AnswerJudge;
 import dev.tokenband.internal.core.judge.ComparisonJudge;
 import dev.tokenband.internal.core.judge.FenceJudge;
 import dev.tokenband.internal.core.judge.VoidException;
+import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
 import dev.tokenband.internal.core.result.AnswerRecord;
 import dev.tokenband.internal.core.result.Cell;
@@ -34,8 +35,10 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +52,17 @@ public final class ComparisonRun {
   private @Nullable MemoryBudget memory;
   private @Nullable ServerHandle handedOver;
   private @Nullable AnswerRecord answers;
+  private @Nullable Symptom symptom;
+  private @Nullable StartJournal<MeasuredStart> journal;
+  private String identity = "";
+  private int furtherLoads;
 
   public ComparisonRun(ComparisonPlan plan) {
     this.plan = plan;
+  }
+
+  public ComparisonPlan plan() {
+    return plan;
   }
 
   /** Installs the reference, and refuses it if it cannot work. */
@@ -71,10 +82,12 @@ public final class ComparisonRun {
       Map<Cell, Question> questions,
       Consumer<ServerHandle> eachReference) {
     ComparisonSetup setup = setup(test, experiments, questions, eachReference);
+    identity = identity(test, setup);
     // Nothing shows whether an attached server is still the one that was measured.
-    StartJournal journal =
+    journal =
         setup.attached().isEmpty()
-            ? new StartJournal(test.plan().file(StartJournal.FILE_NAME), identity(test, setup))
+            ? new StartJournal<>(
+                test.plan().file(StartJournal.FILE_NAME), identity, MeasuredStart.class)
             : null;
     StartRecord record = journal == null ? new StartRecord(List.of()) : new StartRecord(journal);
     if (record.earlier() > 0) {
@@ -95,7 +108,9 @@ public final class ComparisonRun {
                   record,
                   requireNonNull(memory),
                   spent,
-                  guard(test, experiments),
+                  plan.answers().comparesAnswers()
+                      ? new AnswerGuard(examination(test, experiments), standard(test))
+                      : null,
                   test.progress())
               .run(cell -> false);
     }
@@ -106,13 +121,90 @@ public final class ComparisonRun {
     if (journal != null && result.outOfTime()) {
       return result.advising("Its starts are kept: run it again, and it goes on from there.");
     }
-    if (journal != null) {
-      journal.delete();
+    symptom = symptomOf(test, setup, record, result).orElse(null);
+    if (symptom == null || !plan.explain()) {
+      forgetStarts();
     }
     return result;
   }
 
-  private @Nullable AnswerGuard guard(CheckContext test, List<Experiment> experiments) {
+  /** A search for the cause goes on from them, so they are kept until it has ended. */
+  public void forgetStarts() {
+    if (journal != null) {
+      journal.delete();
+    }
+  }
+
+  /** What the verdict's first line is about. Empty unless that is a regression. */
+  public Optional<Symptom> symptom() {
+    return Optional.ofNullable(symptom);
+  }
+
+  /** For a regression that needed no comparison, since one start shows it. */
+  public void found(CheckContext test, String subject, Predicate<ServerHandle> shows) {
+    symptom = new ShownFault(subject, server -> startAnother(test, server), () -> shows);
+  }
+
+  private Optional<Symptom> symptomOf(
+      CheckContext test, ComparisonSetup setup, StartRecord record, ComparisonResult result) {
+    if (answers != null && answers.settled() && answers.failed()) {
+      return Optional.of(
+          new ShownFault(
+              AnswerJudge.SUBJECT,
+              server -> startAnother(test, server),
+              new WrongAnswers(
+                  examination(test, setup.experiments()),
+                  standard(test),
+                  () -> startReferenceAgain(test))));
+    }
+    return new ComparisonJudge(result.comparison(), result.cells())
+        .with(Outcome.REGRESSION).stream()
+            .filter(cell -> cell.standing().question().goal() == Question.Goal.NO_SLOWER)
+            .findFirst()
+            .map(
+                worst ->
+                    new WorseFigure(
+                        setup,
+                        record,
+                        worst,
+                        requireNonNull(memory),
+                        server -> startAnother(test, server),
+                        () -> startReferenceAgain(test),
+                        test.progress()));
+  }
+
+  private ServerHandle startAnother(CheckContext test, ServerPlan server) {
+    ServerLauncher launcher = test.servers().prepareRespelled(server, test.plan().workload());
+    furtherLoads++;
+    return start(test, launcher, "comparison-server.log");
+  }
+
+  /** Its failure must not pass for one of the set-up that is being tried. */
+  private ServerHandle startReferenceAgain(CheckContext test) {
+    furtherLoads++;
+    try {
+      return startReference(test, server -> {});
+    } catch (TokenbandException e) {
+      throw new VoidException(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** Those that its symptom has taken. */
+  public int furtherLoads() {
+    return furtherLoads;
+  }
+
+  /** As text that may hold secrets. */
+  public String identity() {
+    return identity;
+  }
+
+  private AnswerStandard standard(CheckContext test) {
+    return new AnswerStandard(
+        plan.answers(), plan.against(), test.server().differsOnlyInBuild(plan.reference()));
+  }
+
+  private Examination examination(CheckContext test, List<Experiment> experiments) {
     // A field that only one side gets, such as a schema, is meant to change its answers.
     ObjectNode shared = test.plan().workload().requestFields().deepCopy();
     shared
@@ -122,12 +214,7 @@ public final class ComparisonRun {
                 !field
                     .getValue()
                     .equals(plan.referenceWorkload().requestFields().get(field.getKey())));
-    return plan.answers().comparesAnswers()
-        ? new AnswerGuard(
-            Examination.like(experiments, shared),
-            new AnswerStandard(
-                plan.answers(), plan.against(), test.server().differsOnlyInBuild(plan.reference())))
-        : null;
+    return Examination.like(experiments, shared);
   }
 
   /** For the receipt. */

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class StartRecord {
   private final Map<Side, List<MeasuredStart>> starts = new EnumMap<>(Side.class);
   private final Set<Side> unconfirmed = EnumSet.noneOf(Side.class);
-  private final @Nullable StartJournal journal;
+  private final @Nullable StartJournal<MeasuredStart> journal;
   private int earlier;
   private @Nullable AnswerRecord answers;
 
@@ -33,11 +33,11 @@ public final class StartRecord {
     this(measured, null);
   }
 
-  StartRecord(StartJournal journal) {
+  StartRecord(StartJournal<MeasuredStart> journal) {
     this(journal.read(), journal);
   }
 
-  private StartRecord(List<MeasuredStart> measured, @Nullable StartJournal journal) {
+  private StartRecord(List<MeasuredStart> measured, @Nullable StartJournal<MeasuredStart> journal) {
     this.journal = journal;
     for (Side side : Side.values()) {
       starts.put(side, new ArrayList<>());

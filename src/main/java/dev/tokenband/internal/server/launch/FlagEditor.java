@@ -43,6 +43,11 @@ public final class FlagEditor {
     return words(spellings.forThisBuild(FlagOption.in(flags)));
   }
 
+  /** Whether two flags set the same thing. */
+  public boolean same(String flag, String other) {
+    return spellings.same(flag, other);
+  }
+
   public static boolean isRemoval(String word) {
     return word.startsWith(REMOVE + "-");
   }

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.tokenband.internal.core.plan.ImagePlan;
 import dev.tokenband.internal.core.plan.LlamaPlan;
 import dev.tokenband.internal.core.plan.TestPlan;
+import dev.tokenband.internal.run.cause.CauseCheck;
 import dev.tokenband.internal.run.check.TestDefinition;
-import dev.tokenband.internal.run.compare.ComparisonCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.server.llama.gguf.SyntheticModels;
 import dev.tokenband.internal.support.Programs;
@@ -128,9 +128,9 @@ class CheckCommandTest {
 
   @Test
   void flagsThatLookLikeOurOwnReachTheServer() {
-    CheckOptions options =
+    CheckCommand options =
         CommandLine.populateCommand(
-            new CheckOptions(),
+            new CheckCommand(),
             "--binary",
             "b9222",
             "--against",
@@ -143,7 +143,7 @@ class CheckCommandTest {
 
     TestDefinition test = options.define(List.of());
     TestPlan plan = test.plan();
-    ComparisonPlan comparison = ((ComparisonCheck) test.checks().get(2)).plan();
+    ComparisonPlan comparison = ((CauseCheck) test.checks().get(2)).plan();
 
     Duration startup = Duration.ofMinutes(10);
     List<String> flags = List.of("--model", "m.gguf");

@@ -13,7 +13,7 @@ import java.util.function.IntToDoubleFunction;
 
 /** What the starts of one unchanged server look like on several kinds of machine. */
 @SuppressWarnings("ImmutableEnumChecker")
-enum Noise {
+public enum Noise {
   /** As the paced server: starts scatter by 0.5%. */
   STEADY(0.005, 0.003),
   SCATTERED(0.02, 0.01),
@@ -64,12 +64,12 @@ enum Noise {
   }
 
   /** Recordings are of time-sliced pairs, so they stand only for servers that are up together. */
-  boolean isRecorded() {
+  public boolean isRecorded() {
     return !rounds.isEmpty();
   }
 
   /** The factor on all that one start does. */
-  double luck(SplittableRandom random, int load) {
+  public double luck(SplittableRandom random, int load) {
     double usual = ofStarts * unit(random);
     return Math.exp(
         switch (this) {
@@ -81,7 +81,7 @@ enum Noise {
   }
 
   /** The factor on a start's request of that number. */
-  double sample(SplittableRandom random, int number) {
+  public double sample(SplittableRandom random, int number) {
     return Math.exp(ofSamples * unit(random))
         * switch (this) {
           case HEAVY_TAILS ->
@@ -96,7 +96,7 @@ enum Noise {
    * One round's log ratios. Both sides were the same server, so a round also counts with its sides
    * swapped.
    */
-  IntToDoubleFunction recordedRound(SplittableRandom random) {
+  public IntToDoubleFunction recordedRound(SplittableRandom random) {
     if (!isRecorded()) {
       return pair -> 0;
     }

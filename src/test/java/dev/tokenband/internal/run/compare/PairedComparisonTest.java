@@ -229,7 +229,8 @@ class PairedComparisonTest {
   void aBudgetThatCannotBeEnoughEndsAfterOneRoundAndRunsAddUp() {
     loadSlowly();
     budgetSeconds = 130;
-    record = new StartRecord(new StartJournal(folder.resolve("starts"), "a"));
+    record =
+        new StartRecord(new StartJournal<>(folder.resolve("starts"), "a", MeasuredStart.class));
 
     ComparisonResult first = compare();
 
@@ -239,7 +240,8 @@ class PairedComparisonTest {
         .startsWith("VOID")
         .contains("2 more rounds of starts");
 
-    record = new StartRecord(new StartJournal(folder.resolve("starts"), "a"));
+    record =
+        new StartRecord(new StartJournal<>(folder.resolve("starts"), "a", MeasuredStart.class));
     ComparisonResult second = compare();
 
     assertThat(second.verdicts()).allMatch(Verdict::passed);
@@ -253,7 +255,7 @@ class PairedComparisonTest {
       String identity, String change, int resumed) throws IOException {
     loadSlowly();
     Path file = folder.resolve("starts");
-    record = new StartRecord(new StartJournal(file, "a"));
+    record = new StartRecord(new StartJournal<>(file, "a", MeasuredStart.class));
     candidate.fault =
         (number, report) -> {
           Require.that(candidate.starts < 3, "connection reset");
@@ -270,7 +272,7 @@ class PairedComparisonTest {
       default -> {}
     }
     candidate.fault = (number, report) -> report;
-    record = new StartRecord(new StartJournal(file, identity));
+    record = new StartRecord(new StartJournal<>(file, identity, MeasuredStart.class));
     Comparison comparison = compare().comparison();
 
     assertThat(comparison.resumedStarts()).isEqualTo(resumed);

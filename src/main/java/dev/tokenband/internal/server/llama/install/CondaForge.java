@@ -1,5 +1,12 @@
 package dev.tokenband.internal.server.llama.install;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.tokenband.internal.core.plan.Require;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Progress;
@@ -16,6 +23,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /** conda-forge's llama.cpp package, through the user's own micromamba, mamba or conda. */
@@ -42,10 +50,50 @@ record CondaForge(Path tool) implements ReleaseSource {
     return "conda-forge";
   }
 
+  /** The other back ends have no package of their own: they come inside the cpu one, if at all. */
+  private static String packageOf(Release.Backend backend) {
+    return backend == Release.Backend.CUDA ? "cuda" : "cpu";
+  }
+
+  @Override
+  public IntPredicate mayOffer(Release.Backend backend) {
+    Programs.Result result =
+        Programs.run(
+            List.of(
+                tool.toString(),
+                "search",
+                "--json",
+                "--channel",
+                name(),
+                "--override-channels",
+                "llama.cpp"),
+            LIMIT);
+    Set<String> versions =
+        packagesIn(result.output()).stream()
+            .filter(each -> each.path("build").asText().startsWith(packageOf(backend)))
+            .map(each -> each.path("version").asText())
+            .collect(toSet());
+    Require.that(
+        result.succeeded() && !versions.isEmpty(),
+        "\"%s search -c conda-forge llama.cpp\" lists no releases. Check the network, add @github to both ends, or name the releases with --builds."
+            .formatted(tool.getFileName()));
+    return number -> versions.contains(String.valueOf(number));
+  }
+
+  /** Each tool nests them in its own way, and may warn first. */
+  private static List<JsonNode> packagesIn(String output) {
+    try {
+      return Json.parse(
+              output.lines().dropWhile(line -> !line.startsWith("{")).collect(joining("\n")))
+          .findParents("build");
+    } catch (JsonProcessingException unreadable) {
+      return List.of();
+    }
+  }
+
   @Override
   public void install(Release release, Path folder, Progress progress) {
-    // The other back ends have no package of their own: they come inside the cpu one, if at all.
-    String build = release.backend() == Release.Backend.CUDA ? "cuda" : "cpu";
+    String build = packageOf(release.backend());
     String wanted = "llama.cpp=" + release.id() + "=" + build + "*";
     List<String> command =
         List.of(

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntPredicate;
 
 /** llama.cpp's own release archives, checked against the SHA-256 that GitHub publishes. */
 final class GitHubReleases implements ReleaseSource {
@@ -75,6 +76,12 @@ final class GitHubReleases implements ReleaseSource {
       Archives.unpack(archive, folder);
       Disk.deleteTree(archive);
     }
+  }
+
+  /** Most numbers are published, and listing them would take more requests than a search does. */
+  @Override
+  public IntPredicate mayOffer(Release.Backend backend) {
+    return number -> true;
   }
 
   /** A tagged release has no archives of its own, only a file that names the build which has. */

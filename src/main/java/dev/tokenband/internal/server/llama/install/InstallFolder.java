@@ -32,6 +32,16 @@ final class InstallFolder {
     this.folder = cache.toAbsolutePath().resolve("servers").resolve(name);
   }
 
+  Path path() {
+    return folder;
+  }
+
+  /** Its marker goes first, so that half of it never counts as installed. */
+  static void remove(Path folder) {
+    Disk.deleteTree(folder.resolve(MARKER));
+    Disk.deleteTree(folder);
+  }
+
   Optional<ServerBinary> installed() {
     return Files.exists(folder.resolve(MARKER)) ? server() : Optional.empty();
   }
@@ -52,8 +62,7 @@ final class InstallFolder {
     long start = System.nanoTime();
     String what = "llama.cpp " + release + " from " + source.name();
     progress.say("Installing " + what + " into " + folder + " (once)");
-    Disk.deleteTree(folder.resolve(MARKER));
-    Disk.deleteTree(folder);
+    remove(folder);
     try {
       source.install(release, folder, progress);
       Optional<ServerBinary> server = server();

@@ -52,6 +52,11 @@ record Release(String id, Backend backend, String source) {
             .formatted(text, String.join(", ", backends)));
   }
 
+  /** Another build, with the same back end and source. */
+  Release numbered(int build) {
+    return new Release(String.valueOf(build), backend, source);
+  }
+
   boolean isTag() {
     return id.startsWith("v");
   }
