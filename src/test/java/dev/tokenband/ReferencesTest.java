@@ -10,9 +10,9 @@ import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.frontend.builder.DefinitionReader;
 import dev.tokenband.internal.frontend.builder.Placeholders;
+import dev.tokenband.internal.run.cause.CauseCheck;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.TestDefinition;
-import dev.tokenband.internal.run.compare.ComparisonCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.Progress;
@@ -55,7 +55,7 @@ class ReferencesTest {
 
   private ComparisonPlan comparison(Tokenband test) {
     List<Check> checks = define(test, Map.of()).checks();
-    return ((ComparisonCheck) checks.get(checks.size() - 1)).plan();
+    return ((CauseCheck) checks.get(checks.size() - 1)).plan();
   }
 
   private static OpenAiPlan api(

@@ -12,8 +12,8 @@ import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.frontend.builder.DefinitionReader;
 import dev.tokenband.internal.frontend.builder.Placeholders;
+import dev.tokenband.internal.run.cause.CauseCheck;
 import dev.tokenband.internal.run.check.Check;
-import dev.tokenband.internal.run.compare.ComparisonCheck;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -66,7 +66,7 @@ class ReleasedApiTest {
             .read(secrets -> new TestIdentity("a", "", Path.of("unused"), ""), false)
             .checks();
 
-    assertThat(((ComparisonCheck) checks.get(checks.size() - 1)).plan().questions())
+    assertThat(((CauseCheck) checks.get(checks.size() - 1)).plan().questions())
         .isEqualTo(
             Map.of(Metric.DECODE, Question.noSlower(0.05), Metric.TTFT_MS, Question.NO_LONG_WAIT));
   }

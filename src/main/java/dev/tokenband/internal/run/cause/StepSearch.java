@@ -32,12 +32,16 @@ final class StepSearch<V> {
   private static final int MOST_STARTS = 20;
   private static final int MOST_FAILURES_IN_A_ROW = 24;
 
+  /** Noise that needs more than this for one step seldom gives way to more. */
+  private static final int MOST_STARTS_FOR_A_STEP = 250;
+
   private final Levels<V> levels;
   private final Predicate<V> start;
   private final double limit;
   private final Set<V> unusable = new HashSet<>();
   private final Map<List<V>, Gap> confirmed = new HashMap<>();
   private int failuresInARow;
+  private int startsSinceAStep;
 
   /**
    * @param start adds one start of a set-up to the levels, or returns false if it gives no figure
@@ -63,21 +67,41 @@ final class StepSearch<V> {
 
   /** {@code loss} is what the steps are to explain. */
   Found find(List<V> line, Gap loss) {
+    startsSinceAStep = 0;
     double least = leastStep(loss);
     NavigableSet<Integer> cuts = new TreeSet<>();
     Set<Span> closed = new HashSet<>();
     List<Step> steps = new ArrayList<>();
     Span open = null;
     Gap rest = loss;
-    while (steps.isEmpty() || (rest.mean() >= least && rest.low(RISK_OF_A_TURN) > 0)) {
-      Span span = likeliest(line, spans(line, cuts, closed), least, rest).orElse(null);
+    while (true) {
+      List<Span> spans = spans(line, cuts, closed);
+      Span gain =
+          rest.mean() <= -least && rest.high(RISK_OF_A_TURN) < 0 && failuresInARow == 0
+              ? largestGain(line, spans, least).orElse(null)
+              : null;
+      if (gain != null) {
+        // The steps exceed the loss, so a gain came too. It can hide a further step.
+        OptionalInt within = middle(line, gain);
+        if (within.isPresent()) {
+          cuts.add(within.getAsInt());
+          measure(line.get(within.getAsInt()));
+        } else {
+          closed.add(gain);
+          rest = rest.minus(across(line, gain));
+        }
+        continue;
+      }
+      boolean more = steps.isEmpty() || (rest.mean() >= least && rest.low(RISK_OF_A_TURN) > 0);
+      Span span =
+          likeliest(line, spans, least, more ? rest.mean() : Double.POSITIVE_INFINITY).orElse(null);
       if (span == null) {
         break;
       }
       V low = line.get(span.low);
       V high = line.get(span.high);
       OptionalInt middle = middle(line, span);
-      if (failuresInARow >= MOST_FAILURES_IN_A_ROW) {
+      if (failuresInARow >= MOST_FAILURES_IN_A_ROW || startsSinceAStep >= MOST_STARTS_FOR_A_STEP) {
         return found(steps, span);
       } else if (!isSurelyAStep(low, high, least)) {
         if (!measureTheLesser(low, high)) {
@@ -92,6 +116,7 @@ final class StepSearch<V> {
         if (gap != null && isCulprit(gap, least)) {
           closed.add(span);
           steps.add(new Step(span.low, span.high, gap));
+          startsSinceAStep = 0;
           rest = rest.minus(gap);
         } else if (gap != null && gap.mean() >= least) {
           closed.add(span);
@@ -140,7 +165,7 @@ final class StepSearch<V> {
   }
 
   /** Of the spans that seem to hold a step, or whose noise could hide all the rest. */
-  private Optional<Span> likeliest(List<V> line, List<Span> spans, double least, Gap rest) {
+  private Optional<Span> likeliest(List<V> line, List<Span> spans, double least, double rest) {
     Map<Span, Gap> gaps = new LinkedHashMap<>();
     for (Span span : spans) {
       V low = line.get(span.low);
@@ -148,15 +173,34 @@ final class StepSearch<V> {
       if (!levels.has(low) || !levels.has(high)) {
         return Optional.of(span);
       }
-      gaps.put(span, levels.between(low, high));
+      gaps.put(span, across(line, span));
     }
     return gaps.entrySet().stream()
         .filter(
-            each ->
-                each.getValue().mean() >= least
-                    || each.getValue().high(RISK_OF_A_TURN) >= rest.mean())
+            each -> each.getValue().mean() >= least || each.getValue().high(RISK_OF_A_TURN) > rest)
         .max(Comparator.comparingDouble(each -> each.getValue().mean()))
-        .map(Map.Entry::getKey);
+        .map(Map.Entry::getKey)
+        // Between an old figure and a fresh one, the machine's drift can hide it too.
+        .or(
+            () ->
+                spans.stream()
+                    .filter(
+                        span ->
+                            Double.isFinite(rest)
+                                && (levels.starts(line.get(span.low)) == 0)
+                                    != (levels.starts(line.get(span.high)) == 0))
+                    .findFirst());
+  }
+
+  private Optional<Span> largestGain(List<V> line, List<Span> spans, double least) {
+    return spans.stream()
+        .filter(span -> levels.has(line.get(span.low)) && levels.has(line.get(span.high)))
+        .min(Comparator.comparingDouble(span -> across(line, span).mean()))
+        .filter(span -> across(line, span).mean() <= -least);
+  }
+
+  private Gap across(List<V> line, Span span) {
+    return levels.between(line.get(span.low), line.get(span.high));
   }
 
   private boolean isSurelyAStep(V low, V high, double least) {
@@ -198,6 +242,7 @@ final class StepSearch<V> {
   }
 
   private void measure(V setup) {
+    startsSinceAStep++;
     if (start.test(setup)) {
       failuresInARow = 0;
     } else {

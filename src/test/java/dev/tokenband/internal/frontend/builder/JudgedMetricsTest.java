@@ -8,8 +8,8 @@ import dev.tokenband.Tokenband;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.measure.Experiment;
+import dev.tokenband.internal.run.cause.CauseCheck;
 import dev.tokenband.internal.run.check.TestDefinition;
-import dev.tokenband.internal.run.compare.ComparisonCheck;
 import dev.tokenband.internal.run.threshold.WarningCheck;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
@@ -116,7 +116,7 @@ class JudgedMetricsTest {
         test("filler", "single")
             .expectNoSlowerThan(reference -> reference.metrics(metric).percentile(given));
 
-    assertThat(checksOf(test, ComparisonCheck.class))
+    assertThat(checksOf(test, CauseCheck.class))
         .map(check -> check.plan().questions().get(metric).percentile())
         .containsExactly(compared);
   }
@@ -126,7 +126,7 @@ class JudgedMetricsTest {
   void arrivalsAddToWhatAComparisonJudges(String scenario, String judged) {
     Tokenband test = test(scenario, "arrivals").expectNoSlowerThan(reference -> {});
 
-    assertThat(checksOf(test, ComparisonCheck.class))
+    assertThat(checksOf(test, CauseCheck.class))
         .flatMap(check -> check.plan().questions().keySet())
         .map(Metric::name)
         .containsExactly(judged.split(" "));
@@ -145,7 +145,7 @@ class JudgedMetricsTest {
     Tokenband test =
         test("filler", load).expectFasterThan(reference -> reference.by(0.2).metrics(metric));
 
-    assertThat(checksOf(test, ComparisonCheck.class))
+    assertThat(checksOf(test, CauseCheck.class))
         .map(check -> check.plan().questions().containsKey(Metric.TTFT_MS))
         .containsExactly(guarded);
   }
