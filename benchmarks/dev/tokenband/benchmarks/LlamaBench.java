@@ -51,6 +51,11 @@ final class LlamaBench {
     return output.contains("invalid parameter") ? List.of() : rates(output);
   }
 
+  /** Its default test of decoding. */
+  double decodeRate(String... env) {
+    return rates(run("-p 0", env)).get(0);
+  }
+
   private double rate(int repetitions) {
     String flags = "-fa 1 -p 0 -n %s -d %s -r %s".formatted(TOKENS, Setting.CONTEXT, repetitions);
     return rates(run(flags)).get(0);
