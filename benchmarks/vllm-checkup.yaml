@@ -1,4 +1,4 @@
-# A check-up of two real vLLM servers, which must pass. See docs/real-servers.md.
+# A check-up of two real vLLM servers, which must pass. See docs/what-has-run.md.
 openAiServer:
   command: ${vllm} serve ${model} --host 127.0.0.1 --port {port} --enforce-eager --dtype bfloat16 --load-format dummy
   env:

@@ -1,4 +1,4 @@
-# Starts two real vLLM servers, and must fail: the one under test has lost its prefix cache. See docs/real-servers.md.
+# Starts two real vLLM servers, and must fail: the one under test has lost its prefix cache. See docs/what-has-run.md.
 openAiServer:
   command: ${vllm} serve ${model} --host 127.0.0.1 --port {port} --enforce-eager --dtype bfloat16 --load-format dummy
   args: --no-enable-prefix-caching

@@ -14,10 +14,10 @@ jobs:
       - uses: actions/checkout@v5
         with:
           path: head
-      - uses: actions/checkout@v5
-        with:
-          ref: ${{ github.event.pull_request.base.sha }}
-          path: base
+          fetch-depth: 2
+      # The checkout is a merge into today's target branch, which the event's base commit may lag behind.
+      - name: Unpack the merge's first parent
+        run: rm -rf base && mkdir base && git -C head archive HEAD^1 | tar -x -C base
       - name: Build both servers
         run: |
           for side in base head; do

@@ -16,7 +16,8 @@ gate:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
-    - git fetch --depth 1 origin "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
+    # A merged-results pipeline builds the merge with today's target, and only it sets the first variable.
+    - git fetch --depth 1 origin "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
     - mkdir base && git archive FETCH_HEAD | tar -x -C base
     - |
       for side in base .; do

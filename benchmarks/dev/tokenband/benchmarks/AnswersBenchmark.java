@@ -166,7 +166,7 @@ class AnswersBenchmark {
       Tokenband test =
           Setting.ONE_THREAD
               .test(Setting.model(18), Plant.TOKENS)
-              .expectNoSlowerThan(reference -> {});
+              .expectNoSlowerThan(reference -> reference.args("-t 1"));
       seconds
           .get(trial % 2)
           .add(Trial.ofTest("", trial % 2 == 0 ? test : unguarded(test)).seconds());
@@ -194,7 +194,7 @@ class AnswersBenchmark {
                                   .args("-t 1")
                                   .env(paced.env(1)))
                       .context(4096)
-                      .expectNoSlowerThan(reference -> {});
+                      .expectNoSlowerThan(reference -> reference.args("-t 1"));
               return number == 0 ? test : unguarded(test);
             });
 

@@ -149,7 +149,7 @@ class ComparisonBenchmark {
   private static Tokenband guarded() {
     return Setting.ONE_THREAD
         .test(Setting.model(4), Plant.TOKENS)
-        .expectNoSlowerThan(c -> c.metrics(Metric.TPOT_MS).detect(0.3));
+        .expectNoSlowerThan(c -> c.args("-t 1").metrics(Metric.TPOT_MS).detect(0.3));
   }
 
   private long falseAlarms(String part, Tokenband test, int trials) {
@@ -160,7 +160,9 @@ class ComparisonBenchmark {
   }
 
   private static Tokenband unchanged(Setting setting) {
-    return setting.test(MODEL, Plant.TOKENS).expectNoSlowerThan(c -> c.detect(DETECT));
+    return setting
+        .test(MODEL, Plant.TOKENS)
+        .expectNoSlowerThan(c -> c.args("-t " + setting.threads()).detect(DETECT));
   }
 
   /** Keeps the noise of an unchanged server, in the form that fixtures/noise holds. */

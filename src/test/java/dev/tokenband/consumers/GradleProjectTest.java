@@ -54,7 +54,7 @@ class GradleProjectTest {
     project.write("src/test/kotlin/KotlinTest.kt", kotlin.get(1));
     project.write(
         "src/test/java/SpeedTest.java",
-        UsersFolder.blocksOf("first-gate.md", "java").get(0).replace("-ngl 99", "-t 1"));
+        UsersFolder.blocksOf("guides/first-gate.md", "java").get(0).replace("-ngl 99", "-t 1"));
   }
 
   @AfterEach

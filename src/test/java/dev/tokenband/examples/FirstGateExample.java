@@ -17,7 +17,7 @@ final class FirstGateExample {
   static final class Readme {
     private Readme() {}
 
-    @LlamaServer(model = "${model}", args = "-ngl 99")
+    @LlamaServer(binary = "${new}", model = "${model}", args = "-ngl 99")
     static class ServerSpeedTest {
 
       @Test
@@ -27,8 +27,8 @@ final class FirstGateExample {
 
       @Test
       @Checkup
-      @ExpectNoSlowerThan(binary = "${base.binary}")
-      void nothingGotWorseThanTheBaseBuild() {}
+      @ExpectNoSlowerThan(binary = "${old}", explain = true)
+      void theUpgradeMadeNothingWorse() {}
     }
   }
 

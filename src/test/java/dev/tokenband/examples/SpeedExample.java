@@ -5,7 +5,7 @@ import dev.tokenband.ExpectBand;
 import dev.tokenband.LlamaServer;
 import org.junit.jupiter.api.Test;
 
-/** The test of docs/first-gate.md. */
+/** The test of docs/guides/first-gate.md. */
 @LlamaServer(args = "-ngl 99")
 class SpeedExample {
 

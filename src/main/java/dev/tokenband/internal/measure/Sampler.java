@@ -203,6 +203,11 @@ public final class Sampler implements LoadTarget {
         .or(verifier::wrongAnswer)
         .or(() -> ofLoad.filter(doubt -> doubt.reason() != Doubt.Reason.UNDERFILLED))
         .or(verifier::clockDoubt)
+        .or(
+            () ->
+                scenario
+                    .lighterThanTheWhole()
+                    .map(why -> new Doubt(Doubt.Reason.UNREPRESENTATIVE, why)))
         .or(() -> ofLoad);
   }
 

@@ -255,7 +255,7 @@ public final class SeriesMeasurer {
       if (!spoilt) {
         mistimed.addAll(sample.tally());
       }
-      progress.say("Repeating, since " + evidence);
+      progress.status("Repeating, since " + evidence);
     }
   }
 
@@ -272,7 +272,7 @@ public final class SeriesMeasurer {
       label = name;
     }
     if (load.sustained() || load.rate() != null) {
-      progress.say("Measuring " + name);
+      progress.status("Measuring " + name);
     }
     Sample sample =
         sampler.meteredBy(telemetry, label, server.server(), last).run(SampleClock.REAL).finish();

@@ -178,6 +178,10 @@ final class ReceiptRecorder implements SampleLog {
   public void summed(List<Series> measured) {
     if (!seriesKept) {
       series = measured;
+      // Arrivals leave no runs, and a capacity search may take an hour.
+      if (measured.stream().anyMatch(one -> one.cell().rate() != null)) {
+        write();
+      }
     }
   }
 

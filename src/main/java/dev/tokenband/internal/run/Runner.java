@@ -10,6 +10,7 @@ import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.ServerPool;
+import dev.tokenband.internal.support.Console;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Progress;
@@ -17,6 +18,7 @@ import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.TokenbandException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one test, from the machine-wide lock to its receipt. Every front end ends up here. */
@@ -33,6 +35,7 @@ public final class Runner {
   public static void reject(
       TestIdentity identity, Settings settings, Secrets secrets, TokenbandException wrong) {
     try {
+      Publisher.withdraw(settings);
       ReceiptRecorder recorder = new ReceiptRecorder(identity, null);
       recorder.end(Outcome.ERROR, secrets.mask(String.valueOf(wrong.getMessage())));
       Publisher.afterTest(settings, recorder.write(), recorder.receipt());
@@ -46,8 +49,41 @@ public final class Runner {
     return run(test, null, output, new TestParameters(), () -> {});
   }
 
+  /** The same, for a caller that has more to print before the verdict's line. */
+  public static TestResult run(
+      TestDefinition test, Progress output, Consumer<TestResult> beforeVerdict) {
+    return run(test, null, output, new TestParameters(), () -> {}, beforeVerdict);
+  }
+
   /** {@code sharing} is null for a test with a server of its own. */
   public static TestResult run(
+      TestDefinition test,
+      @Nullable ServerSharing sharing,
+      Progress output,
+      TestParameters parameters,
+      Body body) {
+    return run(test, sharing, output, parameters, body, result -> {});
+  }
+
+  private static TestResult run(
+      TestDefinition test,
+      @Nullable ServerSharing sharing,
+      Progress output,
+      TestParameters parameters,
+      Body body,
+      Consumer<TestResult> beforeVerdict) {
+    Settings settings = test.plan().settings();
+    Publisher.withdraw(settings);
+    try (Console console = Console.over(output, settings.verbose())) {
+      TestResult result = perform(test, sharing, console, parameters, body);
+      console.say(ConsoleSummary.of(result.receipt(), result.file(), settings.verbose()));
+      beforeVerdict.accept(result);
+      console.say(ConsoleSummary.verdict(result.receipt()));
+      return result;
+    }
+  }
+
+  private static TestResult perform(
       TestDefinition test,
       @Nullable ServerSharing sharing,
       Progress output,
@@ -124,7 +160,7 @@ public final class Runner {
         Thread.currentThread().interrupt();
       }
     }
-    output.say(ConsoleSummary.of(receipt, file));
+
     markers.forEach(output::say);
     return new TestResult(receipt, file, failure, ending.missed());
   }

@@ -29,8 +29,7 @@ public final class PathLock implements AutoCloseable {
   /** Blocks until the lock is free, calling {@code whileWaiting} many times a second. */
   public static PathLock acquire(Path file, Runnable whileWaiting) {
     Disk.createFolder(Disk.folderOf(file));
-    Semaphore turn =
-        TURNS.computeIfAbsent(file.toAbsolutePath().normalize(), key -> new Semaphore(1, true));
+    Semaphore turn = turnOf(file);
     try {
       while (!turn.tryAcquire(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
         whileWaiting.run();
@@ -46,6 +45,25 @@ public final class PathLock implements AutoCloseable {
     } catch (InterruptedException e) {
       throw TokenbandException.interrupted("the lock " + file, e);
     }
+  }
+
+  /** Whether nobody held it a moment ago. */
+  public static boolean isFree(Path file) {
+    Semaphore turn = turnOf(file);
+    if (!turn.tryAcquire()) {
+      return false;
+    }
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      return tryLock(channel);
+    } catch (IOException e) {
+      throw TokenbandException.cannot("lock " + file, e);
+    } finally {
+      turn.release();
+    }
+  }
+
+  private static Semaphore turnOf(Path file) {
+    return TURNS.computeIfAbsent(file.toAbsolutePath().normalize(), key -> new Semaphore(1, true));
   }
 
   private static FileChannel lockedChannel(Path file, Runnable whileWaiting)

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.support;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -56,6 +57,26 @@ public final class Secrets {
         secrets = secrets.and(variable.getValue());
       }
       secrets = secrets.andThoseIn(variable.getKey() + "=" + variable.getValue());
+    }
+    return secrets;
+  }
+
+  /**
+   * Those among a request's fields, such as an api_key or a header. Lists hold prompts, and are not
+   * searched.
+   */
+  public static Secrets inFields(JsonNode fields) {
+    Secrets secrets = NONE;
+    for (Map.Entry<String, JsonNode> field : fields.properties()) {
+      String name = field.getKey();
+      JsonNode value = field.getValue();
+      if (value.isObject()) {
+        secrets = secrets.and(inFields(value));
+      } else if (value.isTextual() && namesSecret(name)) {
+        secrets = secrets.and(value.asText());
+      } else if (value.isTextual() && name.equalsIgnoreCase("authorization")) {
+        secrets = secrets.and(value.asText().replaceFirst("^\\w+ +", ""));
+      }
     }
     return secrets;
   }

@@ -32,6 +32,11 @@ public final class TextTable {
     return this;
   }
 
+  public TextTable rows(List<List<String>> more) {
+    more.forEach(this::row);
+    return this;
+  }
+
   /** The rows, each ending in a newline. */
   public String render(String indent) {
     int[] widths = new int[rows.stream().mapToInt(List::size).max().orElse(0)];

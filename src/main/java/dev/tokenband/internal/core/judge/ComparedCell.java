@@ -37,8 +37,8 @@ public record ComparedCell(Standing standing) {
 
   /** One side's figure as text. One that was raised to its noise floor is only a bound. */
   public String shown(double figure) {
-    double floor = MetricTraits.of(standing.cell().metric()).floor();
-    return (floor > 0 && figure <= 1.0001 * floor ? "at most " : "") + Numbers.fixed(figure, 2);
+    return (MetricTraits.of(standing.cell().metric()).isOnlyABound(figure) ? "at most " : "")
+        + Numbers.fixed(figure, 2);
   }
 
   public String subject() {
@@ -84,6 +84,7 @@ public record ComparedCell(Standing standing) {
                     standing.cell().part(),
                     question.goal() == Question.Goal.FASTER_BY ? null : question.size(),
                     standing.requests(),
-                    standing.slowStarts()));
+                    standing.slowStarts(),
+                    standing.byStart()));
   }
 }

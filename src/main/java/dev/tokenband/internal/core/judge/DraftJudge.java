@@ -55,7 +55,7 @@ final class DraftJudge {
     if (speculates != (expected.state() == DraftHead.LOADED)) {
       return Verdict.of(Outcome.REGRESSION, SUBJECT, found + ", " + wanted);
     }
-    if (!facts.ready() && slots == null) {
+    if (!facts.shownReady() && slots == null) {
       return voided(wanted + ", but the log does not show a server that became ready.");
     }
     if (!expected.type().isEmpty()) {

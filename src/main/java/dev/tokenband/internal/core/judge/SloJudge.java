@@ -1,5 +1,6 @@
 package dev.tokenband.internal.core.judge;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -10,12 +11,22 @@ import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.ShareRule;
 import dev.tokenband.internal.support.Numbers;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Puts into words how a cell's requests fared against an SLO. */
 public final class SloJudge {
+  /**
+   * Answers under a tenth of their limit are usual where that is generous, but not where they are
+   * also this short.
+   */
+  private static final int SHORT_ANSWER = 16;
+
+  private static final String FIRST_LOSS = "The first that was lost: ";
+
   private SloJudge() {}
 
   /** Takes a series of goodput. An SLO with no limits asks only that every request is served. */
@@ -36,10 +47,22 @@ public final class SloJudge {
                 seen.lost() == 0 && overload.isEmpty() ? Outcome.PASS : Outcome.REGRESSION,
                 subject,
                 overload + seen.met() + " of " + seen.requests() + " requests ended well");
-    return verdict
-        .followedBy(
-            Stream.ofNullable(seen.firstLoss()).map("The first that was lost: "::concat).toList())
+    return (verdict.passed() ? otherWork(subject, seen).orElse(verdict) : verdict)
+        .followedBy(Stream.ofNullable(seen.firstLoss()).map(FIRST_LOSS::concat).toList())
         .followedBy(Stream.ofNullable(goodput.caveat()).toList());
+  }
+
+  private static Optional<Verdict> otherWork(String subject, Attainment seen) {
+    Double answered = seen.answerTokens();
+    Double asked = seen.askedTokens();
+    return answered == null || asked == null || answered >= Math.min(SHORT_ANSWER, asked / 10)
+        ? Optional.empty()
+        : Optional.of(
+            Verdict.of(
+                Outcome.VOID,
+                subject,
+                "the answers ended after %s of %s tokens on average, which is not the declared work. Look at the model and its stop words; if such answers are meant, ask for fewer tokens"
+                    .formatted(Numbers.fixed(answered, 1), Math.round(asked))));
   }
 
   private static Verdict againstLimits(Slo slo, Attainment seen, String subject, String overload) {
@@ -51,7 +74,11 @@ public final class SloJudge {
                 seen.requests(),
                 slo.limits(),
                 Numbers.plain(Math.round(slo.share() * 1e6) / 1e4),
-                causes(seen));
+                causes(seen)
+                    + (seen.answerTokens() == null
+                        ? ""
+                        : "; answers had "
+                            + Numbers.count(Math.round(seen.answerTokens()), "token")));
     return switch (ShareRule.decide(seen, slo.share())) {
       case HELD -> Verdict.of(Outcome.PASS, subject, figures);
       case MISSED -> Verdict.of(Outcome.REGRESSION, subject, figures);
@@ -81,19 +108,46 @@ public final class SloJudge {
   }
 
   /** A search passes if any rate held. A band on the capacity asks for more. */
-  public static Verdict judgeCapacity(Slo slo, Series capacity) {
+  public static Verdict judgeCapacity(Slo slo, Series capacity, List<Series> measured) {
     String subject = "SLO" + capacity.cell().where();
     if (capacity.withheld() != null) {
       return Verdict.of(Outcome.VOID, subject, capacity.withheld());
     }
     double held = capacity.median().orElseThrow();
-    return Verdict.of(
-        held > 0 ? Outcome.PASS : Outcome.REGRESSION,
-        subject,
-        "%s met %s; %s"
-            .formatted(
-                held > 0 ? Numbers.plain(held) + " requests/s" : "no rate",
-                slo.limits(),
-                capacity.caveat()));
+    List<Attainment> fromHeld =
+        measured.stream()
+            .filter(
+                series ->
+                    series.cell().context() == capacity.cell().context()
+                        && requireNonNullElse(series.cell().rate(), -1.0) >= held)
+            .sorted(Comparator.comparing(series -> requireNonNull(series.cell().rate())))
+            .flatMap(series -> Stream.ofNullable(series.attainment()))
+            .toList();
+    Optional<Attainment> missed =
+        fromHeld.stream()
+            .filter(seen -> ShareRule.decide(seen, slo.share()) == ShareRule.Standing.MISSED)
+            .findFirst();
+    boolean mostlyLost =
+        missed.filter(seen -> 2 * seen.lost() > seen.requests() - seen.met()).isPresent();
+    Verdict verdict =
+        Verdict.of(
+                held > 0 ? Outcome.PASS : Outcome.REGRESSION,
+                subject,
+                "%s; %s%s"
+                    .formatted(
+                        held > 0
+                            ? Numbers.plain(held) + " requests/s met " + slo.limits()
+                            : mostlyLost
+                                ? "requests were lost at every rate"
+                                : "no rate met " + slo.limits(),
+                        capacity.caveat(),
+                        missed.map(SloJudge::causes).orElse("")))
+            .followedBy(
+                missed.map(Attainment::firstLoss).map(FIRST_LOSS::concat).stream().toList());
+    return fromHeld.stream()
+        .findFirst()
+        .filter(seen -> held > 0)
+        .flatMap(seen -> otherWork(subject, seen))
+        .orElse(verdict);
   }
 }

@@ -59,8 +59,11 @@ public final class RequestFields {
    * the text, and llama-server aborts if ignore_eos forbids that too.
    */
   public static boolean canEndAnswer(JsonNode fields) {
-    return offersTools(fields)
-        || demandsJson(fields)
+    return offersTools(fields) || constrainsText(fields);
+  }
+
+  public static boolean constrainsText(JsonNode fields) {
+    return demandsJson(fields)
         || hasResponseFormat(fields)
         || OTHER_CONSTRAINTS.stream().anyMatch(fields::hasNonNull);
   }
@@ -115,7 +118,10 @@ public final class RequestFields {
         return fields;
       }
     } catch (JsonProcessingException e) {
-      problem = " (it breaks at column " + e.getLocation().getColumnNr() + ")";
+      problem =
+          e.getLocation() == null
+              ? " of a usual size (it is nested too deeply, or a value is too long)"
+              : " (it breaks at column " + e.getLocation().getColumnNr() + ")";
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

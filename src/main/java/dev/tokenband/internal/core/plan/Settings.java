@@ -26,6 +26,7 @@ public record Settings(
     boolean offline,
     boolean skipVoid,
     boolean record,
+    boolean verbose,
     @Nullable Path history,
     @Nullable String machine,
     @Nullable Double bandwidth,
@@ -54,6 +55,9 @@ public record Settings(
   /** Whether baselines are recorded rather than judged. */
   public static final String RECORD = PREFIX + "record";
 
+  /** Whether a test prints all of its progress and figures. */
+  public static final String VERBOSE = PREFIX + "verbose";
+
   /** A folder that keeps every receipt. */
   public static final String HISTORY = PREFIX + "history";
 
@@ -78,6 +82,7 @@ public record Settings(
           OFFLINE,
           VOID,
           RECORD,
+          VERBOSE,
           HISTORY,
           MACHINE,
           BANDWIDTH,
@@ -108,6 +113,7 @@ public record Settings(
         chooses(OFFLINE, text, "true", "false"),
         chooses(VOID, text, "skip", "error"),
         chooses(RECORD, text, "true", "false"),
+        chooses(VERBOSE, text, "true", "false"),
         path(HISTORY, text).orElse(null),
         text.apply(MACHINE).isEmpty() ? null : text.apply(MACHINE),
         bandwidth(text.apply(BANDWIDTH)),

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.core.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.tokenband.internal.support.Secrets;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
@@ -123,5 +124,9 @@ public record WorkloadPlan(
 
   public ObjectNode requestFields() {
     return RequestFields.parse(request);
+  }
+
+  public Secrets secrets() {
+    return Secrets.inFields(requestFields());
   }
 }

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.core.result;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param overload the evidence that the server did not keep up
  * @param firstLoss what happened to the first lost request
  * @param senderLateMs the p99 of how late we sent, in the worst window of arrivals
+ * @param answerTokens the mean length of the answers; null for embeddings, like {@code askedTokens}
  */
 public record Attainment(
     long requests,
@@ -23,7 +25,9 @@ public record Attainment(
     double independentRequests,
     @Nullable String overload,
     @Nullable String firstLoss,
-    @Nullable Double senderLateMs) {
+    @Nullable Double senderLateMs,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double answerTokens,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double askedTokens) {
   public double share() {
     return requests == 0 ? 0 : (double) met / requests;
   }

@@ -54,7 +54,9 @@ public record Cell(
 
   /** What follows the metric in {@link #describe}. */
   public String where() {
-    return (context > 0 ? " at " + context : "")
+    // A start and an idle server answer no prompt.
+    boolean prompted = context > 0 && metric != Metric.STARTUP_MS && metric != Metric.IDLE_CPU;
+    return (prompted ? " at " + context : "")
         + (concurrency > 1 ? " with " + concurrency + " streams" : "")
         + (rate == null ? "" : " with " + Numbers.plain(rate) + " requests/s")
         + partNote();

@@ -92,7 +92,8 @@ public record Comparison(
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String part,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double limit,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer requests,
-      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double slowStarts) {
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double slowStarts,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable ByStart byStart) {
 
     public Change {
       cell = part == null ? cell : cell.in(part);
@@ -107,7 +108,7 @@ public record Comparison(
         List<Double> perStart) {
       this(
           cell, outcome, slowdown, low, high, perStart, null, null, null, null, null, null, null,
-          null, null);
+          null, null, null);
     }
 
     /** As its verdict names it. */
@@ -115,4 +116,7 @@ public record Comparison(
       return percentile == null ? cell.describe() : cell.describe(percentile);
     }
   }
+
+  /** Each side's figure on each of its starts, in the metric's unit. */
+  public record ByStart(List<Double> candidate, List<Double> reference) {}
 }

@@ -11,6 +11,7 @@ public record Doubt(Reason reason, String detail) {
     SENDER_LATE("SENDER-LATE"),
     UNDERFILLED("UNDERFILLED"),
     DISTURBED("DISTURBED"),
+    UNREPRESENTATIVE("UNREPRESENTATIVE"),
     REQUEST_FAILED("REQUEST-FAILED");
 
     private final String code;

@@ -33,7 +33,7 @@ public record ServerFacts(
     @Nullable String valueCacheType,
     @Nullable Integer threads,
     @Nullable Integer contextPerSlot,
-    boolean ready,
+    @Nullable Boolean ready,
     @Nullable String failure,
     List<String> warnings,
     Map<String, List<String>> proof,
@@ -43,5 +43,9 @@ public record ServerFacts(
   public static final ServerFacts UNKNOWN =
       new ServerFacts(
           null, null, null, null, null, null, null, null, null, "unknown", null, null, null, null,
-          null, null, false, null, List.of(), Map.of(), null);
+          null, null, null, null, List.of(), Map.of(), null);
+
+  public boolean shownReady() {
+    return Boolean.TRUE.equals(ready);
+  }
 }

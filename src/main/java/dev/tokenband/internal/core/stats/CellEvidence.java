@@ -2,6 +2,7 @@ package dev.tokenband.internal.core.stats;
 
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Comparison;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -190,6 +191,7 @@ public final class CellEvidence {
         regime.restarts() && starts() > 0
             ? Double.valueOf(SequentialRule.shareRuledOut(starts()))
             : null,
+        new Comparison.ByStart(List.copyOf(candidate), List.copyOf(reference)),
         forecast);
   }
 }

@@ -95,4 +95,9 @@ public record MetricTraits(Source source, double floor, double unnoticed, Set<Ma
   public double raise(double figure) {
     return Math.max(floor, figure);
   }
+
+  /** Whether a compared figure was raised to the noise floor. */
+  public boolean isOnlyABound(double figure) {
+    return floor() > 0 && figure <= 1.0001 * floor();
+  }
 }

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.core.stats;
 
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Comparison;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,4 +26,5 @@ public record Standing(
     List<List<Double>> logRatios,
     int requests,
     @Nullable Double slowStarts,
+    Comparison.ByStart byStart,
     Forecast forecast) {}

@@ -2,10 +2,10 @@ package dev.tokenband.internal.frontend.builder;
 
 import dev.tokenband.ExpectBand;
 import dev.tokenband.internal.core.plan.Band;
+import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.TokenbandException;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,6 +20,18 @@ final class BandReader {
 
   static Band read(ExpectBand band, Placeholders placeholders) {
     double[] edges = edges(band, placeholders);
+    // A comparison's p95 is always the slow tail, and this would look like the same.
+    Require.that(
+        !(band.metric().higherIsBetter()
+            && band.percentile() > 50
+            && band.percentile() < 100
+            && !Double.isNaN(edges[0])),
+        "@ExpectBand has a lower edge on p%s of %s, which is among its best values, so slow requests could not fail it. For the slow tail, give percentile = %s."
+            .formatted(
+                Numbers.plain(band.percentile()),
+                band.metric(),
+                Numbers.plain(
+                    Double.isFinite(band.percentile()) ? Samples.mirrored(band.percentile()) : 0)));
     return new Band(
         band.metric(),
         band.percentile(),
@@ -31,18 +43,6 @@ final class BandReader {
         band.ceiling(),
         band.failIfBetter(),
         band.rate());
-  }
-
-  /** A warning for a lower edge on a high percentile of a rate, which looks like a tail limit. */
-  static Optional<String> blindToStalls(Band band) {
-    return band.metric().higherIsBetter() && band.percentile() > 50 && !Double.isNaN(band.min())
-        ? Optional.of(
-            "p%s of %s is among its best values, so slow requests cannot fail that band. For the slow tail, give percentile = %s."
-                .formatted(
-                    Numbers.plain(band.percentile()),
-                    band.metric(),
-                    Numbers.plain(Samples.mirrored(band.percentile()))))
-        : Optional.empty();
   }
 
   private static double[] edges(ExpectBand band, Placeholders placeholders) {

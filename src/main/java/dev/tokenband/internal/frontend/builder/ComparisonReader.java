@@ -68,7 +68,7 @@ final class ComparisonReader {
     NamedReference named = new NamedReference(comparison, placeholders);
     ServerPlan reference =
         servers.read(named.asServer(ServerReader.declaredIn(declared), underTest));
-    List<String> words = new ArrayList<>(named.inWords(reference));
+    List<String> words = new ArrayList<>(named.inWords(reference, underTest));
     WorkloadPlan workload = traffic.workload();
     if (!request.equals(ExpectNoSlowerThan.SAME)) {
       workload = workload.withRequest(TrafficReader.requestFields(request, placeholders));
@@ -90,6 +90,7 @@ final class ComparisonReader {
         budgetSeconds,
         starts,
         answers,
+        words.isEmpty() ? ComparisonPlan.Naming.NOTHING : named.naming(),
         explain);
   }
 
@@ -106,6 +107,7 @@ final class ComparisonReader {
         Math.max(one.budgetSeconds(), other.budgetSeconds()),
         Math.max(one.starts(), other.starts()),
         one.answers(),
+        one.naming(),
         one.explain() || other.explain());
   }
 }

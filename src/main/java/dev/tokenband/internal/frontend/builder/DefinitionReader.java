@@ -10,7 +10,6 @@ import dev.tokenband.ExpectPlacement;
 import dev.tokenband.ExpectSameAnswers;
 import dev.tokenband.ExpectSetup;
 import dev.tokenband.Fenced;
-import dev.tokenband.Requests;
 import dev.tokenband.Stage;
 import dev.tokenband.Sweep;
 import dev.tokenband.internal.core.plan.AnswerPlan;
@@ -38,9 +37,10 @@ import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.run.compare.ComparisonCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.run.compare.ComparisonRun;
+import dev.tokenband.internal.run.compare.DistinctSidesCheck;
 import dev.tokenband.internal.run.sweep.SweepCheck;
 import dev.tokenband.internal.run.threshold.BandCheck;
-import dev.tokenband.internal.run.threshold.ReplayCheck;
+import dev.tokenband.internal.run.threshold.PredictableTextCheck;
 import dev.tokenband.internal.run.threshold.SetupCheck;
 import dev.tokenband.internal.run.threshold.SloCheck;
 import dev.tokenband.internal.run.threshold.WarningCheck;
@@ -103,10 +103,11 @@ public final class DefinitionReader {
         .flatMap(scenario -> scenario.warnings().stream())
         .forEach(warning -> checks.add(new WarningCheck(warning)));
     declared.warnings().forEach(warning -> checks.add(new WarningCheck(warning)));
-    expected.bands().stream()
-        .flatMap(band -> BandReader.blindToStalls(band).stream())
-        .forEach(warning -> checks.add(new WarningCheck(warning)));
-    declared.get(Requests.class).ifPresent(file -> checks.add(new ReplayCheck()));
+    checks.add(new PredictableTextCheck());
+    // The reference of a sweep is its start, which the winner may well equal.
+    comparison
+        .filter(plan -> sweep.isEmpty())
+        .ifPresent(plan -> checks.add(new DistinctSidesCheck(server, plan)));
     sweep.ifPresent(plan -> checks.add(new SweepCheck(plan, server, answers)));
     checks.add(new SetupCheck(expected));
     checks.add(new BandCheck(expected.bands(), traffic));
@@ -134,7 +135,11 @@ public final class DefinitionReader {
     Secrets secrets =
         server
             .secrets()
-            .and(comparison.map(plan -> plan.reference().secrets()).orElse(Secrets.NONE))
+            .and(traffic.workload().secrets())
+            .and(
+                comparison
+                    .map(plan -> plan.reference().secrets().and(plan.referenceWorkload().secrets()))
+                    .orElse(Secrets.NONE))
             .and(sweep.map(SweepPlan::secrets).orElse(Secrets.NONE));
     // A comparison takes its own samples, so declaring its traffic asks for no others beside them.
     boolean measuresSeries =

@@ -7,12 +7,14 @@ import dev.tokenband.LlamaServer;
 import dev.tokenband.OpenAiServer;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.ServerPlan;
+import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.support.Words;
 import java.lang.annotation.Annotation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -93,17 +95,32 @@ final class NamedReference {
     };
   }
 
-  /** Such as "release 8646" and "flags -t 2". */
-  List<String> inWords(ServerPlan reference) {
+  ComparisonPlan.Naming naming() {
+    return switch (choice) {
+      case "" -> ComparisonPlan.Naming.SETTINGS;
+      case "binary" -> ComparisonPlan.Naming.OWN_BINARY;
+      default -> ComparisonPlan.Naming.BUILD;
+    };
+  }
+
+  /** Such as "release 8646" and "flags -t 2". Variables that both sides have alike are left out. */
+  List<String> inWords(ServerPlan reference, ServerPlan underTest) {
+    List<String> variables =
+        reference.env().keySet().stream()
+            .filter(key -> !Objects.equals(reference.env().get(key), underTest.env().get(key)))
+            .toList();
     List<String> parts = new ArrayList<>();
     given.forEach(
         (name, value) -> {
           List<String> words =
-              name.equals("env")
-                  ? List.copyOf(reference.env().keySet())
-                  : reference.secrets().mask(expanded(value));
+              name.equals("env") ? variables : reference.secrets().mask(expanded(value));
           String noun = name.equals("args") ? "flags" : name;
-          if (words.isEmpty()) {
+          if (words.isEmpty() && name.equals("env") && !reference.env().isEmpty()) {
+            if (!reference.env().equals(underTest.env()) || given.size() == 1) {
+              parts.add(
+                  reference.env().equals(underTest.env()) ? "the same env" : "fewer variables");
+            }
+          } else if (words.isEmpty()) {
             parts.add("no " + noun);
           } else if (value instanceof String) {
             parts.add(name.equals("url") ? words.get(0) : noun + " " + words.get(0));

@@ -1,5 +1,8 @@
 package dev.tokenband.internal.frontend.builder;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.Secrets;
 import dev.tokenband.internal.support.Words;
 import java.util.ArrayList;
@@ -31,6 +34,23 @@ public final class RepeatCommand {
     parameters.forEach(
         (key, value) ->
             command.add("-D" + key + "=" + (Secrets.namesSecret(key) ? Secrets.MASK : value)));
-    return Words.join(secrets.mask(command));
+    return Programs.onWindows()
+        ? forWindows(secrets.mask(command))
+        : Words.join(secrets.mask(command));
+  }
+
+  /**
+   * Both shells read double quotes. PowerShell splits a bare -Da.b at its dot, and expands the $ of
+   * a nested class, which Surefire also finds by ?.
+   */
+  static String forWindows(List<String> words) {
+    return words.stream()
+        .map(word -> word.startsWith("-Dtest=") ? word.replace('$', '?') : word)
+        .map(
+            word ->
+                word.matches("[\\w:./\\\\][\\w:./\\\\-]*|-[\\w-]+")
+                    ? word
+                    : "\"" + word.replace("\"", "\\\"") + "\"")
+        .collect(joining(" "));
   }
 }

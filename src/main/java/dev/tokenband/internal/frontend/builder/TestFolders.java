@@ -8,7 +8,10 @@ public final class TestFolders {
 
   /** Kotlin allows almost anything in a name, and a JVM in the C locale only ASCII in a path. */
   public static String safeName(String name) {
-    String safe = name.replaceAll("[^\\w.$(), -]|^\\.", "_");
+    String safe =
+        name.replaceAll("[^\\w.$(), -]|^\\.|[. ]$", "_")
+            // Windows takes these names for devices, with any ending.
+            .replaceFirst("(?i)^(con|prn|aux|nul|com\\d|lpt\\d)(?= *(\\.|$))", "$1_");
     return safe.equals(name) && name.length() <= 200
         ? name
         : safe.substring(0, Math.min(safe.length(), 190))

@@ -18,6 +18,7 @@ import dev.tokenband.internal.run.cause.Variant;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.server.llama.install.SearchedReleases;
+import dev.tokenband.internal.support.Console;
 import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Numbers;
@@ -67,9 +68,11 @@ final class BisectCommand extends Subcommand {
         cacheLimit >= 0,
         "--cache-limit is " + Numbers.plain(cacheLimit) + ". Give gigabytes, such as 10.");
     Progress console = (json ? err() : out())::println;
+    options.withdrawResultOf(NAME);
     List<String> builds = named.list(options.settings());
     TestDefinition test = define(builds);
-    try (ServerPool pool = test.openPool(console)) {
+    try (Console installs = Console.over(console, test.plan().settings().verbose());
+        ServerPool pool = test.openPool(installs)) {
       pool.prepare(test.plan().server());
       test.checks().forEach(check -> check.prepare(pool));
     }

@@ -5,9 +5,11 @@ import dev.tokenband.internal.run.Runner;
 import dev.tokenband.internal.run.cause.BuildLine;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.ServerPool;
+import dev.tokenband.internal.support.Console;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,27 +37,42 @@ final class CheckCommand extends Subcommand {
   @Override
   public Integer call() {
     Progress out = out()::println;
+    options.withdrawResultOf("check");
     TestDefinition test = define(commandLine().getParseResult().originalArgs());
     // A wrong reference is wrong at every commit, but a missing binary may be one broken build.
-    try (ServerPool pool = test.openPool(out)) {
+    try (Console console = Console.over(out, test.plan().settings().verbose());
+        ServerPool pool = test.openPool(console)) {
+      if (!servers.mayBeABrokenBuild()) {
+        pool.prepare(test.plan().server());
+      }
       test.checks().forEach(check -> check.prepare(pool));
     }
     try {
-      Throwable failure = Runner.run(test, out).failure();
-      Publisher.afterRunOrSay(test.plan().settings(), out);
-      if (failure != null) {
-        throw failure;
-      }
-      return Main.FINE;
-    } catch (AssertionError regression) {
-      out.say(String.valueOf(regression.getMessage()));
-      return Main.FINDING;
-    } catch (TokenbandException noVerdict) {
-      err().println(noVerdict.getMessage());
+      Throwable failure =
+          Runner.run(
+                  test,
+                  out,
+                  result -> {
+                    tell(result.failure());
+                    Publisher.afterRunOrSay(test.plan().settings(), out);
+                  })
+              .failure();
+      return failure == null
+          ? Main.FINE
+          : failure instanceof AssertionError ? Main.FINDING : Main.NO_VERDICT;
+    } catch (RuntimeException unfinished) {
+      tell(unfinished);
       return Main.NO_VERDICT;
-    } catch (Throwable bug) {
-      bug.printStackTrace(err());
-      return Main.NO_VERDICT;
+    }
+  }
+
+  private void tell(@Nullable Throwable failure) {
+    if (failure instanceof AssertionError) {
+      out().println(failure.getMessage());
+    } else if (failure instanceof TokenbandException) {
+      err().println(failure.getMessage());
+    } else if (failure != null) {
+      failure.printStackTrace(err());
     }
   }
 }

@@ -9,11 +9,14 @@ import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
 import dev.tokenband.internal.core.plan.WorkloadPlan;
+import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.frontend.builder.DefinitionReader;
 import dev.tokenband.internal.frontend.builder.Placeholders;
+import dev.tokenband.internal.frontend.builder.RepeatCommand;
+import dev.tokenband.internal.results.report.Publisher;
 import dev.tokenband.internal.run.cause.BuildLine;
 import dev.tokenband.internal.run.check.TestDefinition;
-import dev.tokenband.internal.support.Words;
+import dev.tokenband.internal.support.Disk;
 import java.util.List;
 import java.util.Map;
 import java.util.Stack;
@@ -170,6 +173,9 @@ final class CheckOptions {
   @Option(names = "--offline", description = "Install and download nothing.")
   private boolean offline;
 
+  @Option(names = "--verbose", description = "Print all progress and figures.")
+  private boolean verbose;
+
   /** Takes the next word whatever it looks like: picocli would read "-hf x" as its own -h. */
   static final class NextWord implements CommandLine.IParameterConsumer {
     @Override
@@ -194,7 +200,15 @@ final class CheckOptions {
             Settings.CONTAINER_ENGINE,
             containerEngine,
             Settings.OFFLINE,
-            String.valueOf(offline)));
+            String.valueOf(offline),
+            Settings.VERBOSE,
+            String.valueOf(verbose)));
+  }
+
+  /** An earlier green result must not stand for this run, however early it ends. */
+  void withdrawResultOf(String name) {
+    Publisher.withdraw(settings());
+    Disk.deleteTree(settings().output().resolve(name).resolve(TestReceipt.FILE_NAME));
   }
 
   /**
@@ -236,7 +250,8 @@ final class CheckOptions {
                     name,
                     "",
                     settings.output().resolve(name),
-                    Words.join(secrets.mask(Main.command(typed.toArray(String[]::new))))),
+                    RepeatCommand.of(
+                        Main.command(typed.toArray(String[]::new)), Map.of(), secrets)),
             false);
   }
 

@@ -86,7 +86,7 @@ final class InspectCommand extends Subcommand {
     facts.warnings().forEach(line -> lines.row("warning", line));
     String quoted = lines.render("  ");
     String notes = quoted.isEmpty() ? "" : "\nFrom the log:\n" + quoted;
-    return facts.ready() && facts.placement() == null && facts.engine() == null
+    return facts.shownReady() && facts.placement() == null && facts.engine() == null
         ? notes + "\nRecent builds hide most proof by default. Start the server with -lv 4.\n"
         : notes;
   }

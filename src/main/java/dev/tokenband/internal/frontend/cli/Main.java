@@ -61,6 +61,7 @@ public final class Main {
     return new CommandLine(command)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setExpandAtFiles(false)
+        .setExecutionStrategy(Main::execute)
         .setExecutionExceptionHandler(
             (failure, line, parsed) -> {
               if (failure instanceof TokenbandException) {
@@ -70,6 +71,16 @@ public final class Main {
               }
               return WRONG_USE;
             });
+  }
+
+  /** The JVM would exit with 1 on an error such as a full heap, and that reads as a regression. */
+  private static int execute(CommandLine.ParseResult parsed) {
+    try {
+      return new CommandLine.RunLast().execute(parsed);
+    } catch (Error crash) {
+      crash.printStackTrace(parsed.commandSpec().commandLine().getErr());
+      return NO_VERDICT;
+    }
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tokenband.Options;
 import dev.tokenband.internal.core.plan.Require;
+import java.io.File;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -100,6 +101,16 @@ final class NamedServers {
     Require.that(
         count(against, againstCommand, againstImage) == 1,
         "Name the reference with one of --against, --against-command and --against-image.");
+  }
+
+  /**
+   * A llama-server that is missing or does not start may be one broken commit. Any other name is a
+   * mistake.
+   */
+  boolean mayBeABrokenBuild() {
+    return binary == null
+        || new File(binary).isFile()
+        || binary.matches(".*[/\\\\](llama-)?server(\\.exe)?");
   }
 
   private static long count(@Nullable String... options) {

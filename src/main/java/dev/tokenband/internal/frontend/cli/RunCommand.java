@@ -7,6 +7,7 @@ import dev.tokenband.internal.core.judge.VoidException;
 import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.plan.TestIdentity;
+import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.frontend.builder.CallingTest;
 import dev.tokenband.internal.frontend.builder.RepeatCommand;
 import dev.tokenband.internal.frontend.builder.SharingGroup;
@@ -20,6 +21,7 @@ import dev.tokenband.internal.run.ServerSharing;
 import dev.tokenband.internal.run.TestParameters;
 import dev.tokenband.internal.run.TestResult;
 import dev.tokenband.internal.run.check.TestDefinition;
+import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.Secrets;
@@ -62,6 +64,9 @@ final class RunCommand extends Subcommand {
   @Option(names = "--test", paramLabel = "NAME", description = "Run only this test. Repeatable.")
   private List<String> only = new ArrayList<>();
 
+  @Option(names = "--verbose", description = "Print all progress and figures.")
+  private boolean verbose;
+
   private final List<SurefireXml.Case> cases = new ArrayList<>();
   private final Map<String, String> readParameters = new TreeMap<>();
   private boolean missed;
@@ -69,21 +74,32 @@ final class RunCommand extends Subcommand {
   @Override
   public Integer call() {
     Progress out = out()::println;
+    if (verbose) {
+      parameters.put(Settings.VERBOSE, "true");
+    }
     String output = parameter(Settings.OUTPUT).orElse("");
     Settings settings = Settings.from(Map.of(Settings.OUTPUT, output));
     Path xml =
         (!output.isBlank() ? settings.output() : Path.of("target", "surefire-reports"))
             .resolve("TEST-" + TestFolders.safeName(suite()) + ".xml");
-    // An earlier run's green file must not stand for this one, however this one ends.
-    SurefireXml.write(xml, suite(), List.of(error("The run was killed or is still running.")));
+    // An earlier run's green files must not stand for this one, however this one ends.
+    Publisher.withdraw(settings);
+    Disk.deleteTree(xml);
     try {
       settings = Settings.from(givenSettings());
       Set<String> placeholderKeys = new TreeSet<>(parameters.keySet());
       placeholderKeys.removeAll(Settings.KEYS);
-      runAll(YamlSuite.read(UserPaths.of("FILE", file), this::parameter, placeholderKeys), out);
+      List<YamlTest> all = YamlSuite.read(UserPaths.of("FILE", file), this::parameter, placeholderKeys);
+for (YamlTest test : selected(all)) { Disk.deleteTree(folderOf(settings.output(), test).resolve(TestReceipt.FILE_NAME)); }
+SurefireXml.write(xml, suite(), List.of(error("The run was killed or is still running.")));
+runAll(all, out);
     } catch (RuntimeException | Error stopped) {
       cases.add(error(messageOf(stopped)));
-      throw stopped;
+      if (!missed) {
+        throw stopped;
+      }
+      // What was found before counts for more than what ended the run.
+      err().println(messageOf(stopped));
     } finally {
       SurefireXml.write(xml, suite(), cases);
       if (Files.isDirectory(settings.output())) {
@@ -100,12 +116,13 @@ final class RunCommand extends Subcommand {
   }
 
   private static String messageOf(Throwable failure) {
-    return requireNonNullElse(failure.getMessage(), failure.toString());
+    return YamlSuite.inItsTerms(requireNonNullElse(failure.getMessage(), failure.toString()));
   }
 
   private void runAll(List<YamlTest> all, Progress out) {
     // All are validated first, so that a mistake in the last does not show only after an hour.
     Map<YamlTest, TestDefinition> defined = new LinkedHashMap<>();
+    
     selected(all).forEach(test -> defined.put(test, define(test)));
     try (SharingGroup group = new SharingGroup(suite(), all.stream().map(this::request).toList())) {
       defined.forEach(
@@ -146,7 +163,7 @@ final class RunCommand extends Subcommand {
       return request(test).define(false);
     } catch (TokenbandException wrong) {
       throw new TokenbandException(
-          test.place() + ": In " + test.name() + ": " + wrong.getMessage(), wrong);
+          test.place() + ": In " + test.name() + ": " + messageOf(wrong), wrong);
     }
   }
 
@@ -156,8 +173,9 @@ final class RunCommand extends Subcommand {
     List<String> printed = new CopyOnWriteArrayList<>();
     Progress both =
         line -> {
-          out.say(line);
-          printed.add(line);
+          String shown = YamlSuite.inItsTerms(line);
+          out.say(shown);
+          printed.add(shown);
         };
     TestResult result = Runner.run(definition, sharing, both, new TestParameters(), () -> {});
     Throwable failure = result.failure();
@@ -194,12 +212,16 @@ final class RunCommand extends Subcommand {
             new TestIdentity(
                     suite() + "#" + test.name(),
                     test.invocation(),
-                    output
-                        .resolve(TestFolders.safeName(suite()))
-                        .resolve(TestFolders.safeName(test.name()))
-                        .resolve(test.invocation()),
+                    folderOf(output, test),
                     repeatCommand(test, secrets))
                 .shownAs(test.rowName(), test.arguments(), secrets));
+  }
+
+  private Path folderOf(Path output, YamlTest test) {
+    return output
+        .resolve(TestFolders.safeName(suite()))
+        .resolve(TestFolders.safeName(test.name()))
+        .resolve(test.invocation());
   }
 
   private String repeatCommand(YamlTest test, Secrets secrets) {

@@ -28,6 +28,8 @@ final class SurefireXml {
   private SurefireXml() {}
 
   static void write(Path file, String suite, List<Case> cases) {
+    // On a full disk, the old file could not be replaced.
+    Disk.deleteTree(file);
     Disk.replace(
         file,
         out -> {
@@ -63,6 +65,12 @@ final class SurefireXml {
     if (test.ending() != Ending.PASS) {
       xml.writeStartElement(test.ending().name().toLowerCase(Locale.ROOT));
       xml.writeAttribute("message", legal(test.message().lines().findFirst().orElse("")));
+      if (test.ending() != Ending.SKIPPED) {
+        xml.writeAttribute(
+            "type",
+            (test.ending() == Ending.FAILURE ? AssertionError.class : RuntimeException.class)
+                .getName());
+      }
       xml.writeCharacters(legal(test.message()));
       xml.writeEndElement();
     }

@@ -46,6 +46,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** A YAML file as a tree of text with line numbers. Nothing in it is ever made into an object. */
 final class YamlDocument {
   private static final int LARGEST_BYTES = 1 << 20;
+  private static final int DEEPEST = 50;
 
   private final Path file;
   private final Set<String> placeholderKeys = new LinkedHashSet<>();
@@ -87,6 +88,10 @@ final class YamlDocument {
         placeholderKeys.addAll(Placeholders.keysIn(scalar.getValue()));
       } else if (event instanceof CollectionStartEvent start) {
         openAnchors.push(requireNonNullElse(start.getAnchor(), ""));
+        Require.that(
+            openAnchors.size() <= DEEPEST,
+            "%s:%d: Lists and keys are nested more than %d deep. Check the brackets."
+                .formatted(name(), start.getStartMark().getLine() + 1, DEEPEST));
       } else if (event instanceof CollectionEndEvent) {
         openAnchors.pop();
       } else if (event instanceof AliasEvent alias) {

@@ -10,11 +10,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -149,5 +152,23 @@ public final class YamlSuite {
       throw document.error(matrix, "The matrix has no axis. Give one, or leave it out.");
     }
     return rows;
+  }
+
+  /**
+   * The text with each annotation's name replaced by its key. Java to paste, on lines of its own,
+   * stays.
+   */
+  public static String inItsTerms(String text) {
+    Set<String> keys = YamlVocabulary.annotations(true).keySet();
+    return Pattern.compile("(?m)(^ {4,}@.*)|(?<![\\w@])@([A-Z])(\\w+)")
+        .matcher(text)
+        .replaceAll(
+            name -> {
+              String key =
+                  name.group(1) != null
+                      ? ""
+                      : name.group(2).toLowerCase(Locale.ROOT) + name.group(3);
+              return Matcher.quoteReplacement(keys.contains(key) ? key : name.group());
+            });
   }
 }

@@ -3,12 +3,14 @@ package dev.tokenband.internal.host.fence;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tokenband.internal.support.KernelFiles;
+import dev.tokenband.internal.support.Programs;
 import dev.tokenband.internal.support.TokenbandException;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -18,6 +20,8 @@ import java.util.Map;
  */
 final class HeldCommand {
   private static final String HOLD = "exec 2>&1; echo; read -r go && exec \"$@\" </dev/null";
+
+  private static final String CARRIED = "TOKENBAND_CARRIED_";
 
   private final Process process;
   private final boolean held;
@@ -31,13 +35,27 @@ final class HeldCommand {
   static HeldCommand before(
       List<String> command, Map<String, String> environment, HostTools host, Netns netns) {
     if (!host.hasShell()) {
-      return new HeldCommand(HostTools.spawn(command, environment), false);
+      Process process = HostTools.spawn(command, environment);
+      if (Programs.onWindows()) {
+        WindowsJob.adopt(process.pid());
+      }
+      return new HeldCommand(process, false);
     }
     List<String> words = new ArrayList<>(host.newSession());
     words.addAll(netns.wrapper());
-    words.addAll(List.of(HostTools.SHELL, "-c", HOLD, "tokenband"));
+    // macOS keeps DYLD_ variables from its own shell, so they pass it under other names.
+    Map<String, String> carried = new HashMap<>(environment);
+    StringBuilder script = new StringBuilder();
+    environment.forEach(
+        (name, value) -> {
+          if (name.matches("DYLD_\\w+")) {
+            carried.put(CARRIED + name, value);
+            script.append("export %1$s=\"$%2$s%1$s\"; unset %2$s%1$s; ".formatted(name, CARRIED));
+          }
+        });
+    words.addAll(List.of(HostTools.SHELL, "-c", script + HOLD, "tokenband"));
     words.addAll(command);
-    Process process = HostTools.spawn(words, environment);
+    Process process = HostTools.spawn(words, carried);
     try {
       if (process.getInputStream().read() == '\n') {
         return new HeldCommand(process, true);

@@ -24,6 +24,9 @@ public final class MachineLock implements AutoCloseable {
   private static final int MAX_HOLDER_BYTES = 1000;
   private static final double REMINDER_S = 30;
 
+  /** A waiter that leaves the lock free for so long is suspended. */
+  private static final double UNCLAIMED_S = 3;
+
   private final PathLock lock;
   private final Path holderFile;
   private final AtomicBoolean closed = new AtomicBoolean();
@@ -43,9 +46,10 @@ public final class MachineLock implements AutoCloseable {
     // drop this JVM's lock.
     Path holderFile = sharedFile(folder.resolve("tokenband.holder"));
     Path lockFile = sharedFile(folder.resolve("tokenband.lock"));
-    Runnable waiter = new Waiter(holderFile, progress);
+    Waiter waiter = new Waiter(holderFile, progress);
     try (QueuePlace ignored =
-        QueuePlace.reachHead(sharedFile(folder.resolve("tokenband.queue")), waiter)) {
+        QueuePlace.reachHead(
+            sharedFile(folder.resolve("tokenband.queue")), () -> waiter.staysInLine(lockFile))) {
       PathLock lock = PathLock.acquire(lockFile, waiter);
       // Keeps the file fresh, so that no cleaner of old temporary files deletes a held lock.
       lockFile.toFile().setLastModified(System.currentTimeMillis());
@@ -124,11 +128,20 @@ public final class MachineLock implements AutoCloseable {
     private final Progress progress;
     private final long since = System.nanoTime();
     private String named = "";
+    private long heldAt = since;
     private double reminderDueS = 1;
 
     Waiter(Path holderFile, Progress progress) {
       this.holderFile = holderFile;
       this.progress = progress;
+    }
+
+    boolean staysInLine(Path lockFile) {
+      if (!PathLock.isFree(lockFile)) {
+        heldAt = System.nanoTime();
+        run();
+      }
+      return Numbers.secondsSince(heldAt) < UNCLAIMED_S;
     }
 
     @Override
@@ -138,7 +151,7 @@ public final class MachineLock implements AutoCloseable {
       if (waitedS >= reminderDueS || !(holder.isEmpty() || holder.equals(named))) {
         named = holder;
         reminderDueS = waitedS + REMINDER_S;
-        progress.say(
+        progress.status(
             "Waiting for the machine-wide lock, held by "
                 + (holder.isEmpty() ? "another measurement" : holder)
                 + (waitedS < 1 ? "" : "; " + Numbers.duration(waitedS) + " so far"));

@@ -14,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,13 +39,14 @@ final class QueuePlace implements AutoCloseable {
   }
 
   /**
-   * Returns once all who came earlier have left. Calls {@code whileWaiting} many times a second.
+   * Returns once all who came earlier have left, or {@code waitsOn} is false. That is asked many
+   * times a second.
    */
-  static QueuePlace reachHead(Path file, Runnable whileWaiting) {
+  static QueuePlace reachHead(Path file, BooleanSupplier waitsOn) {
     try {
       QueuePlace queued = open(file);
       try {
-        queued.await(whileWaiting);
+        queued.await(waitsOn);
         return queued;
       } catch (IOException | InterruptedException | RuntimeException e) {
         queued.close();
@@ -71,14 +73,16 @@ final class QueuePlace implements AutoCloseable {
     }
   }
 
-  private void await(Runnable whileWaiting) throws IOException, InterruptedException {
+  private void await(BooleanSupplier waitsOn) throws IOException, InterruptedException {
     while ((place = tryLock(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()), 1)) == null) {
       Thread.sleep(1);
     }
     long position = place.position();
     FileLock allEarlier;
     while ((allEarlier = tryLock(0, position)) == null) {
-      whileWaiting.run();
+      if (!waitsOn.getAsBoolean()) {
+        return;
+      }
       Thread.sleep(POLL_MILLIS);
     }
     allEarlier.release();

@@ -27,7 +27,9 @@ record CpuTimes(int cpus, double busyS, @Nullable Double stealS, double tickS) {
       return parse(KernelFiles.read(Path.of("/proc/stat")), cpuList);
     }
     CentralProcessor processor = Oshi.hardware().getProcessor();
-    long[] millis = processor.getSystemCpuLoadTicks();
+    long[] millis =
+        Oshi.ifItWorks(processor::getSystemCpuLoadTicks)
+            .orElseGet(() -> new long[TickType.values().length]);
     long busy =
         millis[TickType.USER.getIndex()]
             + millis[TickType.NICE.getIndex()]

@@ -1,14 +1,27 @@
 package dev.tokenband.internal.host.telemetry;
 
 import dev.tokenband.internal.support.Programs;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The GPUs of a machine. */
 interface Gpus {
-  /** Asks the driver where NVIDIA's tool is installed, and OSHI elsewhere. */
+  /**
+   * Asks the driver where NVIDIA's tool finds a card, and OSHI elsewhere. Images often ship the
+   * tool alone.
+   */
   static Gpus detect() {
-    return Programs.find("nvidia-smi").<Gpus>map(NvidiaSmi::new).orElseGet(OshiGpus::new);
+    return detect(Programs.find("nvidia-smi"), OshiGpus::new);
+  }
+
+  static Gpus detect(Optional<Path> nvidiaSmi, Supplier<Gpus> others) {
+    return nvidiaSmi
+        .<Gpus>map(NvidiaSmi::new)
+        .filter(cards -> !cards.names().isEmpty())
+        .orElseGet(others);
   }
 
   /** The cards that a server with this environment can use, or all where that cannot be told. */

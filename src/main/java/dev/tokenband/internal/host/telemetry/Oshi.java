@@ -1,6 +1,9 @@
 package dev.tokenband.internal.host.telemetry;
 
 import dev.tokenband.internal.support.KernelFiles;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import oshi.hardware.HardwareAbstractionLayer;
 import oshi.software.os.OperatingSystem;
 import oshi.spi.SystemInfoProvider;
@@ -18,6 +21,17 @@ final class Oshi {
 
   static OperatingSystem os() {
     return SYSTEM.getOperatingSystem();
+  }
+
+  /**
+   * A sensor that throws, as Windows' counters do where they are turned off, is one that is absent.
+   */
+  static <T> Optional<T> ifItWorks(Supplier<@Nullable T> sensor) {
+    try {
+      return Optional.ofNullable(sensor.get());
+    } catch (RuntimeException | LinkageError broken) {
+      return Optional.empty();
+    }
   }
 
   private static SystemInfoProvider start() {

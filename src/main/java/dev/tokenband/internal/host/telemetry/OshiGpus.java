@@ -13,7 +13,10 @@ final class OshiGpus implements Gpus {
   private final List<GraphicsCard> cards;
 
   OshiGpus() {
-    this(mayHaveGpu() ? Oshi.hardware().getGraphicsCards() : List.of());
+    this(
+        mayHaveGpu()
+            ? Oshi.ifItWorks(() -> Oshi.hardware().getGraphicsCards()).orElse(List.of())
+            : List.of());
   }
 
   OshiGpus(List<GraphicsCard> cards) {
@@ -68,6 +71,10 @@ final class OshiGpus implements Gpus {
   }
 
   private static GpuReading readCard(GraphicsCard card, GpuStats stats) {
+    return Oshi.ifItWorks(() -> sensorsOf(card, stats)).orElse(GpuReading.NONE);
+  }
+
+  private static GpuReading sensorsOf(GraphicsCard card, GpuStats stats) {
     Double usedMib = known(stats.getVramUsed() / Machines.MIB);
     return new GpuReading(
         usedMib,

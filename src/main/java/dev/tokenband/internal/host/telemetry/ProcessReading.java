@@ -29,7 +29,8 @@ record ProcessReading(
           KernelFiles.read(KernelFiles.proc(pid, "stat")),
           KernelFiles.read(KernelFiles.proc(pid, "status")));
     }
-    OSProcess process = Oshi.os().getProcess((int) pid);
+    OSProcess process =
+        Oshi.<OSProcess>ifItWorks(() -> Oshi.os().getProcess((int) pid)).orElse(null);
     if (process == null) {
       return Optional.empty();
     }

@@ -94,6 +94,10 @@ public final class Quiet {
     long startedAt = System.nanoTime();
     MachineCounters from = MachineCounters.read(0, cpuList, 0.0, null);
     pause();
+    // A machine that has started this JVM has been busy.
+    if (from.cpu().busyS() == 0) {
+      return Optional.of("this system does not count CPU time, so other load is unknown");
+    }
     return Disturbance.between(
         from, MachineCounters.read(Numbers.secondsSince(startedAt), cpuList, 0.0, null));
   }

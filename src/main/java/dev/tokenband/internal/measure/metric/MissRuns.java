@@ -2,12 +2,12 @@ package dev.tokenband.internal.measure.metric;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.ToLongFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * Misses in the order in which requests ended, in constant memory. From how unevenly they fall into
- * ten batches, it tells how many independent trials the requests are worth.
+ * How requests fared in the order in which they ended, in constant memory. From how unevenly they
+ * fall into ten batches, it tells how many independent trials they are worth.
  */
 final class MissRuns {
   private static final int BATCHES = 10;
@@ -15,19 +15,34 @@ final class MissRuns {
   // The square of Student's t over z for ten batches, since their variance is itself an estimate.
   private static final double ALLOWANCE = 1.44;
 
+  /** An exponential tail, as a queue's waits have, ends about this far above its mean. */
+  private static final double DEVIATIONS_IN_REACH = 4;
+
+  /**
+   * Few independent waits show too little of that tail, so the reach grows by this over their
+   * number. Chosen in KnownQueueTest.
+   */
+  private static final double UNSEEN_REACH = 400;
+
   private final List<Block> blocks = new ArrayList<>();
   private long blockSize = 1;
 
-  private record Block(long requests, long misses, long nearMisses) {
+  private record Block(long requests, long misses, double strain, double squares) {
     Block plus(Block other) {
       return new Block(
-          requests + other.requests, misses + other.misses, nearMisses + other.nearMisses);
+          requests + other.requests,
+          misses + other.misses,
+          strain + other.strain,
+          squares + other.squares);
     }
   }
 
-  /** Every miss is also a near miss. */
-  void add(boolean missed, boolean nearly) {
-    add(new Block(1, missed ? 1 : 0, nearly ? 1 : 0));
+  /**
+   * {@code strain} is the largest share of a limit that the request took, and over 1 for a miss.
+   */
+  void add(double strain) {
+    double capped = Math.min(1, strain);
+    add(new Block(1, strain > 1 ? 1 : 0, capped, capped * capped));
   }
 
   void addAll(MissRuns later) {
@@ -57,30 +72,34 @@ final class MissRuns {
   }
 
   /**
-   * Near misses count too, since they show that slow requests come in runs even where none of them
-   * reached the limit.
+   * Where a limit is within reach of the waits, their own runs count too, even if none has missed
+   * it yet.
    */
   double independentRequests() {
-    List<Block> batches = merged(BATCHES);
+    Block all = blocks.stream().reduce(new Block(0, 0, 0, 0), Block::plus);
+    double share = (double) all.misses / all.requests;
+    double mean = all.strain / all.requests;
+    double variance = Math.max(0, all.squares / all.requests - mean * mean);
+    double ofWaits = inflation(Block::strain, mean, variance);
+    double reach = DEVIATIONS_IN_REACH + UNSEEN_REACH * ofWaits / all.requests;
+    boolean inReach = mean + reach * Math.sqrt(variance) > 1;
     double inflation =
-        Math.max(inflation(batches, Block::misses), inflation(batches, Block::nearMisses));
-    return batches.stream().mapToLong(Block::requests).sum() / Math.max(1, ALLOWANCE * inflation);
+        Math.max(inflation(Block::misses, share, share * (1 - share)), inReach ? ofWaits : 0);
+    return all.requests / Math.max(1, ALLOWANCE * inflation);
   }
 
   /** The variance between the batches, over that which independent requests would have. */
-  private static double inflation(List<Block> batches, ToLongFunction<Block> count) {
-    double share =
-        (double) batches.stream().mapToLong(count).sum()
-            / batches.stream().mapToLong(Block::requests).sum();
-    if (batches.size() < 2 || share == 0 || share == 1) {
+  private double inflation(ToDoubleFunction<Block> sum, double mean, double variance) {
+    List<Block> batches = merged(BATCHES);
+    if (batches.size() < 2 || variance == 0) {
       return 0;
     }
-    double squares =
-        batches.stream()
+    return batches.stream()
             .mapToDouble(
                 batch ->
-                    Math.pow(count.applyAsLong(batch) - share * batch.requests, 2) / batch.requests)
-            .sum();
-    return squares / (batches.size() - 1) / (share * (1 - share));
+                    Math.pow(sum.applyAsDouble(batch) - mean * batch.requests, 2) / batch.requests)
+            .sum()
+        / (batches.size() - 1)
+        / variance;
   }
 }

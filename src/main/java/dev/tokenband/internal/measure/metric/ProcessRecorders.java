@@ -1,6 +1,9 @@
 package dev.tokenband.internal.measure.metric;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tokenband.Metric;
+import dev.tokenband.internal.host.telemetry.Machines;
 import dev.tokenband.internal.host.telemetry.Span;
 import dev.tokenband.internal.server.launch.Readiness;
 import dev.tokenband.internal.server.launch.RunningServer;
@@ -42,14 +45,32 @@ public final class ProcessRecorders {
     if (wanted.contains(Metric.JOULES_PER_TOKEN)) {
       recorders.put(
           Metric.JOULES_PER_TOKEN,
-          new EnergyRecorder(span.meterEnergy(), server.setup().facts().placement()));
+          new EnergyRecorder(
+              span.meterEnergy(), server.setup().facts().placement(), Machines.describe()));
     }
+    recorders.put(
+        Metric.PEAK_VRAM_MIB,
+        usage ->
+            Optional.ofNullable(usage.peakVramMib())
+                .map(mib -> vram(mib, requireNonNullElse(server.setup().facts().gpuMib(), 0.0))));
     recorders.keySet().retainAll(wanted);
     if (!recorders.isEmpty() && server.process().isEmpty()) {
       String why = "it needs a server that the test starts, and this one was attached to";
       recorders.replaceAll((metric, recorder) -> usage -> Optional.of(Distribution.absent(why)));
     }
     return recorders;
+  }
+
+  /**
+   * An APU keeps its model in memory that the sensor leaves out. The log's figure is rounded, hence
+   * the tenth.
+   */
+  static Distribution vram(double sensedMib, double loggedMib) {
+    return sensedMib >= 0.9 * loggedMib
+        ? Distribution.of(sensedMib)
+        : Distribution.absent(
+            "the sensor shows %s MiB, but the log puts %s MiB on the GPU, so it misses shared memory. Judge PEAK_RSS_MIB or @ExpectPlacement instead"
+                .formatted(Math.round(sensedMib), Math.round(loggedMib)));
   }
 
   private static Optional<Distribution> idleCores(Span span) {

@@ -1,16 +1,14 @@
 package dev.tokenband.internal.measure.metric;
 
-import static org.assertj.core.api.Assertions.within;
-
 import dev.tokenband.internal.core.plan.Slo;
 import dev.tokenband.internal.core.result.Attainment;
 import dev.tokenband.internal.core.result.Usage;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /** Holds each request against the SLO. Its figure is the goodput. */
 public final class SloTally implements MetricRecorder {
-  private static final double NEAR_MISS = 0.5;
 
   private final Slo slo;
   private final RequestRateRecorder goodput;
@@ -18,6 +16,8 @@ public final class SloTally implements MetricRecorder {
   private long requests;
   private long met;
   private long lost;
+  private long answerTokens;
+  private long askedTokens;
   private long overTtft;
   private long overTpot;
   private long overLatency;
@@ -25,13 +25,18 @@ public final class SloTally implements MetricRecorder {
 
   public SloTally(Slo slo) {
     this.slo = slo;
-    goodput = new RequestRateRecorder(record -> within(slo, record, 1), true);
+    goodput = new RequestRateRecorder(record -> strain(slo, record) <= 1, true);
   }
 
-  private static boolean within(Slo slo, RequestRecord record, double partOfLimits) {
-    return !(record.ttftMs() > partOfLimits * slo.ttftMs())
-        && !(tpotMs(record) > partOfLimits * slo.tpotMs())
-        && !(record.latencyMs() > partOfLimits * slo.latencyMs());
+  /** The largest share of a limit that it took. */
+  private static double strain(Slo slo, RequestRecord record) {
+    return DoubleStream.of(
+            record.ttftMs() / slo.ttftMs(),
+            tpotMs(record) / slo.tpotMs(),
+            record.latencyMs() / slo.latencyMs())
+        .filter(share -> !Double.isNaN(share))
+        .max()
+        .orElse(0);
   }
 
   /** An answer of one chunk kept nobody waiting after its first token. */
@@ -47,13 +52,15 @@ public final class SloTally implements MetricRecorder {
             ? window.holds(record.scheduledNanos())
             : record.nanosInFlight(window) > 0;
     if (counts) {
-      boolean onTime = within(slo, record, 1);
+      double strain = strain(slo, record);
       requests++;
-      met += onTime ? 1 : 0;
+      met += strain <= 1 ? 1 : 0;
+      answerTokens += record.response().lastTokens();
+      askedTokens += record.request().tokens();
       overTtft += record.ttftMs() > slo.ttftMs() ? 1 : 0;
       overTpot += tpotMs(record) > slo.tpotMs() ? 1 : 0;
       overLatency += record.latencyMs() > slo.latencyMs() ? 1 : 0;
-      runs.add(!onTime, !within(slo, record, NEAR_MISS));
+      runs.add(strain);
     }
   }
 
@@ -63,7 +70,7 @@ public final class SloTally implements MetricRecorder {
     if (window.holds(request.scheduledNanos())) {
       requests++;
       lost++;
-      runs.add(true, true);
+      runs.add(Double.POSITIVE_INFINITY);
       firstLoss = firstLoss == null ? request.why() : firstLoss;
     }
   }
@@ -78,6 +85,8 @@ public final class SloTally implements MetricRecorder {
     requests += later.requests;
     met += later.met;
     lost += later.lost;
+    answerTokens += later.answerTokens;
+    askedTokens += later.askedTokens;
     overTtft += later.overTtft;
     overTpot += later.overTpot;
     overLatency += later.overLatency;
@@ -96,6 +105,8 @@ public final class SloTally implements MetricRecorder {
         runs.independentRequests(),
         overload,
         firstLoss,
-        senderLateMs);
+        senderLateMs,
+        askedTokens == 0 ? null : (double) answerTokens / (requests - lost),
+        askedTokens == 0 ? null : (double) askedTokens / (requests - lost));
   }
 }

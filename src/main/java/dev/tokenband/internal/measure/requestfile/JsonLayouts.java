@@ -45,6 +45,9 @@ final class JsonLayouts {
   /** Empty for a row that is left out. */
   Optional<Row> read() {
     requireNoMedia(object);
+    BadRow.unless(
+        !object.has("parent_chat_id"),
+        "is from a Bailian trace, whose times are seconds and whose blocks have 16 tokens. Convert it to Mooncake's layout: milliseconds, a hash for every 512 tokens, and no parent_chat_id.");
     Duration time = RowValues.time(object);
     if (Stream.concat(Stream.of(object), object.path("turns").valueStream())
         .anyMatch(turn -> turn.path("delay").asDouble() > 0)) {
@@ -71,6 +74,14 @@ final class JsonLayouts {
     }
     if (object.hasNonNull("conversations")) {
       return shareGpt();
+    }
+    JsonNode questions = object.path("turns");
+    if (questions.isArray() && questions.valueStream().allMatch(JsonNode::isTextual)) {
+      // MT-Bench lists only what the user says.
+      return questions
+          .valueStream()
+          .map(text -> chat(List.of(Prompt.message("user", text.asText())), 0, Json.object()))
+          .toList();
     }
     if (object.hasNonNull("turns")) {
       return aiperf(RowValues.objects(object, "turns"));

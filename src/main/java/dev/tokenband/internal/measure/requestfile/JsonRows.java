@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.internal.support.Json;
 import java.io.IOException;
@@ -15,12 +16,25 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON objects, one after the other or in an array. Their keys tell the layout. */
 final class JsonRows implements RowSource {
+  /** Each takes about 100 bytes of heap, however short its text. */
+  private static final int MOST_TOKENS_IN_A_ROW = 500_000;
+
   private final JsonParser parser;
+  private int tokensInRow;
   private final Departures departures;
   private long line = 1;
 
   JsonRows(Reader text, Departures departures) throws IOException {
-    this.parser = Json.FACTORY.createParser(text);
+    this.parser =
+        new JsonParserDelegate(Json.FACTORY.createParser(text)) {
+          @Override
+          public @Nullable JsonToken nextToken() throws IOException {
+            BadRow.unless(
+                ++tokensInRow <= MOST_TOKENS_IN_A_ROW,
+                "has more than 500,000 keys, values and brackets. Shorten or remove it.");
+            return super.nextToken();
+          }
+        };
     this.departures = departures;
   }
 
@@ -37,6 +51,7 @@ final class JsonRows implements RowSource {
 
   private @Nullable ObjectNode nextObject() throws IOException {
     boolean begun = false;
+    tokensInRow = 0;
     try {
       JsonToken token = parser.nextToken();
       while (token == JsonToken.END_ARRAY

@@ -35,6 +35,7 @@ public final class RequestFile {
   private int rows;
   private long requests;
   private long inputTokens;
+  private long tokens;
 
   private int longestAnswer;
   private long leastContext;
@@ -80,6 +81,7 @@ public final class RequestFile {
 
   private void add(Row row, RowReader reader) {
     rows++;
+    tokens += tokensOf(row);
     timed &= row.time() != null;
     span = requireNonNullElse(row.time(), span);
     // Of the content, so that saving the file another way keeps its baseline.
@@ -131,6 +133,21 @@ public final class RequestFile {
   /** The caller closes it. It goes on past the limit. */
   public RowReader open() {
     return new RowReader(path, scale);
+  }
+
+  /** A row's prompts and answers: as a trace gives them, or estimated from the text. */
+  public long tokensOf(Row row) {
+    Row.Lengths lengths = row.lengths();
+    return lengths != null
+        ? (long) lengths.input() + lengths.output()
+        : row.turns().stream()
+            .mapToLong(turn -> (long) turn.likelyTokens() + answerTokens(turn))
+            .sum();
+  }
+
+  /** The sum of {@link #tokensOf} over its rows. */
+  public long tokens() {
+    return tokens;
   }
 
   public int answerTokens(Row.Turn turn) {

@@ -10,7 +10,9 @@ import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.support.TokenbandException;
 import java.time.Duration;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +23,44 @@ public final class FileReplay implements Scenario {
   // The warm-up sends filler of the longest prompt's length, which must hold a template.
   private static final int SHORTEST_WARM_UP = 64;
 
+  /** A fair sample of some dozen rows seldom falls below this share of the file's mean. */
+  private static final double LIGHTEST_SHARE = 2.0 / 3;
+
   private final RequestFile file;
+  private final AtomicInteger passes;
+  private final LongSummaryStatistics sent = new LongSummaryStatistics();
   private @Nullable Pass pass;
 
   private record Pass(RowReader reader, String mark, TracePrompts traces) {}
 
   public FileReplay(RequestFile file) {
+    this(file, new AtomicInteger());
+  }
+
+  private FileReplay(RequestFile file, AtomicInteger passes) {
     this.file = file;
+    this.passes = passes;
+  }
+
+  @Override
+  public boolean wasRepeated() {
+    return passes.get() > 1;
+  }
+
+  @Override
+  public Optional<String> lighterThanTheWhole() {
+    double whole = (double) file.tokens() / file.rows();
+    return sent.getCount() == 0
+            || sent.getCount() >= file.rows()
+            || sent.getAverage() >= LIGHTEST_SHARE * whole
+        ? Optional.empty()
+        : Optional.of(
+            "a window reaches only the first %s of the %s rows, which have %s tokens on average against the file's %s; shuffle the file, or raise windowSeconds"
+                .formatted(
+                    sent.getCount(),
+                    file.rows(),
+                    Math.round(sent.getAverage()),
+                    Math.round(whole)));
   }
 
   /** The mean length of the prompts. */
@@ -72,13 +105,14 @@ public final class FileReplay implements Scenario {
 
   @Override
   public Scenario forSample() {
-    return new FileReplay(file);
+    return new FileReplay(file, passes);
   }
 
   @Override
   public Script script(InferenceClient client, ScriptId id) {
     if (pass == null || id.index() % file.rows() == 0) {
       endSample();
+      passes.incrementAndGet();
       pass = new Pass(file.open(), client.mark(id.serial()), new TracePrompts(file.blockTokens()));
     }
     Row row =
@@ -88,6 +122,7 @@ public final class FileReplay implements Scenario {
                 () ->
                     new TokenbandException(
                         "The request file became shorter while the test ran. Replay a copy of it."));
+    sent.accept(file.tokensOf(row));
     String place = pass.reader.place(row.line());
     Row.Lengths lengths = row.lengths();
     Script script =

@@ -58,6 +58,16 @@ public interface Scenario {
     return this;
   }
 
+  /** Whether the same texts have been sent in more than one pass. */
+  default boolean wasRepeated() {
+    return false;
+  }
+
+  /** Of what {@link #forSample} gave: why the scripts so far are lighter work than all of them. */
+  default Optional<String> lighterThanTheWhole() {
+    return Optional.empty();
+  }
+
   /** Releases what {@link #forSample} holds. */
   default void endSample() {}
 

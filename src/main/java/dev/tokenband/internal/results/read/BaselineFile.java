@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The file of recorded baselines; docs/baselines.md describes each key. */
+/** The file of recorded baselines; docs/file-formats.md describes each key. */
 public record BaselineFile(int schemaVersion, String kind, List<Entry> entries) {
   private static final int SCHEMA_VERSION = 2;
   private static final String KIND = "tokenband-baseline";

@@ -2,6 +2,7 @@ package dev.tokenband.internal.results.read;
 
 import dev.tokenband.Metric;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +71,17 @@ final class VllmBenchReader {
     entry.putLatency(Metric.TPOT_MS, run.figure("median_tpot_ms"), completed, run, TPOT);
     entry.putLatency(Metric.ITL_MS, run.figure("median_itl_ms"), gaps, run, ITL);
     entry.putLatency(Metric.LATENCY_MS, run.figure(latency), completed, run, LATENCY);
+    for (Metric metric : List.of(Metric.TPOT_MS, Metric.ITL_MS)) {
+      Double median = run.number("median_" + metric.name().toLowerCase(Locale.ROOT));
+      if (gaps > 0 && median != null && median <= 0) {
+        entry.reject(
+            "its median "
+                + metric.label()
+                + " is 0, so the answers were not streamed, and its TTFT is the whole request",
+            metric,
+            Metric.TTFT_MS);
+      }
+    }
     entry.putDeviation(Metric.TTFT_MS, run.number("std_ttft_ms"));
     entry.putDeviation(Metric.TPOT_MS, run.number("std_tpot_ms"));
     entry.putDeviation(Metric.ITL_MS, run.number("std_itl_ms"));

@@ -2,7 +2,6 @@ package dev.tokenband.internal.results.report;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.tokenband.Metric;
@@ -13,14 +12,13 @@ import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.Series;
-import dev.tokenband.internal.core.result.ServerFacts;
-import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.UserPaths;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -29,28 +27,69 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** The short plain table that each test prints, and that lands in its Surefire entry. */
+/** What each test prints as it ends, and what lands in its Surefire entry. */
 public final class ConsoleSummary {
   private static final String INDENT = "  ";
+  private static final int MOST_BRIEF_ROWS = 4;
   private static final Set<Metric> ALWAYS_SHOWN =
       EnumSet.of(Metric.DECODE, Metric.PREFILL, Metric.TTFT_MS);
 
   /** A warning about the build would stand under every test, so each JVM prints it once. */
   private static final Set<String> SAID_OF_BUILDS = ConcurrentHashMap.newKeySet();
 
-  private ConsoleSummary() {}
+  private final TestReceipt receipt;
+  private final boolean verbose;
 
-  public static String of(TestReceipt receipt, Path file) {
-    String test = ReportedTest.withoutPackage(receipt.test());
-    Outcome outcome = requireNonNullElse(receipt.outcome(), Outcome.ERROR);
-    String invocation = receipt.invocation().isEmpty() ? "" : " [" + receipt.invocation() + "]";
-    String row = receipt.displayName() == null ? invocation : " " + receipt.displayName();
-    String head = "Tokenband " + TextTable.oneLine(test + row) + ": " + outcome.label() + "\n";
-    return (head + figures(receipt) + facts(receipt, file)).stripTrailing();
+  private ConsoleSummary(TestReceipt receipt, boolean verbose) {
+    this.receipt = receipt;
+    this.verbose = verbose;
   }
 
-  private static String figures(TestReceipt receipt) {
-    if (receipt.series().isEmpty()) {
+  /** All that comes before the verdict's line. */
+  public static String of(TestReceipt receipt, Path file, boolean verbose) {
+    ConsoleSummary summary = new ConsoleSummary(receipt, verbose);
+    return (summary.figures() + summary.facts(file)).stripTrailing();
+  }
+
+  public static String verdict(TestReceipt receipt) {
+    String invocation = receipt.invocation().isEmpty() ? "" : " [" + receipt.invocation() + "]";
+    String row = receipt.displayName() == null ? invocation : " " + receipt.displayName();
+    return "Tokenband "
+        + TextTable.oneLine(ReportedTest.withoutPackage(receipt.test()) + row)
+        + ": "
+        + requireNonNullElse(receipt.outcome(), Outcome.ERROR).label();
+  }
+
+  private String figures() {
+    boolean onlyJudged =
+        !verbose
+            && (receipt.comparison() != null
+                || receipt.verdicts().stream()
+                    .anyMatch(verdict -> verdict.band() != null || verdict.slo() != null));
+    List<List<String>> rows = new ArrayList<>();
+    for (Series series : receipt.series()) {
+      Cell cell = series.cell();
+      List<Verdict> verdicts =
+          receipt.verdicts().stream()
+              .filter(verdict -> verdict.band() != null && verdict.band().cell().equals(cell))
+              .toList();
+      verdicts.stream()
+          .filter(this::isNews)
+          .forEach(
+              verdict ->
+                  rows.add(
+                      row(
+                          series,
+                          band(requireNonNull(verdict.band())),
+                          verdict.outcome().label())));
+      boolean shown =
+          ALWAYS_SHOWN.contains(cell.metric())
+              || (cell.metric() == Metric.AGGREGATE_DECODE && cell.concurrency() > 1);
+      if (verdicts.isEmpty() && shown && !onlyJudged) {
+        rows.add(row(series, "-", "-"));
+      }
+    }
+    if (rows.isEmpty()) {
       return "";
     }
     boolean arrivals = receipt.series().stream().anyMatch(series -> series.cell().rate() != null);
@@ -64,27 +103,24 @@ public final class ConsoleSummary {
                 "median",
                 "band",
                 "verdict");
-    for (Series series : receipt.series()) {
-      Cell cell = series.cell();
-      List<Verdict> verdicts =
-          receipt.verdicts().stream()
-              .filter(verdict -> verdict.band() != null && verdict.band().cell().equals(cell))
-              .toList();
-      verdicts.forEach(
-          verdict ->
-              addRow(
-                  table, series, band(requireNonNull(verdict.band())), verdict.outcome().label()));
-      boolean shown =
-          ALWAYS_SHOWN.contains(cell.metric())
-              || (cell.metric() == Metric.AGGREGATE_DECODE && cell.concurrency() > 1);
-      if (verdicts.isEmpty() && shown) {
-        addRow(table, series, "-", "-");
-      }
-    }
-    return table.render(INDENT);
+    return table.rows(abridged(rows)).render(INDENT);
   }
 
-  private static void addRow(TextTable table, Series series, String band, String verdict) {
+  /** Beside a failure, what passed explains nothing. */
+  private boolean isNews(Verdict verdict) {
+    return verbose || !verdict.passed() || receipt.verdicts().stream().allMatch(Verdict::passed);
+  }
+
+  private List<List<String>> abridged(List<List<String>> rows) {
+    return verbose || rows.size() <= MOST_BRIEF_ROWS
+        ? rows
+        : Stream.concat(
+                rows.stream().limit(MOST_BRIEF_ROWS - 1),
+                Stream.of(List.of("and " + (rows.size() - MOST_BRIEF_ROWS + 1) + " more")))
+            .toList();
+  }
+
+  private static List<String> row(Series series, String band, String verdict) {
     Cell cell = series.cell();
     OptionalDouble median = series.median();
     String figure =
@@ -95,7 +131,7 @@ public final class ConsoleSummary {
       figure +=
           " (" + Numbers.percent(median.getAsDouble() / series.ceiling(), 0) + " of the ceiling)";
     }
-    table.row(
+    return List.of(
         cell.metric().label() + cell.partNote(),
         String.valueOf(cell.context()),
         cell.rate() == null ? String.valueOf(cell.concurrency()) : Numbers.plain(cell.rate()),
@@ -112,51 +148,16 @@ public final class ConsoleSummary {
     return band.percentile() == 50 ? edges : "p" + Numbers.plain(band.percentile()) + " " + edges;
   }
 
-  private static boolean isJudged(Cell cell, TestReceipt receipt) {
-    return receipt.verdicts().stream()
-        .anyMatch(
-            verdict ->
-                (verdict.band() != null && verdict.band().cell().equals(cell))
-                    || (verdict.slo() != null && verdict.slo().cell().equals(cell)));
-  }
-
-  private static String facts(TestReceipt receipt, Path file) {
-    TextTable table = new TextTable();
-    Setup setup = receipt.setup();
-    if (setup != null) {
-      ServerFacts facts = setup.facts();
-      if (setup.image() != null) {
-        table.row("image", setup.image().describe());
-      } else if (setup.build() != null) {
-        table.row("server", setup.build().binary() + " (" + setup.build().origin() + ")");
-      }
-      AddedFlags.of(setup).ifPresent(flags -> table.row("added flags", flags));
-      table.row("model", setup.model().name());
-      table.row("build arch", buildArch(facts));
-      table.row("draft head", draftHead(setup));
-      table.row("placement", requireNonNullElse(receipt.placement(), "unknown"));
-      table.row(
-          "fences",
-          receipt.fencesHeld().isEmpty() ? "none" : String.join(", ", receipt.fencesHeld()));
-    }
-    if (!receipt.runs().isEmpty()) {
-      table.row("identity", receipt.identity());
-    }
-    receipt.verdicts().stream()
-        .filter(verdict -> verdict.subject().startsWith("SLO"))
-        .forEach(verdict -> table.row("objective", verdict.firstLine()));
-    if (receipt.comparison() != null) {
-      Set<String> compared =
-          receipt.comparison().changes().stream().map(Comparison.Change::subject).collect(toSet());
-      receipt.verdicts().stream()
-          .filter(verdict -> verdict.band() == null && compared.contains(verdict.subject()))
-          .forEach(verdict -> table.row("comparison", verdict.firstLine()));
-    }
+  private String facts(Path file) {
+    TextTable table =
+        new TextTable()
+            .rows(verbose ? ServerRows.all(receipt) : ServerRows.brief(receipt))
+            .rows(abridged(statements()));
     if (receipt.answers() != null) {
       table.row(AnswerJudge.SUBJECT, new AnswerJudge(receipt.answers()).summary());
     }
     receipt.series().stream()
-        .filter(series -> isJudged(series.cell(), receipt))
+        .filter(series -> isJudged(series.cell()))
         .flatMap(series -> Stream.ofNullable(series.caveat()))
         .distinct()
         .forEach(caveat -> table.row("note", caveat));
@@ -164,34 +165,44 @@ public final class ConsoleSummary {
             receipt.verdicts().stream().map(Verdict::warning).filter(Objects::nonNull),
             receipt.warnings().stream())
         .distinct()
-        .filter(warning -> !isAboutTheBuild(warning, receipt) || SAID_OF_BUILDS.add(warning))
+        .filter(warning -> !isAboutTheBuild(warning) || SAID_OF_BUILDS.add(warning))
         .forEach(warning -> table.row("warning", warning));
     return table.row("receipt", UserPaths.shown(file)).render(INDENT);
   }
 
-  private static boolean isAboutTheBuild(String warning, TestReceipt receipt) {
+  /** What was shown without a band. A miss has a message of its own. */
+  private List<List<String>> statements() {
+    Set<String> compared =
+        Stream.ofNullable(receipt.comparison())
+            .flatMap(comparison -> comparison.changes().stream())
+            .map(Comparison.Change::subject)
+            .collect(toSet());
+    List<List<String>> rows = new ArrayList<>();
+    for (Verdict verdict : receipt.verdicts()) {
+      if (verdict.band() != null || !(verbose || (verdict.passed() && isNews(verdict)))) {
+        continue;
+      }
+      if (verdict.subject().startsWith("SLO")) {
+        rows.add(List.of("objective", verdict.firstLine()));
+      } else if (compared.contains(verdict.subject())) {
+        rows.add(List.of("comparison", verdict.firstLine()));
+      }
+    }
+    return rows;
+  }
+
+  private boolean isJudged(Cell cell) {
+    return receipt.verdicts().stream()
+        .anyMatch(
+            verdict ->
+                (verdict.band() != null && verdict.band().cell().equals(cell))
+                    || (verdict.slo() != null && verdict.slo().cell().equals(cell)));
+  }
+
+  private boolean isAboutTheBuild(String warning) {
     return receipt.setup() != null
         && BuildJudge.unusedCpuFeatures(receipt.setup().facts(), receipt.machine())
             .filter(warning::equals)
             .isPresent();
-  }
-
-  private static String draftHead(Setup setup) {
-    ServerFacts facts = setup.facts();
-    Boolean speculates = setup.speculates();
-    if (facts.draftState().equals("unknown") && speculates != null) {
-      return (speculates ? "loaded" : "none") + " (by /slots)";
-    }
-    return facts.draftState() + (facts.draftType() == null ? "" : " (" + facts.draftType() + ")");
-  }
-
-  private static String buildArch(ServerFacts facts) {
-    List<Integer> archs = requireNonNullElse(facts.cudaArchs(), List.of());
-    List<String> features = requireNonNullElse(facts.cpuFeatures(), List.of());
-    String cuda =
-        archs.isEmpty() ? "" : "CUDA " + archs.stream().map(String::valueOf).collect(joining(","));
-    String cpu = features.isEmpty() ? "" : "CPU " + String.join(" ", features);
-    String known = Stream.of(cuda, cpu).filter(part -> !part.isEmpty()).collect(joining("; "));
-    return known.isEmpty() ? "unknown" : known;
   }
 }

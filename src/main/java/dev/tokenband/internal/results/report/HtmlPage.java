@@ -164,7 +164,7 @@ record HtmlPage(
         .toList();
   }
 
-  /** The newest steps of all trends. */
+  /** The steps of all trends that matter most. */
   List<TrendChange> latestChanges() {
     return Trend.changes(trends).stream().limit(MOST_CHANGES_ON_TOP).toList();
   }

@@ -104,14 +104,19 @@ record MatrixGrid(String name, String caption, int columns, List<Row> rows) {
   }
 
   private static Tile tile(String name, @Nullable ReceiptCard card, List<TrendFigure> figures) {
+    // The figures that all tiles show may be ones that passed.
+    boolean missedElsewhere =
+        card != null && !card.test().passed() && (card.gauge() == null || figures.size() > 1);
     return new Tile(
         name,
         card,
         card == null
             ? ""
-            : figures.stream()
-                .map(figure -> FigureText.number(figure.in(card.test())))
-                .collect(joining(" · ")));
+            : missedElsewhere
+                ? FigureText.shortened(card.test().headline(), 80)
+                : figures.stream()
+                    .map(figure -> FigureText.number(figure.in(card.test())))
+                    .collect(joining(" · ")));
   }
 
   private static List<String> values(List<ReceiptCard> cards, int position) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.tokenband.internal.core.judge.ChangeText;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.support.Numbers;
 import java.util.Comparator;
 import java.util.List;
@@ -57,9 +58,15 @@ final class PairedChart {
   static String figures(Comparison.Change change) {
     return change.candidate() == null || change.reference() == null
         ? ""
-        : FigureText.number(change.candidate())
+        : bound(change, change.candidate())
+            + FigureText.number(change.candidate())
             + " against "
+            + bound(change, change.reference())
             + FigureText.amount(change.reference(), change.cell().metric());
+  }
+
+  private static String bound(Comparison.Change change, double figure) {
+    return MetricTraits.of(change.cell().metric()).isOnlyABound(figure) ? "at most " : "";
   }
 
   static String words(Comparison.Change change, double slowdown) {
@@ -129,6 +136,13 @@ final class PairedChart {
     if (!Double.isNaN(change.low()) && !Double.isNaN(worstCase(change))) {
       drawing.horizontal(
           "interval " + tone, at(change, worstCase(change)), at(change, change.low()), 45);
+      if (gain(change, worstCase(change)) < scale.low()
+          || Double.isNaN(gain(change, worstCase(change)))) {
+        drawing.text("arrow end " + tone, 0, 45, "◀");
+      }
+      if (gain(change, change.low()) > scale.high() || Double.isNaN(gain(change, change.low()))) {
+        drawing.text("arrow start " + tone, 100, 45, "▶");
+      }
     }
     if (Double.isFinite(change.slowdown())) {
       drawing.dot("estimate " + tone, at(change, change.slowdown()), 45, evidence(change));

@@ -36,6 +36,18 @@ public final class Publisher {
   }
 
   /**
+   * Deletes the page and the summaries, which would speak for a run that never gets to write its
+   * own.
+   */
+  public static void withdraw(Settings settings) {
+    Path page = settings.output().resolve(PAGE);
+    if (Files.exists(page)) {
+      EXPORTS.keySet().forEach(name -> Disk.deleteTree(page.resolveSibling(name)));
+      Disk.deleteTree(page);
+    }
+  }
+
+  /**
    * Keeps a copy of a finished test's receipt in the history, if there is one.
    *
    * @return lines to print in the test's own output: attachment markers for Jenkins or GitLab
@@ -68,7 +80,8 @@ public final class Publisher {
     Path output = settings.output();
     // Read under the lock too, or a fork with an older view could overwrite a newer report.
     try (PathLock unused = PathLock.acquire(output.resolve(".report.lock"), () -> {})) {
-      ReportContent content = ReportSources.ofBuild(output, buildStart, settings.history());
+      ReportContent content =
+          ReportSources.ofBuild(output, buildStart, settings.history(), console);
       Path page = output.resolve(PAGE);
       HtmlPage.write(content, page);
       EXPORTS.forEach((name, export) -> writeExport(output.resolve(name), export.apply(content)));

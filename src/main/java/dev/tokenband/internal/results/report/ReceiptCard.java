@@ -49,7 +49,7 @@ record ReceiptCard(
   static ReceiptCard of(
       String id, ReportedTest test, String where, String trend, List<String> sharedWarnings) {
     TestReceipt receipt = test.receipt();
-    List<BarChart> bars = new ArrayList<>();
+    List<BarChart> bars = new ArrayList<>(SloChart.of(receipt.series(), receipt.verdicts()));
     if (receipt.comparison() != null && !receipt.comparison().changes().isEmpty()) {
       bars.add(PairedChart.of(receipt.comparison()));
     }
@@ -75,6 +75,10 @@ record ReceiptCard(
                 Optional.ofNullable(receipt.sweep()).flatMap(SweepChart::againstDivergence).stream()
                     .toList(),
                 Optional.ofNullable(receipt.cause()).flatMap(BuildChart::of).stream().toList(),
+                Stream.ofNullable(receipt.comparison())
+                    .map(SideCharts::of)
+                    .flatMap(List::stream)
+                    .toList(),
                 RateCharts.of(receipt.series(), receipt.verdicts()),
                 TurnCharts.of(receipt.runs()),
                 SpeedCharts.of(receipt.series(), receipt.verdicts()))

@@ -9,6 +9,7 @@ import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.results.write.RegistryRecord;
 import dev.tokenband.internal.results.write.SweepFile;
 import dev.tokenband.internal.support.Disk;
+import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
@@ -62,8 +63,10 @@ final class ReportSources {
   private ReportSources() {}
 
   /** The receipts in an output folder, of which those begun before {@code since} do not count. */
-  static ReportContent ofBuild(Path output, Instant since, @Nullable Path history) {
+  static ReportContent ofBuild(
+      Path output, Instant since, @Nullable Path history, Progress console) {
     ReportSources sources = new ReportSources();
+    List<String> damaged = new ArrayList<>();
     // An unreadable file from before this build is a leftover, not a lost result.
     filesIn(output).stream()
         .filter(ReportSources::isReceipt)
@@ -83,7 +86,12 @@ final class ReportSources {
           .flatMap(test -> History.foldersOf(history, test.receipt()))
           .distinct()
           .flatMap(folder -> History.latestCopies(folder).stream())
-          .forEach(copy -> sources.addOr(copy, Progress.SILENT));
+          .forEach(copy -> sources.addOr(copy, damaged::add));
+    }
+    if (!damaged.isEmpty()) {
+      console.say(
+          "Tokenband: the trends lack %s of the history. Delete or restore what is damaged. %s"
+              .formatted(Numbers.count(damaged.size(), "file"), damaged.get(0)));
     }
     return new ReportContent(
         tests,
@@ -127,7 +135,10 @@ final class ReportSources {
     found.stream().filter(ours).forEach(file -> addOr(file, unreadable::add));
     for (Path file : found) {
       String name = String.valueOf(file.getFileName());
-      if (ours.test(file) || !RESULT_NAME.matcher(name).matches() || Publisher.isExport(file)) {
+      if (ours.test(file)
+          || !RESULT_NAME.matcher(name).matches()
+          || Publisher.isExport(file)
+          || name.matches("shared-server-\\d+\\.log")) {
         continue;
       }
       if (!liesWithATest(file)) {

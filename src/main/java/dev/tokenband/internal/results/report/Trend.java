@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Numbers;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -55,8 +57,14 @@ record Trend(
     return "trend-" + Hashes.sha256(test.testKey().toString()).substring(0, 10);
   }
 
+  /** What got worse comes first. */
   static List<TrendChange> changes(List<Trend> trends) {
-    return trends.stream().flatMap(trend -> trend.changes().stream()).sorted(NEWEST_FIRST).toList();
+    return trends.stream()
+        .flatMap(trend -> trend.changes().stream())
+        .sorted(
+            Comparator.comparing((TrendChange change) -> change.slowdown() <= 0)
+                .thenComparing(NEWEST_FIRST))
+        .toList();
   }
 
   boolean changed() {
@@ -120,10 +128,17 @@ record Trend(
 
   private static BarChart latest(TrendFigure figure, Collection<List<ReportedTest>> machines) {
     List<BarChart.Value> latest = new ArrayList<>();
+    Instant newest =
+        machines.stream()
+            .map(runs -> runs.get(runs.size() - 1).started())
+            .max(Comparator.naturalOrder())
+            .orElseThrow();
     for (List<ReportedTest> runs : machines) {
       ReportedTest run = runs.get(runs.size() - 1);
-      String tone = run.status().tone();
-      String status = run.status().label() + " " + run.build();
+      boolean old = Duration.between(run.started(), newest).toDays() > 1;
+      String tone = old && run.passed() ? "plain" : run.status().tone();
+      String status =
+          run.status().label() + " " + run.build() + (old ? ", last run on " + run.day() : "");
       latest.add(new BarChart.Value(run.machine(), figure.in(run), tone, tone, status));
     }
     return BarChart.of("latest " + figure.name() + " in " + figure.unit(), latest);

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tokenband.internal.core.judge.ChangeText;
 import dev.tokenband.internal.core.judge.SetupDifferences;
 import dev.tokenband.internal.core.stats.ChangePoints;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -59,9 +61,9 @@ record TrendChange(
   }
 
   String sentence() {
-    return "On %s, %s%s became %s: from %s to %s%s.%s"
+    return "%s, %s%s became %s: from %s to %s%s.%s"
         .formatted(
-            first.day(),
+            when(),
             figure.name(),
             where.isEmpty() ? "" : " on " + where,
             size(),
@@ -69,6 +71,17 @@ record TrendChange(
             FigureText.number(after),
             (figure.relative() ? "" : " ") + figure.unit(),
             builds());
+  }
+
+  /** After nights without a sound run, it may have come on any of them. */
+  private String when() {
+    boolean nextDay =
+        Duration.between(
+                    last.started().truncatedTo(ChronoUnit.DAYS),
+                    first.started().truncatedTo(ChronoUnit.DAYS))
+                .toDays()
+            <= 1;
+    return nextDay ? "On " + first.day() : "Between " + last.day() + " and " + first.day();
   }
 
   private String builds() {

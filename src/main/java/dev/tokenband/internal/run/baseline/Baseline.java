@@ -41,7 +41,6 @@ public final class Baseline {
   private final String origin;
   private final String remedy;
   private @Nullable Verdict missing;
-  private @Nullable String caveat;
 
   /** Whether it is a check-up's from 0.2.0, which measured less than today's does. */
   private boolean partial;
@@ -110,10 +109,13 @@ public final class Baseline {
       }
     }
     if (receipt != null && !receipt.machine().kind().equals(key.machine())) {
-      baseline.caveat =
-          "The baseline %s was measured on %s, and this is %s."
-              .formatted(
-                  baseline.origin, TextTable.oneLine(receipt.machine().kind()), key.machine());
+      baseline.missing =
+          Verdict.of(
+              Outcome.VOID,
+              "baseline",
+              "%s was measured on %s, and this is %s. Name a receipt from this kind of machine, or a new file to record."
+                  .formatted(
+                      baseline.origin, TextTable.oneLine(receipt.machine().kind()), key.machine()));
     }
     return baseline;
   }
@@ -207,7 +209,7 @@ public final class Baseline {
       return verdict.warnedBy(
           verdict.warning() + ". Better than the baseline: renew " + origin + " to keep the gain.");
     }
-    return verdict.passed() && caveat != null ? verdict.warnedBy(caveat) : verdict;
+    return verdict;
   }
 
   private Verdict tooWide(Spread spread, Band band) {

@@ -82,7 +82,8 @@ public final class BaselineCheck implements Check {
     starts.add(test.receipt().series());
     while (records && starts.size() < Baselines.STARTS) {
       test.progress()
-          .say("Recording the baseline: start " + (starts.size() + 1) + " of " + Baselines.STARTS);
+          .status(
+              "Recording the baseline: start " + (starts.size() + 1) + " of " + Baselines.STARTS);
       test.stopServer();
       starts.add(test.measure());
     }
@@ -94,7 +95,7 @@ public final class BaselineCheck implements Check {
     TestReceipt receipt = test.receipt();
     SetupDifferences.Side now = SetupDifferences.Side.of(receipt);
     if (baseline != null) {
-      baseline.reach(receipt.series()).forEach(test.progress()::say);
+      baseline.reach(receipt.series()).forEach(test.progress()::detail);
       return Findings.of(baseline.judge(receipt.series(), now)).warnedBy(baseline.warnings());
     }
     if (Misses.worst(receipt.verdicts()) != Outcome.PASS) {

@@ -148,7 +148,7 @@ final class Bench {
     }
     journal.append(List.of(start));
     test.progress()
-        .say(
+        .status(
             TextTable.oneLine(
                 (variant.build() + " " + variant.change()).strip() + ": " + inWords(start)));
     return start;

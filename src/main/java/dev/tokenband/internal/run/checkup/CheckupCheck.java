@@ -106,8 +106,9 @@ public final class CheckupCheck implements Check {
             plan.experiments(),
             plan.questions(detect),
             server -> surveyReference(test, server, found));
-    verdicts =
-        run.besideAnswers(result, List.of(new CheckupDiagnosis(scope, plan, result).verdict()));
+    CheckupDiagnosis diagnosis = new CheckupDiagnosis(scope, plan, result);
+    test.progress().detail(diagnosis.table());
+    verdicts = run.besideAnswers(result, List.of(diagnosis.verdict()));
     return run.findings(result, plan.warnings());
   }
 

@@ -19,11 +19,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/**
- * Words a compared check-up: the worst finding, a table of all, what differed, and a test to paste.
- */
+/** Words a compared check-up: the worst finding, the others, what differed, and a test to paste. */
 final class CheckupDiagnosis {
   static final String SUBJECT = "check-up";
+  private static final int MOST_NAMED = 4;
 
   private final CheckupScope scope;
   private final CheckupPlan plan;
@@ -59,7 +58,7 @@ final class CheckupDiagnosis {
             .map(wider -> wider + ", as in ")
             .orElse("");
     return Verdict.of(Outcome.REGRESSION, SUBJECT, cause + name(worst) + ": " + judge.change(worst))
-        .followedBy(table())
+        .followedBy(othersLike(worst, "Also worse"))
         .followedBy(judge.differences())
         .followedBy(List.of("To gate just this:"))
         .followedBy(
@@ -71,7 +70,7 @@ final class CheckupDiagnosis {
   private Verdict undecided(ComparedCell cell) {
     return Verdict.of(
             Outcome.VOID, SUBJECT, "undecided on " + name(cell) + ": " + judge.change(cell))
-        .followedBy(table())
+        .followedBy(othersLike(cell, "Also undecided"))
         .followedBy(judge.advice(result.secondsPerRound()))
         .followedBy(result.advice());
   }
@@ -102,7 +101,7 @@ final class CheckupDiagnosis {
                 leastSeen.standing().slowStarts() == null ? "rounds" : "starts",
                 ComparisonJudge.cover(leastSeen),
                 plan.stallPart().map(part -> ", and stalls in " + part.title).orElse(""));
-    Verdict pass = Verdict.of(Outcome.PASS, SUBJECT, detail).followedBy(table());
+    Verdict pass = Verdict.of(Outcome.PASS, SUBJECT, detail).followedBy(plan.beyond());
     return result.verdicts().stream()
         .map(Verdict::warning)
         .filter(Objects::nonNull)
@@ -119,7 +118,31 @@ final class CheckupDiagnosis {
     return figureOf(cell).part().title + " (" + cell.figure() + ")";
   }
 
-  private List<String> table() {
+  private List<String> othersLike(ComparedCell first, String lead) {
+    List<ComparedCell> others = judge.with(first.outcome()).stream().skip(1).toList();
+    Stream<String> named =
+        others.stream()
+            .limit(MOST_NAMED)
+            .map(
+                cell ->
+                    lead
+                        + ": "
+                        + name(cell)
+                        + (cell.standing().perStart().isEmpty() ? "" : ": " + change(cell)));
+    return Stream.concat(
+            named,
+            others.size() > MOST_NAMED
+                ? Stream.of("The report has " + (others.size() - MOST_NAMED) + " more.")
+                : Stream.empty())
+        .toList();
+  }
+
+  private static String change(ComparedCell cell) {
+    Metric metric = cell.standing().cell().metric();
+    return ChangeText.of(metric, Estimate.slowdown(metric, cell.logRatio()), 1);
+  }
+
+  String table() {
     TextTable table =
         new TextTable()
             .row("part", "figure", "under test", "reference", "change", "limit", "finding");
@@ -131,10 +154,10 @@ final class CheckupDiagnosis {
           cell.figure(),
           seen ? cell.shown(cell.candidate()) + " " + metric.unit() : "",
           seen ? cell.shown(cell.reference()) : "",
-          seen ? ChangeText.of(metric, Estimate.slowdown(metric, cell.logRatio()), 1) : "",
+          seen ? change(cell) : "",
           ChangeText.limit(cell.standing().question().size()),
           cell.outcome() == Outcome.VOID ? "undecided" : cell.outcome().label());
     }
-    return Stream.concat(table.render("").lines(), plan.beyond().stream()).toList();
+    return table.render("  ").stripTrailing();
   }
 }

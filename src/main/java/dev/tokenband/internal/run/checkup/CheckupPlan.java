@@ -163,7 +163,7 @@ record CheckupPlan(
               .followedBy(beyond)
               .message());
     }
-    progress.say(
+    progress.status(
         "Check-up: %s, with %s"
             .formatted(
                 Numbers.count(Stream.of(CheckupPart.values()).filter(this::has).count(), "part"),

@@ -93,7 +93,7 @@ public final class CheckupProfile implements Check {
       }
     }
     test.progress()
-        .say(
+        .detail(
             Stream.concat(
                     table.render("  ").lines(), plan.beyond().stream().map(line -> "  " + line))
                 .collect(joining("\n")));

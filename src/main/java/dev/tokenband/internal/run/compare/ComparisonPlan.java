@@ -15,6 +15,7 @@ import java.util.Map;
  * @param against the reference in words, such as "release 8646"
  * @param starts the least number of each side; 0 for as few as the rule needs
  * @param budgetSeconds 0 to scale it to the workload
+ * @param naming how much of the reference the test names
  * @param explain whether the cause of a regression is to be found
  */
 public record ComparisonPlan(
@@ -25,4 +26,16 @@ public record ComparisonPlan(
     int budgetSeconds,
     int starts,
     AnswerPlan answers,
-    boolean explain) {}
+    Naming naming,
+    boolean explain) {
+  /**
+   * {@code SETTINGS} are flags, variables, a model or request fields. {@code BUILD} is a release,
+   * an image, a command or a URL.
+   */
+  public enum Naming {
+    NOTHING,
+    SETTINGS,
+    BUILD,
+    OWN_BINARY
+  }
+}

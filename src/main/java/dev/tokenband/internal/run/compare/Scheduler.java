@@ -236,13 +236,13 @@ final class Scheduler {
     int more = Forecast.moreStarts(scorecard.open().stream().map(CellEvidence::forecast).toList());
     if (more > 0 && budget.elapsed() >= progressDueAt) {
       progressDueAt = budget.elapsed() + PROGRESS_EVERY_SECONDS;
-      progress.say(
-          "Comparing with %s: %s in %s, about %s to go"
+      progress.forecast(
+          "Comparing with %s: %s in %s"
               .formatted(
                   setup.against(),
                   Numbers.count(record.rounds(), "round"),
-                  Numbers.duration(budget.elapsed()),
-                  Numbers.duration(more * budget.secondsPerRound())));
+                  Numbers.duration(budget.elapsed())),
+          more * budget.secondsPerRound());
     }
   }
 

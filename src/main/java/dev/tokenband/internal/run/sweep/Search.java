@@ -258,12 +258,9 @@ public final class Search {
           rows, miss, "That is the sweep's start. No candidate met the expectations either.");
     }
     if (start != null && start.flagSet().flags().equals(best.flagSet().flags())) {
-      return SweepResult.unbeaten(
-          rows,
-          best,
-          rows.allCandidatesFailed()
-              ? "Every candidate failed, so the start was compared with nothing. See the rows' notes."
-              : null);
+      return rows.allCandidatesFailed()
+          ? SweepResult.allFailed(rows)
+          : SweepResult.unbeaten(rows, best, "no candidate beat the start");
     }
     // That comparison had starts of its own, so the luck that picked the winner is not in it.
     if (looks.loadsAreDear() && directWin != null && first != null) {
@@ -276,7 +273,7 @@ public final class Search {
     }
     boolean lost = result.status() == RowStatus.LOST || result.status() == RowStatus.DROPPED;
     return lost && start != null && start.miss() == null
-        ? SweepResult.unbeaten(rows, start, "The stages' winner lost to the start in fresh runs.")
+        ? SweepResult.unbeaten(rows, start, "the stages' winner lost to the start in fresh runs")
         : SweepResult.won(rows, best, result.comparison());
   }
 

@@ -4,6 +4,7 @@ import dev.tokenband.internal.core.judge.AnswerJudge;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.SweepRecord;
 import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.support.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,38 +18,59 @@ import org.jspecify.annotations.Nullable;
 public record SweepResult(SweepRecord record, Verdict verdict, @Nullable List<String> winner) {
   private static final String SUBJECT = "sweep";
 
-  /** Names the candidates that the budget did not reach. */
+  /**
+   * Says in the first line how many candidates the budget did not reach, and names them below it.
+   */
   SweepResult withUntried(List<String> candidates) {
-    if (candidates.isEmpty()) {
+    if (candidates.isEmpty() || !verdict.passed()) {
       return this;
     }
-    String warning =
-        "The sweep's budget ran out before these were tried: "
+    List<String> lines = new ArrayList<>(verdict.message().lines().map(String::strip).toList());
+    String first = lines.remove(0);
+    lines.add(
+        "The budget ran out before these were tried: "
             + String.join("; ", candidates)
-            + ". Raise budgetSeconds.";
+            + ". Raise budgetSeconds.");
+    Verdict counted =
+        Verdict.of(
+                Outcome.PASS,
+                SUBJECT,
+                first.split(": ", 2)[1]
+                    + "; "
+                    + Numbers.count(candidates.size(), "candidate")
+                    + " untried")
+            .followedBy(lines);
+    return new SweepResult(record, counted, winner);
+  }
+
+  static SweepResult allFailed(SweepTable rows) {
     return new SweepResult(
-        record,
-        verdict.warnedBy(verdict.warning() == null ? warning : verdict.warning() + " " + warning),
-        winner);
+        rows.unfinished(null),
+        Verdict.of(
+            Outcome.VOID,
+            SUBJECT,
+            "every candidate failed, so the start was compared with nothing. See the rows' notes, and mend the stages."),
+        null);
   }
 
   /** {@code confirmation} is null where the start failed. */
   static SweepResult won(
       SweepTable rows, Incumbent best, @Nullable CandidateComparison confirmation) {
     if (confirmation == null) {
-      return passed(rows, best, null, "wins, and the start failed", null);
+      return passed(rows, best, null, "wins, and the start failed");
     }
-    String warning =
-        confirmation.status() == RowStatus.TIED
-            ? "Fresh runs did not confirm the winner's gain: it ties with the start."
-            : null;
-    String how = "wins, at " + confirmation.describe() + " against the start in fresh runs";
-    return passed(rows, best, confirmation, how, warning);
+    String how =
+        (confirmation.status() == RowStatus.TIED
+                ? "led the stages but only ties, at "
+                : "wins, at ")
+            + confirmation.describe()
+            + " against the start in fresh runs";
+    return passed(rows, best, confirmation, how);
   }
 
-  static SweepResult unbeaten(SweepTable rows, Incumbent start, @Nullable String warning) {
+  static SweepResult unbeaten(SweepTable rows, Incumbent start, String why) {
     CandidateComparison itself = new CandidateComparison(RowStatus.TIED, 0, 0, 0, null, 0);
-    return passed(rows, start, itself, "wins: no candidate beat the start", warning);
+    return passed(rows, start, itself, "wins: " + why);
   }
 
   static SweepResult voided(SweepTable rows, int fromRow, String change) {
@@ -74,11 +96,7 @@ public record SweepResult(SweepRecord record, Verdict verdict, @Nullable List<St
   }
 
   private static SweepResult passed(
-      SweepTable rows,
-      Incumbent best,
-      @Nullable CandidateComparison gain,
-      String how,
-      @Nullable String warning) {
+      SweepTable rows, Incumbent best, @Nullable CandidateComparison gain, String how) {
     List<String> flags = best.flagSet().flags();
     String pasted = rows.shown(flags);
     SweepRecord record =
@@ -96,7 +114,7 @@ public record SweepResult(SweepRecord record, Verdict verdict, @Nullable List<St
         Verdict.of(
                 Outcome.PASS, SUBJECT, "row " + best.row() + " " + how + costInAnswers(rows, best))
             .followedBy(detail);
-    return new SweepResult(record, warning == null ? verdict : verdict.warnedBy(warning), flags);
+    return new SweepResult(record, verdict, flags);
   }
 
   private static String costInAnswers(SweepTable rows, Incumbent best) {

@@ -226,7 +226,7 @@ final class SweepTable {
   }
 
   void say(String line) {
-    progress.say(TextTable.oneLine("Sweep " + secrets.mask(line)));
+    progress.status(TextTable.oneLine("Sweep " + secrets.mask(line)));
   }
 
   private String describe(SweepRecord.Row row) {

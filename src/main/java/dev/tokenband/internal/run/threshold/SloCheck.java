@@ -50,7 +50,7 @@ public final class SloCheck implements Check {
         .map(
             series ->
                 traffic.findsCapacity()
-                    ? SloJudge.judgeCapacity(traffic.slo(), series)
+                    ? SloJudge.judgeCapacity(traffic.slo(), series, measured)
                     : judgeLoad(series, measured))
         .orElseGet(() -> BandJudge.notMeasured(cell, measured))
         .heldTo(limits(cell));

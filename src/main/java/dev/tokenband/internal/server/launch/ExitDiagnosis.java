@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the message for a server that has exited: how it ended, what to do, and the log lines that
@@ -25,7 +24,30 @@ public final class ExitDiagnosis {
   private static final Map<Integer, String> SIGNALS =
       Map.of(4, "SIGILL", 6, "SIGABRT", 7, "SIGBUS", 9, "SIGKILL", 11, "SIGSEGV", 15, "SIGTERM");
 
+  private static final Map<Integer, String> WINDOWS_FAULTS =
+      Map.of(
+          0xC000001D,
+          "an illegal instruction",
+          0xC0000005,
+          "an access violation",
+          0xC0000135,
+          "a missing DLL",
+          0xC0000139,
+          "a DLL of another version",
+          0xC0000409,
+          "an abort",
+          0xC000013A,
+          "Ctrl-C");
+
   private ExitDiagnosis() {}
+
+  static String describe(int code) {
+    String fault = WINDOWS_FAULTS.get(code);
+    String signal = SIGNALS.get(code - 128);
+    return fault != null
+        ? "was ended by %s (0x%X)".formatted(fault, code)
+        : signal != null ? "was ended by " + signal : "exited with code " + code;
+  }
 
   /** The exit behind a failed request; or, if the server lives, that failure with its log. */
   public static TokenbandException explain(
@@ -49,16 +71,15 @@ public final class ExitDiagnosis {
           log);
     }
     int code = process.onExit().join();
-    String signal = SIGNALS.get(code - 128);
-    String how = signal == null ? "exited with code " + code : "was ended by " + signal;
+    String how = describe(code);
     String cause = LogReader.read(log).failure();
     String because = cause == null ? "" : " (" + cause + ")";
     return withLog(
-        "The server %s %s%s. %s".formatted(how, when, because, advice(code, signal, because)), log);
+        "The server %s %s%s. %s".formatted(how, when, because, advice(code, how, because)), log);
   }
 
-  private static String advice(int code, @Nullable String signal, String cause) {
-    if ("SIGILL".equals(signal)) {
+  private static String advice(int code, String how, String cause) {
+    if (how.contains("SIGILL") || how.contains("illegal instruction")) {
       return "It was built for instructions that this CPU lacks: rebuild it here.";
     }
     if (cause.contains("unknown model architecture")) {

@@ -39,8 +39,7 @@ public final class Readiness {
                 .formatted(limit.toSeconds()),
             log);
       }
-      String left = Numbers.duration(limit.toSeconds() - waited);
-      seldom.say("Loading for " + Numbers.duration(waited) + "; at most " + left + " left");
+      seldom.say("Loading the model: " + Numbers.duration(waited) + " so far");
       // The pause stays a small share of the wait so far, which is reported as the start-up time.
       pause(Math.min(LONGEST_PAUSE_MILLIS, 4 + (long) (waited * 20)));
     }

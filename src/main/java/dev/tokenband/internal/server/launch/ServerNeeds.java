@@ -93,9 +93,9 @@ public record ServerNeeds(
     return (cells + SERVER_PADDING - 1) / SERVER_PADDING * SERVER_PADDING;
   }
 
-  /** The server stops early unless one cell stays free after the last token. */
+  /** The server stops early unless one cell stays free after the last token that it generates. */
   public void requireFit(long cellsPerSlot, String limitedBy, String otherFix) {
-    long largest = cellsPerSlot - tokens - 1;
+    long largest = tokens == 0 ? cellsPerSlot : cellsPerSlot - tokens - 1;
     if (longestPrompt <= largest) {
       return;
     }

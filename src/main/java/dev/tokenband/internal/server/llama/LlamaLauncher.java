@@ -222,7 +222,7 @@ public final class LlamaLauncher implements ServerLauncher {
       // A name that no other server has, which every reply must carry.
       String alias = "tokenband-" + Hashes.uniqueName();
       command.offer("--alias", alias);
-      Secrets secrets = plan.secrets().and(endpoint.apiKey());
+      Secrets secrets = plan.secrets().and(endpoint.apiKey()).and(workload.secrets());
       List<String> words = command.with(plan.args());
 
       long startedAt = System.nanoTime();

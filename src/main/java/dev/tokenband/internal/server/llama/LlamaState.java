@@ -44,7 +44,7 @@ record LlamaState(
   private static ServerFacts facts(Path log, List<String> userFlags) {
     long started = System.nanoTime();
     ServerFacts facts = LogReader.read(log, userFlags);
-    while (!facts.ready() && Numbers.secondsSince(started) < LOG_LAG_SECONDS) {
+    while (!facts.shownReady() && Numbers.secondsSince(started) < LOG_LAG_SECONDS) {
       Readiness.pause(20);
       facts = LogReader.read(log, userFlags);
     }

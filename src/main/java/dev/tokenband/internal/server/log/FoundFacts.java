@@ -101,7 +101,8 @@ final class FoundFacts {
         valueCacheType,
         threads,
         contextPerSlot,
-        ready,
+        // The line may be cut off, hidden by the log level, or spelt in a way that we do not know.
+        (ready || failure != null) ? Boolean.valueOf(ready) : null,
         failure,
         warnings.lines(),
         Collections.unmodifiableMap(quoted),

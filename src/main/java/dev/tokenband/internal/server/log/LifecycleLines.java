@@ -12,7 +12,8 @@ final class LifecycleLines {
           "server is listening on",
           "listening on ",
           "HTTP server listening",
-          "llama server listening at");
+          "llama server listening at",
+          "Please connect to custom endpoint at");
   private static final Pattern SLOT_CONTEXT =
       Pattern.compile("(?:new slot|initializing,).*?\\bn_ctx(?:_slot)? ?= ?(\\d{1,9})");
 
@@ -37,6 +38,7 @@ final class LifecycleLines {
       loaded = true;
     } else if (line.startsWithAny(LISTENING)) {
       listening = true;
+      loaded |= line.startsWith("Please connect");
     } else if (line.startsWith("HTTP server is listening")) {
       listeningEarly = true;
     } else if (line.startsWith("router server")

@@ -63,6 +63,11 @@ final class OllamaStart implements EngineStart {
   public void accept(LogLine line) {
     Matcher entry = ENTRY.matcher(line.text());
     if (entry.lookingAt()) {
+      // An excerpt may lack the line that starts the runner, and only Ollama's engine prints this
+      // one.
+      ownEngine |=
+          entry.group().contains(" source=ggml.go:")
+              && line.text().startsWith("offload", entry.end());
       acceptEntry(line.text().substring(entry.end()));
     } else if (!ready) {
       llamaCpp.accept(line);

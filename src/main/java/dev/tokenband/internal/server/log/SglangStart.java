@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the facts that one start of SGLang shows. */
 final class SglangStart implements EngineStart {
-  private static final String ARGUMENTS = "server_args=ServerArgs(";
+  private static final Pattern ARGUMENTS = Pattern.compile("server_args=(?:ServerArgs\\(|\\{')");
   private static final Pattern ATTENTION =
       Pattern.compile(
           "Attention backend not (?:explicitly )?(?:specified|set)\\. Use (\\w{1,60}) backend");
@@ -34,7 +34,7 @@ final class SglangStart implements EngineStart {
   private @Nullable Double loadedGib;
 
   static boolean opens(LogLine line) {
-    return line.text().contains(ARGUMENTS) && PythonLine.of(line).message().startsWith(ARGUMENTS);
+    return line.text().contains("server_args=") && PythonLine.of(line).match(ARGUMENTS) != null;
   }
 
   @Override
@@ -51,7 +51,7 @@ final class SglangStart implements EngineStart {
     }
     found.noticeFallback(line.message(), FALLBACKS);
     MatchResult match;
-    if (line.message().startsWith(ARGUMENTS)) {
+    if (line.match(ARGUMENTS) != null) {
       configure(new PythonSettings(line.message()));
     } else if ((match = line.match(ATTENTION)) != null && found.attentionBackend == null) {
       found.attentionBackend = match.group(1);

@@ -18,13 +18,16 @@ final class VllmStart implements EngineStart {
       Pattern.compile(
           "Using (?:AttentionBackendEnum\\.)?([A-Z][A-Z0-9_]{1,60}) (?:attention )?backend"
               + "(?: out of potential| \\(selected via|\\.?$)");
+  private static final Pattern ATTENTION_ROW =
+      Pattern.compile(" *+attention *+\\| *+\\d++ \\| ([A-Z][A-Z0-9_]{1,60}) *+\\|");
   private static final Pattern GRAPHS_REDUCED =
       Pattern.compile("CUDAGraphMode\\.\\w++ is not supported.*setting cudagraph_mode=(\\w{1,40})");
   private static final Pattern GRAPHS_OVERRIDDEN =
       Pattern.compile(
           "(?i).{0,400}overriding cudagraph_mode (?:from \\S+ )?to (?:\\w+\\.)?(\\w{1,40})");
   private static final Pattern GRAPHS_OFF =
-      Pattern.compile("Skipping CUDA graph capture|Enforce eager set|Cudagraph is disabled");
+      Pattern.compile(
+          "Skipping (?:encoder and decoder )?CUDA graph capture|Enforce eager set|Cudagraph is disabled");
   private static final Pattern CAPTURED = Pattern.compile("Graph capturing finished");
   private static final Pattern LOADED =
       Pattern.compile("(?:Model loading|Loading model weights) took (\\d{1,6}\\.\\d{1,6}) ?Gi?B");
@@ -42,7 +45,8 @@ final class VllmStart implements EngineStart {
           "marlin-fp8-moe",
           Pattern.compile("Using '?MARLIN'? Fp8 MoE backend"),
           "unoptimized-awq",
-          Pattern.compile(".{0,300}Falling back to unoptimized AWQ kernels"),
+          Pattern.compile(
+              ".{0,300}(?:Falling back to unoptimized AWQ kernels|explicitly, so forcing awq\\.)"),
           "no-onednn",
           Pattern.compile("Failed to create oneDNN linear"),
           "default-moe-config",
@@ -93,7 +97,8 @@ final class VllmStart implements EngineStart {
     } else if ((match = line.match(CONFIG)) != null && config == null) {
       found.version = match.group(1);
       configure(new PythonSettings(line.message()));
-    } else if ((match = line.match(ATTENTION)) != null) {
+    } else if ((match = FoundFacts.either(line.match(ATTENTION), line.match(ATTENTION_ROW)))
+        != null) {
       if (found.attentionBackend == null && !loadingDrafter) {
         found.attentionBackend = match.group(1);
         found.prove("engine", line.message());

@@ -38,11 +38,11 @@ record EmbeddingRoute(
     long received = System.nanoTime();
 
     JsonNode json = reply.json();
-    requireResults(json.path(rerank ? "results" : "data"), inputs.size());
+    requireResults(results(json), inputs.size());
     ServerReport report =
         new ServerReport(
             json.path("model").asText(null),
-            tokens(json.path("usage")),
+            tokens(json),
             null,
             null,
             0,
@@ -61,19 +61,27 @@ record EmbeddingRoute(
     return AnswerReader.of(
         http.post(path(), body, patience),
         reply ->
-            reply
-                .path(rerank ? "results" : "data")
+            results(reply)
                 .valueStream()
                 .filter(
                     result -> result.path("index").asInt() == inputs.size() - 1 && isSound(result))
                 .findFirst()
-                .map(result -> Answer.ofValues(values(result), tokens(reply.path("usage"))))
+                .map(result -> Answer.ofValues(values(result), tokens(reply)))
                 .orElse(Answer.FAILED));
+  }
+
+  /** SGLang answers a rerank with the bare list. */
+  private JsonNode results(JsonNode reply) {
+    return reply.isArray() ? reply : reply.path(rerank ? "results" : "data");
+  }
+
+  private static JsonNode score(JsonNode result) {
+    return result.path(result.has("relevance_score") ? "relevance_score" : "score");
   }
 
   private List<Double> values(JsonNode result) {
     return rerank
-        ? List.of(result.path("relevance_score").asDouble())
+        ? List.of(score(result).asDouble())
         : Arrays.stream(numbers(result.path("embedding"))).boxed().toList();
   }
 
@@ -90,8 +98,15 @@ record EmbeddingRoute(
     return model.apiPath() + (rerank ? "/rerank" : "/embeddings");
   }
 
-  private int tokens(JsonNode usage) {
-    int tokens = usage.path("prompt_tokens").asInt(usage.path("total_tokens").asInt());
+  private int tokens(JsonNode reply) {
+    JsonNode usage = reply.path("usage");
+    int tokens =
+        reply.isArray()
+            ? reply
+                .valueStream()
+                .mapToInt(result -> result.at("/meta_info/prompt_tokens").asInt())
+                .sum()
+            : usage.path("prompt_tokens").asInt(usage.path("total_tokens").asInt());
     if (tokens <= 0) {
       throw new TokenbandException(
           path()
@@ -121,7 +136,7 @@ record EmbeddingRoute(
    */
   private boolean isSound(JsonNode result) {
     if (rerank) {
-      return result.path("relevance_score").isNumber();
+      return score(result).isNumber();
     }
     double[] vector = numbers(result.path("embedding"));
     return Arrays.stream(vector).allMatch(Double::isFinite)

@@ -42,6 +42,8 @@ record MetricsPage(String text) {
             Pattern.MULTILINE);
     return line.matcher(text)
         .results()
+        // SGLang lists its queue once in all, and again by priority.
+        .filter(found -> !found.group().matches("sglang:num_queue_reqs\\{(.*,)?priority=\"[^\"].*"))
         .mapToLong(found -> Math.round(Double.parseDouble(found.group(1))))
         .reduce(Long::sum);
   }

@@ -118,7 +118,8 @@ public final class OpenAiClient implements InferenceClient {
     Request request = asAnswered(asked, response);
     String identity = identity(request, response.report());
     if (identity == null && request.naturalStop()) {
-      identity = TrafficChecks.form(request, response);
+      identity = AnswerForm.unreadGrammar(request, completions.dialect());
+      identity = identity != null ? identity : AnswerForm.doubt(request, response);
     }
     if (response.reply().callsTool()) {
       // The server's parser holds a call's markup back, so neither text nor chunks show its tokens.

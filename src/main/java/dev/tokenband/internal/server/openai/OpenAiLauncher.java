@@ -86,7 +86,7 @@ public final class OpenAiLauncher implements ServerLauncher {
     this.workload = workload;
     this.environment = environment;
     key = key();
-    secrets = plan.secrets().and(key);
+    secrets = plan.secrets().and(key).and(workload.secrets());
     root(1);
     if (plan.attached() && plan.url().contains(PORT)) {
       throw new TokenbandException(

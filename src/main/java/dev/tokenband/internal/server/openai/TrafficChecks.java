@@ -1,17 +1,7 @@
 package dev.tokenband.internal.server.openai;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.async.ByteArrayFeeder;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.tokenband.internal.core.plan.RequestFields;
 import dev.tokenband.internal.server.client.Request;
-import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.ServerReport;
-import dev.tokenband.internal.support.Json;
-import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -45,46 +35,16 @@ final class TrafficChecks {
   /** The request with the length that the model chose, where it was free to end its answer. */
   static Request asAnswered(Request request, ServerReport report) {
     Integer produced = report.outputTokens();
-    boolean finished = FINISHED.contains(String.valueOf(report.stopReason()));
-    return request.naturalStop() && finished && produced != null && produced < request.tokens()
+    return request.naturalStop()
+            && finished(report)
+            && produced != null
+            && produced < request.tokens()
         ? request.withTokens(produced)
         : request;
   }
 
-  /** The answer has the form that the fields demand, so the server did not ignore them. */
-  static @Nullable String form(Request request, Response response) {
-    ObjectNode fields = Json.object().setAll(request.fields());
-    if (response.reply().callsTool()) {
-      return null;
-    }
-    boolean cut = !FINISHED.contains(String.valueOf(response.report().stopReason()));
-    if (RequestFields.demandsToolCall(fields)) {
-      return "tool_choice demands a tool call, but the answer has none; check that the model's"
-          + " chat template supports tools"
-          + (cut ? ", and that the token limit leaves room for the call" : "");
-    }
-    return RequestFields.demandsJson(fields) && !isJson(response.reply().content(), cut)
-        ? "the request demands JSON, but the answer is none, so the server ignores that field"
-        : null;
-  }
-
-  /** An answer that was {@code cut} at the limit need only begin as JSON does. */
-  private static boolean isJson(String text, boolean cut) {
-    byte[] bytes = text.getBytes(UTF_8);
-    try (JsonParser parser = Json.FACTORY.createNonBlockingByteArrayParser()) {
-      ByteArrayFeeder feeder = (ByteArrayFeeder) parser.getNonBlockingInputFeeder();
-      feeder.feedInput(bytes, 0, bytes.length);
-      for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-        if (token == JsonToken.NOT_AVAILABLE) {
-          if (cut) {
-            return true;
-          }
-          feeder.endOfInput();
-        }
-      }
-      return !text.isBlank();
-    } catch (IOException notJson) {
-      return false;
-    }
+  /** Whether the model ended the answer, and no limit did. */
+  static boolean finished(ServerReport report) {
+    return FINISHED.contains(String.valueOf(report.stopReason()));
   }
 }

@@ -83,7 +83,8 @@ public final class Http {
 
   private <T> T call(String path, @Nullable JsonNode body, Duration limit, ReplyReader<T> reader) {
 
-    HttpErrors faults = new HttpErrors(endpoint, path, secrets);
+    Secrets sent = body == null ? secrets : secrets.and(Secrets.inFields(body));
+    HttpErrors faults = new HttpErrors(endpoint, path, sent);
     byte[] request = Exchange.request(endpoint, path, body);
     long started = System.nanoTime();
     try (Connection connection = new Connection()) {
@@ -104,7 +105,7 @@ public final class Http {
         throw faults.reported(String.valueOf(e.getMessage()));
       } catch (TokenbandException e) {
         // A listener's failure may quote the server.
-        throw secrets.mask(e);
+        throw sent.mask(e);
       }
     }
   }

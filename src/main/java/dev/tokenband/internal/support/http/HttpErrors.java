@@ -104,7 +104,11 @@ record HttpErrors(Endpoint endpoint, String path, Secrets secrets) {
           "Redirects are not followed, so that the key and the prompts go only where you say. If"
               + " that address is right, use it as the URL.");
     }
-    String message = sentence("answered " + status + saying(text), advice(status));
+    String advice =
+        status == 400 && text.contains("output limit was reached")
+            ? "The model's thinking uses up short answers. Turn it off in @Workload request, as with {\"reasoning_effort\": \"none\"}."
+            : advice(status);
+    String message = sentence("answered " + status + saying(text), advice);
     return REFUSALS.contains(status) || (status == 500 && LACKS_A_FEATURE.matcher(text).find())
         ? new RefusedException(message)
         : new TokenbandException(message);

@@ -38,6 +38,7 @@ class ComparisonJudgeTest {
             Collections.nCopies(4, Collections.nCopies(6, 0.0)),
             32,
             slowStarts,
+            new Comparison.ByStart(List.of(), List.of()),
             new Forecast(30, Finding.LEVEL)));
   }
 

@@ -169,17 +169,16 @@ class JudgedMetricsTest {
   }
 
   @Test
-  void aBandOnTheFastEndOfARateGetsAWarning() {
-    Tokenband test =
+  void aLowerEdgeOnTheFastEndOfARateIsRefused() {
+    Tokenband sound =
         test("filler", "streams")
-            .expectBand(band -> band.percentile(95).min(30))
             .expectBand(band -> band.percentile(5).min(30))
             .expectBand(band -> band.percentile(99).max(90))
             .expectBand(band -> band.metric(Metric.ITL_MS).percentile(95).value(1, 50));
+    Tokenband fastEnd = test("filler", "streams").expectBand(band -> band.percentile(95).min(30));
 
-    assertThat(checksOf(test, WarningCheck.class))
-        .map(WarningCheck::warning)
-        .containsExactly(
-            "p95 of DECODE is among its best values, so slow requests cannot fail that band. For the slow tail, give percentile = 5.");
+    assertThat(checksOf(sound, WarningCheck.class)).isEmpty();
+    assertThatThrownBy(() -> checksOf(fastEnd, WarningCheck.class))
+        .hasMessageEndingWith("For the slow tail, give percentile = 5.");
   }
 }

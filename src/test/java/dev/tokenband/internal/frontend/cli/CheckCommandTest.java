@@ -67,6 +67,8 @@ class CheckCommandTest {
             "-t 1 --api-key hunter2hunter2");
 
     assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.out().strip()).endsWith("\nTokenband check: REGRESSION");
+    assertThat(folder.resolve("index.html")).content().contains("did not pass");
     assertThat(run.out())
         .contains("REGRESSION decode at 16: ", "What differed")
         .doesNotContain("hunter2");
@@ -96,10 +98,26 @@ class CheckCommandTest {
   @Test
   void soDoesABinaryThatWasNotBuilt() {
     CommandRun run =
-        check("--binary", folder.resolve("missing"), "--against", server, "--model", FAST);
-
+        check(
+            "--binary",
+            folder.resolve("missing/llama-server"),
+            "--against",
+            server,
+            "--model",
+            FAST);
     assertThat(run.exitCode()).isEqualTo(125);
     assertThat(run.err()).contains("missing");
+  }
+
+  @Test
+  void aNameThatNoBuildCouldHaveIsWrongUseAndLeavesNoOldPage() throws IOException {
+    Files.writeString(folder.resolve("index.html"), "1 test passed");
+
+    assertThat(
+            check("--binary", folder.resolve("lama-sever"), "--against", server, "--model", FAST)
+                .exitCode())
+        .isEqualTo(2);
+    assertThat(folder.resolve("index.html")).doesNotExist();
   }
 
   @ParameterizedTest

@@ -11,6 +11,7 @@ import dev.tokenband.internal.support.Disk;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.ReceiptBuilder;
 import dev.tokenband.testing.SampleReceipts;
+import dev.tokenband.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -212,5 +213,14 @@ class FileCommandsTest {
 
     assertThat(compareReceipts(Series.of(cell, List.of(0.8)), Series.of(cell, List.of(after))))
         .contains(change);
+  }
+
+  @Test
+  void answersThatWereNotStreamedAreAFinding() {
+    CommandRun run =
+        CommandRun.of(new AuditCommand(), Shared.file("faults/sglang-console-zero-tpot.md"));
+
+    assertThat(run.out()).contains("FINDING", "were not streamed");
+    assertThat(run.exitCode()).isEqualTo(1);
   }
 }

@@ -40,7 +40,7 @@ class InspectCommandTest {
                 "failure"))
         .allMatch(key -> facts.path(key).isNull());
     assertThat(facts.get("draft_state").asText()).isEqualTo("none");
-    assertThat(facts.get("ready").isBoolean()).isTrue();
+    assertThat(facts.get("ready").isNull()).isTrue();
   }
 
   @Test

@@ -8,9 +8,11 @@ import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.TestReceipt;
 import dev.tokenband.internal.results.read.ResultFiles;
+import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Words;
 import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.RealServer;
+import dev.tokenband.testing.StandIn;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -18,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
@@ -266,5 +269,55 @@ class RunCommandTest {
 
     assertThat(run(file).out()).contains("Tokenband gate#kv [1] q8, 64: ERROR");
     assertThat(folder.resolve("TEST-gate.xml")).content().contains("name=\"kv[q8, 64]\"");
+  }
+
+  private Path onStandIn(StandIn server, String rest) throws IOException {
+    return write("openAiServer: {url: \"" + server.url() + "\"}\ncontext: 32\n" + rest);
+  }
+
+  @Test
+  void aSecretAmongTheRequestsFieldsReachesNoFile() throws IOException {
+    try (StandIn server = new StandIn(StandIn.Kind.VLLM)) {
+      server.fault =
+          call ->
+              call.reply(
+                  401,
+                  Json.line(Map.of("error", "bad key " + call.json().path("api_key").asText())));
+      CommandRun run =
+          run(
+              onStandIn(
+                  server,
+                  "workload: {request: '{\"api_key\": \"${k}\"}'}\ntests:\n  a:\n    expectBand: {min: 1}"),
+              "-Dk=hunter2hunter2",
+              "-Dtokenband.history=" + folder.resolve("history"));
+
+      assertThat(run.out()).contains("bad key").doesNotContain("hunter2");
+      try (Stream<Path> files = Files.walk(folder)) {
+        assertThat(files.filter(Files::isRegularFile))
+            .hasSizeGreaterThan(5)
+            .allSatisfy(file -> assertThat(file).content().doesNotContain("hunter2"));
+      }
+    }
+  }
+
+  @Test
+  void bottomlessNestingIsRefused() throws IOException {
+    assertThat(run(write("context: " + "[".repeat(200_000))).err())
+        .contains("nested more than 50 deep");
+    assertThat(
+            run(write(
+                    "llamaServer: {}\nworkload: {request: '"
+                        + "{\"a\":".repeat(100_000)
+                        + "'}\ntests:\n  a:"))
+                .err())
+        .contains("nested too deeply");
+  }
+
+  @Test
+  void adviceSpeaksOfKeysAndNotOfAnnotations() throws IOException {
+    CommandRun run =
+        run(write("llamaServer: {}\ntests:\n  a:\n    expectBand: {percentile: 95, min: 1}"));
+
+    assertThat(run.err()).contains("expectBand has a lower edge").doesNotContain("@");
   }
 }

@@ -241,4 +241,20 @@ class FencedLaunchTest {
       }
     }
   }
+
+  @Test
+  void theVariablesThatMacOsKeepsFromItsShellArriveUnderTheirOwnNames() {
+    try (FencedLaunch launch = FencedLaunch.prepare(FencePlan.NONE, true, folder)) {
+      ServerProcess server =
+          launch.start(
+              List.of("sh", "-c", "env | grep DYLD"),
+              Map.of("DYLD_LIBRARY_PATH", "/a b/$c"),
+              folder.resolve("server.log"),
+              Secrets.NONE,
+              List.of());
+
+      assertThat(Scripts.exitCode(server)).isZero();
+      assertThat(Scripts.log(folder)).isEqualTo("DYLD_LIBRARY_PATH=/a b/$c");
+    }
+  }
 }

@@ -169,6 +169,25 @@ class MachineLockTest {
     assertThat(served).containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
   }
 
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aSuspendedWaiterDoesNotHoldUpThoseBehindIt() throws Exception {
+    MachineLock first = MachineLock.acquire(folder, "first", Progress.SILENT);
+    Process suspended = new ChildJvm(folder).start(Holder.class, folder.toString());
+    try {
+      assertThat(suspended.inputReader().readLine()).startsWith("Waiting");
+      assertThat(new ProcessBuilder("sh", "-c", "kill -STOP " + suspended.pid()).start().waitFor())
+          .isZero();
+      Future<MachineLock> behind = queue();
+      assertThat(said.poll(60, TimeUnit.SECONDS)).startsWith("Waiting");
+      first.close();
+
+      behind.get(60, TimeUnit.SECONDS).close();
+    } finally {
+      suspended.destroyForcibly();
+    }
+  }
+
   private Future<?> queueThread(BlockingQueue<Integer> served, int number)
       throws InterruptedException {
     CountDownLatch waiting = new CountDownLatch(1);

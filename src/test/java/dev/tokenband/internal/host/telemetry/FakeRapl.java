@@ -33,6 +33,10 @@ public final class FakeRapl implements AutoCloseable {
             TimeUnit.MILLISECONDS);
   }
 
+  public void show(int joules) {
+    zone("intel-rapl:0", "package-0", joules * 1_000_000L);
+  }
+
   void zone(String zone, String name, long microjoules) {
     Disk.replace(Disk.createFolder(folder.resolve(zone)).resolve("name"), name + "\n");
     Disk.replace(folder.resolve(zone).resolve("max_energy_range_uj"), "10000000\n");

@@ -76,4 +76,20 @@ class QuietTest {
         .hasMessage("Interrupted while waiting for a quiet machine.");
     assertThat(Thread.interrupted()).isTrue();
   }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aToolWithoutADriverAndASensorThatThrowsAreAbsent(@TempDir Path tools) {
+    new FakeNvidiaSmi(tools);
+    Gpus others = new OshiGpus(List.of());
+
+    assertThat(Gpus.detect(Optional.of(tools.resolve("nvidia-smi")), () -> others))
+        .isSameAs(others);
+    assertThat(
+            Oshi.ifItWorks(
+                () -> {
+                  throw new UnsatisfiedLinkError("pdh");
+                }))
+        .isEmpty();
+  }
 }

@@ -83,7 +83,7 @@ class TelemetryTest {
     assertThat(end.get("server_cpu_s").asDouble() - start.get("server_cpu_s").asDouble())
         .isGreaterThan(0.04);
     assertThat(end.get("vram_used_mib").isNull()).isTrue();
-    String manual = Files.readString(Path.of("docs/telemetry.md"));
+    String manual = Files.readString(Path.of("docs/file-formats.md"));
     end.fieldNames().forEachRemaining(key -> assertThat(manual).contains("`" + key + "`"));
     for (String column : rows().get(0).split(",", -1)) {
       assertThat(manual).contains("`" + column + "`");

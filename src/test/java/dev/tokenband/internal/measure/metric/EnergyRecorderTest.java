@@ -2,9 +2,11 @@ package dev.tokenband.internal.measure.metric;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.tokenband.Metric;
 import dev.tokenband.Placement;
 import dev.tokenband.internal.core.result.Cell;
+import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.Series;
 import dev.tokenband.internal.core.result.Usage;
 import dev.tokenband.internal.host.telemetry.EnergyMeter;
@@ -14,6 +16,8 @@ import dev.tokenband.internal.server.client.Prompt;
 import dev.tokenband.internal.server.client.Request;
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.ServerReport;
+import dev.tokenband.internal.support.Json;
+import dev.tokenband.testing.SampleReceipts;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,6 +27,10 @@ class EnergyRecorderTest {
   @TempDir Path noCpuSensor;
 
   private Series energy(EnergyMeter meter, Placement placement) {
+    return energy(meter, placement, SampleReceipts.pass().build().machine());
+  }
+
+  private Series energy(EnergyMeter meter, Placement placement, Machine machine) {
     ServerReport silent =
         new ServerReport(null, null, null, null, null, null, null, null, null, false, null);
     RequestRecord fiftyTokens =
@@ -32,7 +40,7 @@ class EnergyRecorderTest {
             new ChunkTimes(),
             3,
             true);
-    MetricRecorder recorder = new EnergyRecorder(meter, placement);
+    MetricRecorder recorder = new EnergyRecorder(meter, placement, machine);
     recorder.add(fiftyTokens, TimeWindow.ALWAYS);
     recorder.add(fiftyTokens, TimeWindow.ALWAYS);
     return recorder
@@ -44,14 +52,40 @@ class EnergyRecorderTest {
   @Test
   void aGpuCountsOnlyWhereTheModelRunsOnItAndForLongEnough() throws InterruptedException {
     try (FakeRapl absent = new FakeRapl(noCpuSensor)) {
-      Series series = energy(GpuEnergy.steady(300, 4), Placement.GPU);
+      Series series = energy(GpuEnergy.steady(30, 40), Placement.GPU);
       assertThat(series.samples()).containsExactly(12.0);
       assertThat(series.caveat()).isEqualTo("GPUs only");
 
       assertThat(energy(GpuEnergy.steady(300, 4), Placement.CPU).withheld())
           .startsWith("no sensor counts the CPU's energy");
-      assertThat(energy(GpuEnergy.steady(300, 1), Placement.GPU).withheld())
+      assertThat(energy(GpuEnergy.steady(300, 4), Placement.GPU).withheld())
           .endsWith("Raise tokens");
+      assertThat(energy(GpuEnergy.steady(30, 40), null).withheld()).contains("idle card");
     }
+  }
+
+  @Test
+  void theChipOfAnApuIsCountedOnce() throws InterruptedException {
+    ObjectNode apu = Json.MAPPER.valueToTree(SampleReceipts.pass().build().machine());
+    apu.put("cpu", "AMD RYZEN AI MAX+ 395 w/ Radeon 8060S").putArray("gpus").add("Radeon 8060S");
+    try (FakeRapl rapl = new FakeRapl(noCpuSensor)) {
+      rapl.show(1);
+      EnergyMeter meter = GpuEnergy.steady(30, 40, () -> rapl.show(9));
+
+      assertThat(
+              energy(meter, Placement.GPU, Json.MAPPER.convertValue(apu, Machine.class)).samples())
+          .containsExactly(12.0);
+      assertThat(energy(meter, Placement.GPU).samples()).containsExactly(12.08);
+    }
+  }
+
+  @Test
+  void videoMemoryBelowTheLogsFigureIsWithheld() {
+    Cell cell = new Cell(Metric.PEAK_VRAM_MIB, 1, 1);
+
+    assertThat(ProcessRecorders.vram(512, 60_000).toSeries(cell, List.of()).withheld())
+        .contains("shared memory");
+    assertThat(ProcessRecorders.vram(61_000, 60_000).toSeries(cell, List.of()).samples())
+        .containsExactly(61_000.0);
   }
 }

@@ -237,4 +237,23 @@ class RequestFileTest {
     assertThatThrownBy(() -> new RequestFile(FIXTURES.resolve("chat.jsonl"), 0, 0.5, 10))
         .hasMessageContaining("shrinks only a trace");
   }
+
+  @Test
+  void aListOfQuestionsIsOneChat() throws IOException {
+    RequestFile file =
+        read(saved("{\"question_id\": 81, \"turns\": [\"Name a river.\", \"And another?\"]}"));
+
+    assertThat(List.of(file.rows(), file.requests())).map(Number::intValue).containsExactly(1, 2);
+  }
+
+  @Test
+  void aTraceInOtherUnitsAndARowOfAMillionObjectsAreNamed() throws IOException {
+    Path bailian =
+        saved(
+            "{\"chat_id\": 2, \"parent_chat_id\": -1, \"timestamp\": 61.1, \"input_length\": 52, \"output_length\": 9}");
+    assertThatThrownBy(() -> read(bailian)).hasMessageContaining("Bailian");
+
+    Path crowded = saved("{\"prompt\": \"a\", \"notes\": [" + "{},".repeat(2_600_000) + "{}]}");
+    assertThatThrownBy(() -> read(crowded)).hasMessageContaining("more than 500,000");
+  }
 }

@@ -126,4 +126,26 @@ class FileReplayTest {
     assertThat(Programs.run(command, System.getenv(), Duration.ofMinutes(3)).toString())
         .contains("7000 requests");
   }
+
+  @Test
+  void theLightRowsAtTheTopDoNotStandForAFile() throws IOException {
+    String rows =
+        "{\"prompt\": \"a\"}\n".repeat(5)
+            + ("{\"prompt\": \"" + "word ".repeat(200) + "\"}\n").repeat(5);
+    RequestFile file =
+        new RequestFile(Files.writeString(folder.resolve("sorted.jsonl"), rows), 0, 1, 10);
+    try (StandIn server = new StandIn(StandIn.Kind.VLLM);
+        ServerHandle handle =
+            ServerHandles.attach(server.url(), ServerHandles.workload(8, false))) {
+      Scenario replay = new FileReplay(file).forSample();
+      List<Boolean> light = new ArrayList<>();
+      for (int i = 0; i < 10; i++) {
+        replay.script(handle.client(), new ScriptId(0, i, i, false));
+        light.add(replay.lighterThanTheWhole().isPresent());
+      }
+      replay.endSample();
+
+      assertThat(light).startsWith(true, true, true, true, true).endsWith(false, false);
+    }
+  }
 }

@@ -19,6 +19,8 @@ import dev.tokenband.Workload;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.Verdict;
+import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.ReceiptBuilder;
 import java.io.IOException;
@@ -109,6 +111,11 @@ class BrowserTest {
     @Workload(tokens = 256, repeats = 1)
     @ExpectBand(min = 0.01)
     void matrix(int layers, String flashAttention) {}
+
+    @Test
+    @Arrivals(value = 20, windowSeconds = 2)
+    @ExpectSlo(ttftMs = 5000, latencyMs = 9000, share = 0.5)
+    void oneRate() {}
   }
 
   @BeforeAll
@@ -161,6 +168,8 @@ class BrowserTest {
     assertThat(page.locator(".plot[aria-label^='goodput by arrivals'] polyline").count())
         .isPositive();
     assertThat(card(page, "arrives").innerText()).contains("SLO 50%", "SLO 5000 ms");
+    assertThat(card(page, "oneRate").locator(".bars").innerText())
+        .contains("goodput", "requests on time", "TTFT", "limit 5000 ms", "limit 9000 ms");
     assertThat(dots(page, "TTFT by turn")).isEqualTo(4);
     assertThat(dots(page, "cache hits by turn")).isEqualTo(3);
     assertThat(page.locator(".matrix section > b").allInnerTexts()).containsExactly("1", "2");
@@ -202,6 +211,116 @@ class BrowserTest {
     assertThat(page.locator("circle.estimate").count()).isEqualTo(8);
     assertThat(page.locator(".bars .row").first().innerText())
         .contains("TTFT at 512 with 4 streams", "40.0% slower");
+  }
+
+  private static Comparison.Change passed(
+      Metric metric, int context, String part, double candidate, double reference, double limit) {
+    double slowdown = (metric.higherIsBetter() ? -1 : 1) * (candidate / reference - 1);
+    Comparison.ByStart starts =
+        new Comparison.ByStart(
+            List.of(candidate * 0.99, candidate, candidate * 1.01),
+            List.of(reference, reference * 1.01, reference * 0.99));
+    return new Comparison.Change(
+        new Cell(metric, context, 1),
+        Outcome.PASS,
+        slowdown,
+        metric == Metric.STARTUP_MS ? -0.9 : slowdown - 0.03,
+        slowdown + 0.03,
+        List.of(slowdown),
+        candidate,
+        reference,
+        null,
+        null,
+        slowdown + 0.02,
+        part,
+        limit,
+        34,
+        0.64,
+        starts);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {DESKTOP, PHONE})
+  void aCheckupShowsBothSidesAndEachRowsOwnLimit(int width, @TempDir Path folder)
+      throws IOException {
+    double floor = MetricTraits.of(Metric.IDLE_CPU).floor();
+    List<Comparison.Change> changes =
+        new ArrayList<>(
+            List.of(
+                passed(Metric.STARTUP_MS, 32, "start-up", 990, 1000, 0.25),
+                passed(Metric.IDLE_CPU, 32, "an idle server", floor, floor, 0.4)));
+    for (int step = 0; step < 3; step++) {
+      changes.add(
+          passed(Metric.DECODE, 2048 << step, "at depth", 39 - 5 * step, 40 - 5 * step, 0.1));
+      changes.add(passed(Metric.DECODE, 64 + 256 * step, "long answers", 42 - step, 42, 0.1));
+    }
+    Page page =
+        open(
+            Pages.findings(
+                new ReceiptBuilder("checkup")
+                    .comparison(
+                        new Comparison(
+                            "release 8646",
+                            null,
+                            Comparison.ALTERNATING,
+                            0.1,
+                            3,
+                            40,
+                            400,
+                            changes,
+                            null,
+                            List.of()))),
+            folder,
+            width);
+    page.locator(".test > summary").click();
+
+    assertLegible(page, "check-up");
+    assertThat(
+            List.of(
+                "decode by depth", "decode by position", "decode at 576 (long answers) by start"))
+        .allSatisfy(chart -> assertThat(dots(page, chart)).isEqualTo(6));
+    assertThat(
+            (List<?>)
+                page.evaluate(
+                    "[...new Set([...document.querySelectorAll('rect.limit')].map(box => box.getAttribute('width')))]"))
+        .hasSize(3);
+    assertThat(page.locator(".bars").innerText())
+        .contains("at most 0.0", "limit 25%", "limit 40%")
+        .doesNotContain("startup at");
+    assertThat(page.locator("text.arrow").count()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {DESKTOP, PHONE})
+  void aHistoryPutsItsLossFirstAndDatesAMachineThatStopped(int width, @TempDir Path folder)
+      throws IOException {
+    Page page = open(Pages.troubledHistory(), folder, width);
+
+    assertLegible(page, "troubled-history");
+    assertThat(page.locator("nav a").first().innerText())
+        .contains("Between 2026-03-10 and 2026-03-14", "slower");
+    assertThat(page.locator(".trend .bars").innerText()).contains("last run on 2026-04-17");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {DESKTOP, PHONE})
+  void aFailureStandsAboveItsMatrixAndItsTileShowsTheMiss(int width, @TempDir Path folder)
+      throws IOException {
+    ReceiptBuilder wrongArch =
+        Pages.nightly(0, 9000, 44)
+            .invocation(2, "q8")
+            .verdict(
+                Verdict.of(
+                    Outcome.REGRESSION, "build arch", "the CUDA build fell back to the CPU"));
+    Page page =
+        open(
+            Pages.findings(Pages.nightly(0, 9000, 44).invocation(1, "q4"), wrongArch),
+            folder,
+            width);
+
+    assertLegible(page, "red-tile");
+    assertThat(page.locator("h2").allTextContents()).startsWith("Did not pass", "Matrices");
+    assertThat(page.locator(".tile.bad").innerText()).contains("fell back to the CPU");
   }
 
   private static int dots(Page page, String chart) {

@@ -250,6 +250,7 @@ class ChartsTest {
             null,
             null,
             null,
+            null,
             null);
     Comparison comparison =
         new Comparison(

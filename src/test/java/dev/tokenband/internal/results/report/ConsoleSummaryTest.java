@@ -44,7 +44,8 @@ class ConsoleSummaryTest {
             List.of());
 
     String summary =
-        ConsoleSummary.of(SampleReceipts.pass().setup(setup).build(), Path.of("receipt.json"));
+        ConsoleSummary.of(
+            SampleReceipts.pass().setup(setup).build(), Path.of("receipt.json"), true);
 
     assertThat(summary).contains("draft head  " + shown + "\n");
   }
@@ -54,12 +55,12 @@ class ConsoleSummaryTest {
     String caveat = "a window reaches only the first 12 of the 40 rows";
     Series ttft = Series.of(new Cell(Metric.TTFT_MS, 9, 1), List.of(90.0)).withCaveat(caveat);
     ReceiptBuilder receipt = SampleReceipts.pass().series(ttft);
-    assertThat(ConsoleSummary.of(receipt.build(), Path.of("a"))).doesNotContain(caveat);
+    assertThat(ConsoleSummary.of(receipt.build(), Path.of("a"), false)).doesNotContain(caveat);
 
     BandJudge.judge(Band.between(Metric.TTFT_MS, 9, 1, 1, 100), List.of(ttft))
         .forEach(receipt::verdict);
 
-    assertThat(ConsoleSummary.of(receipt.build(), Path.of("a"))).contains(": PASS\n", caveat);
+    assertThat(ConsoleSummary.of(receipt.build(), Path.of("a"), false)).contains(caveat);
   }
 
   @Test
@@ -72,7 +73,7 @@ class ConsoleSummaryTest {
             .verdict(Verdict.of(Outcome.REGRESSION, "check-up", "slower"))
             .build();
 
-    assertThat(ConsoleSummary.of(receipt, Path.of("a")))
+    assertThat(ConsoleSummary.of(receipt, Path.of("a"), true))
         .contains("decode (short answers)", "decode (the chat route)");
     assertThat(ReceiptRows.of(receipt.series()))
         .map(ResultFile.Row::label)
@@ -89,8 +90,10 @@ class ConsoleSummaryTest {
         BuildJudge.unusedCpuFeatures(builder.build().setup().facts(), builder.build().machine())
             .orElseThrow();
     TestReceipt receipt = builder.warning(unused).warning("busy").build();
-    assertThat(ConsoleSummary.of(receipt, Path.of("a"))).contains(unused, "busy");
-    assertThat(ConsoleSummary.of(receipt, Path.of("b"))).contains("busy").doesNotContain(unused);
+    assertThat(ConsoleSummary.of(receipt, Path.of("a"), false)).contains(unused, "busy");
+    assertThat(ConsoleSummary.of(receipt, Path.of("b"), false))
+        .contains("busy")
+        .doesNotContain(unused);
   }
 
   @ParameterizedTest
@@ -103,9 +106,32 @@ class ConsoleSummaryTest {
   void aNameLosesOnlyAJavaPackage(String suite, String test, String shown) {
     ReceiptBuilder receipt = SampleReceipts.pass().inClass(suite).method(test);
 
-    assertThat(ConsoleSummary.of(receipt.build(), Path.of("receipt.json")))
-        .startsWith("Tokenband " + shown + ": PASS");
+    assertThat(ConsoleSummary.verdict(receipt.build())).isEqualTo("Tokenband " + shown + ": PASS");
     assertThat(Pages.findings(receipt).tests().get(0).name())
         .isEqualTo(shown.replaceAll("[#$]", "."));
+  }
+
+  @Test
+  void manyFiguresStayAFewLinesAndAFailureShowsOnlyItsMisses() {
+    ReceiptBuilder receipt = new ReceiptBuilder("many");
+    for (int context = 1; context <= 30; context++) {
+      Series decode = Series.of(new Cell(Metric.DECODE, context, 1), List.of(40.0));
+      BandJudge.judge(Band.between(Metric.DECODE, context, 1, 1, 100), List.of(decode))
+          .forEach(receipt.series(decode)::verdict);
+    }
+    assertThat(ConsoleSummary.of(receipt.build(), Path.of("a"), false))
+        .contains("and 27 more")
+        .hasLineCount(7);
+    assertThat(
+            ConsoleSummary.of(receipt.build(), Path.of("a"), true)
+                .lines()
+                .filter(line -> line.endsWith("PASS")))
+        .hasSize(30);
+
+    BandJudge.judge(Band.between(Metric.DECODE, 30, 1, 50, 60), receipt.build().series())
+        .forEach(receipt::verdict);
+    assertThat(ConsoleSummary.of(receipt.build(), Path.of("a"), false))
+        .contains("REGRESSION")
+        .doesNotContain("PASS");
   }
 }

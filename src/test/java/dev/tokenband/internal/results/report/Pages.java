@@ -111,6 +111,25 @@ final class Pages {
     return runs;
   }
 
+  /**
+   * A fall of a fifth in nights that are missing, and then four gains. A second machine stopped
+   * early.
+   */
+  static ReportContent troubledHistory() {
+    List<ReceiptBuilder> runs = new ArrayList<>();
+    double[] levels = {44, 35, 39, 44, 50, 57};
+    for (int night = 0; night < 63; night++) {
+      if (night < 10 || night > 12) {
+        double level = levels[night < 10 ? 0 : 1 + (night - 13) / 10];
+        runs.add(nightly(night, 9000, level + 0.1 * (night % 3)).host("gpu-a", "gpu-a"));
+      }
+      if (night < 48) {
+        runs.add(0, nightly(night, 9000, 48 + 0.1 * (night % 3)).host("gpu-b", "gpu-b"));
+      }
+    }
+    return history(runs);
+  }
+
   /** 200 tests, of which 15 regress, 3 end in an error and 3 are void. */
   static ReportContent crowd() {
     return findings(

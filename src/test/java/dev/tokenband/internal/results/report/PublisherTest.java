@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -175,5 +176,24 @@ class PublisherTest {
 
     assertThat(endFork(BUILD_START)).exists();
     assertThat(console.get(1)).contains("GITHUB_STEP_SUMMARY has no summary", "Cannot");
+  }
+
+  @Test
+  void damagedFilesInTheHistoryGetOneWarningAndOurOwnLogsNone(@TempDir Path root)
+      throws IOException {
+    Path history = root.resolve("history");
+    TestReceipt receipt = SampleReceipts.pass().build();
+    Path file = SampleReceipts.write(receipt, root.resolve("out"));
+    History.keep(history, ReportedTest.of(file, receipt));
+    Path copies = History.foldersOf(history, receipt).findFirst().orElseThrow();
+    Files.writeString(copies.resolve("20260101T000000Z-0123456789ab.json"), "{");
+    Files.writeString(copies.resolve("20260102T000000Z-0123456789ab.json"), "");
+    Files.writeString(root.resolve("out/shared-server-1.log"), "listening");
+    List<String> said = new ArrayList<>();
+
+    ReportSources.ofBuild(root.resolve("out"), Instant.EPOCH, history, said::add);
+    ReportSources.named(List.of(root.resolve("out")), said::add);
+
+    assertThat(said).singleElement().asString().contains("lack 2 files");
   }
 }

@@ -25,7 +25,7 @@ class RateChartsTest {
       Cell cell = new Cell(Metric.GOODPUT, 512, 0, (double) tried[0]);
       receipt.series(
           Series.of(cell, List.of(tried[0] * tried[1] / 100.0))
-              .with(new Attainment(100, tried[1], 0, 0, 0, 0, 100, null, null, null)));
+              .with(new Attainment(100, tried[1], 0, 0, 0, 0, 100, null, null, null, null, null)));
       receipt.series(
           Series.summarized(
               cell.with(Metric.TTFT_MS),

@@ -32,7 +32,12 @@ class RecipesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"github-pull-request.yml", "github-matrix.yml"})
+  @ValueSource(
+      strings = {
+        "github-pull-request.yml",
+        "github-matrix.yml",
+        "../../.github/workflows/portable.yml"
+      })
   void actionlintAccepts(String name) {
     Programs.Result result = actionlint(RECIPES.resolve(name));
 

@@ -112,7 +112,7 @@ class TrendTest {
     }
     SampleReceipts.write(Pages.nightly(3, 9222, 44).invocation(1, "model2").build(), output);
 
-    assertThat(Trend.all(ReportSources.ofBuild(output, Instant.EPOCH, history)))
+    assertThat(Trend.all(ReportSources.ofBuild(output, Instant.EPOCH, history, Progress.SILENT)))
         .singleElement()
         .matches(trend -> trend.name().endsWith("model2") && trend.extent().startsWith("4 runs"));
   }
@@ -272,5 +272,16 @@ class TrendTest {
         .hasSameBinaryContentAs(first.folder().resolve("receipt.json"));
     gate.run("decode");
     assertThat(page).content(UTF_8).contains("2 runs on 1 machine", "decode at 32 on gpu-a");
+  }
+
+  @Test
+  void aStepAfterMissingNightsLiesBetweenTwoAndWhatIsWorseComesFirst() {
+    List<TrendChange> changes = Trend.changes(Trend.all(Pages.troubledHistory()));
+
+    assertThat(changes).hasSize(5);
+    assertThat(changes.get(0).sentence())
+        .startsWith("Between 2026-03-10 and 2026-03-14, ")
+        .contains("slower");
+    assertThat(changes.get(1).sentence()).startsWith("On 2026-").contains("faster");
   }
 }

@@ -339,11 +339,13 @@ class BaselinesTest {
   }
 
   @Test
-  void aReceiptFromAnotherMachineWarnsAndAWithheldOneIsVoid() {
+  void aReceiptFromAnotherMachineOrAWithheldOneIsVoid() {
     Path other = SampleReceipts.write(SampleReceipts.pass().machine("laptop").build(), folder);
     Path withheld = SampleReceipts.write(SampleReceipts.voided().build(), folder);
 
-    assertThat(judge(plan(other, 0.1), 44, SAME).warning()).contains("measured on laptop");
+    assertThat(judge(plan(other, 0.1), 44, SAME).message())
+        .startsWith("VOID")
+        .contains("measured on laptop");
     assertThat(judge(plan(withheld, 0.1), 44, SAME).message())
         .startsWith("VOID")
         .contains("COUNT-UNVERIFIED");

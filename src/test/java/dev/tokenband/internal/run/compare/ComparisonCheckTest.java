@@ -1,6 +1,7 @@
 package dev.tokenband.internal.run.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tokenband.Context;
 import dev.tokenband.ExpectNoSlowerThan;
@@ -9,6 +10,7 @@ import dev.tokenband.Metric;
 import dev.tokenband.OpenAiServer;
 import dev.tokenband.Receipt;
 import dev.tokenband.Server;
+import dev.tokenband.Tokenband;
 import dev.tokenband.Workload;
 import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.testing.Gate;
@@ -64,7 +66,7 @@ class ComparisonCheckTest {
     @Test
     @LlamaServer(model = "${model}", args = "-t 1")
     @Context(512)
-    @ExpectNoSlowerThan(detect = 0.999, metrics = Metric.DECODE)
+    @ExpectNoSlowerThan(args = "-t 1", detect = 0.999, metrics = Metric.DECODE)
     void unchanged() {}
 
     @Test
@@ -79,14 +81,14 @@ class ComparisonCheckTest {
     @LlamaServer(
         model = "${gguf}",
         args = "-t 1 -td 1 -md ${gguf} --spec-type draft-simple --spec-draft-p-min 0")
-    @ExpectNoSlowerThan(detect = 0.999)
+    @ExpectNoSlowerThan(model = "${gguf}", detect = 0.999)
     void draftModel() {}
 
     @Test
     @OpenAiServer(
         url = "http://127.0.0.1:${port}",
         command = "${binary} -m ${gguf} --port ${port} -t 1")
-    @ExpectNoSlowerThan(detect = 0.999)
+    @ExpectNoSlowerThan(command = "${binary} -m ${gguf} --port ${port} -t 1", detect = 0.999)
     void onePort() {}
 
     @Test
@@ -108,8 +110,12 @@ class ComparisonCheckTest {
 
     @Test
     @LlamaServer(model = FAST, args = "-t 1")
-    @ExpectNoSlowerThan(detect = 0.999, starts = 7)
+    @ExpectNoSlowerThan(args = "-t 1", detect = 0.999, starts = 7)
     void sevenStarts() {}
+
+    @Test
+    @ExpectNoSlowerThan
+    void nothingNamed() {}
   }
 
   private Gate gate() {
@@ -242,5 +248,21 @@ class ComparisonCheckTest {
   void aReferenceThatDoesNotStartIsAnErrorThatNamesIt() {
     assertThat(gate().run("brokenReference").error())
         .startsWith("The reference, flags --lora /no/such/adapter.gguf, did not start.");
+  }
+
+  @Test
+  void aComparisonThatNamesNoReferenceIsRefused() {
+    assertThat(gate().run("nothingNamed").error()).startsWith("The comparison names no reference");
+  }
+
+  @Test
+  void theDefaultReleaseNeverStandsInForTheUsersBuild() {
+    Tokenband test =
+        Tokenband.test("unnamed")
+            .set("tokenband.output", output.toString())
+            .llamaServer(server -> server.model(FAST))
+            .expectNoSlowerThan(base -> base.binary(RealServer.binary().executable().toString()));
+
+    assertThatThrownBy(test::run).hasMessageContaining("Name the build under test");
   }
 }

@@ -250,12 +250,12 @@ class SearchTest {
 
   @ParameterizedTest
   @CsvSource({
-    "100, PASS, -t 4, did not confirm",
+    "100, PASS, -t 4, only ties",
     "90, PASS, -t 2, lost to the start",
-    "0, VOID, ,"
+    "0, VOID, , VOID sweep"
   })
   void freshRunsHaveTheLastWord(
-      double later, Outcome outcome, @Nullable String winner, @Nullable String warning) {
+      double later, Outcome outcome, @Nullable String winner, String words) {
     SimulatedTrials lab = new SimulatedTrials(speeds());
     // The confirmation is measured from 60 s to 70 s on this clock.
     lab.speed =
@@ -268,7 +268,7 @@ class SearchTest {
 
     assertThat(result.verdict().outcome()).isEqualTo(outcome);
     assertThat(result.record().winner()).isEqualTo(winner);
-    assertThat(String.valueOf(result.verdict().warning())).contains(String.valueOf(warning));
+    assertThat(result.verdict().firstLine()).contains(words);
   }
 
   @Test
@@ -302,7 +302,8 @@ class SearchTest {
     assertThat(lab.duels)
         .as("only the most promising, and its confirmation")
         .containsExactly("-t 4", "-t 4");
-    assertThat(result.verdict().warning()).contains("before these were tried: -t 3; -t 5; -b 64.");
+    assertThat(result.verdict().firstLine()).endsWith("; 3 candidates untried");
+    assertThat(result.verdict().message()).contains("before these were tried: -t 3; -t 5; -b 64.");
   }
 
   @Test
@@ -324,10 +325,11 @@ class SearchTest {
   }
 
   @Test
-  void aStartThatWinsOnlyBecauseEveryCandidateFailedSaysSo() {
-    assertThat(new SimulatedTrials(speeds("-x", 0)).sweep("-t 2", "-x 1|-x 2").verdict().warning())
-        .startsWith("Every candidate failed");
-    assertThat(new SimulatedTrials(speeds("-x", 0)).sweep("-t 2", "-x 1|-t 3").verdict().warning())
-        .isNull();
+  void aStartCannotWinBecauseEveryCandidateFailed() {
+    assertThat(
+            new SimulatedTrials(speeds("-x", 0)).sweep("-t 2", "-x 1|-x 2").verdict().firstLine())
+        .startsWith("VOID sweep: every candidate failed");
+    assertThat(new SimulatedTrials(speeds("-x", 0)).sweep("-t 2", "-x 1|-t 3").verdict().passed())
+        .isTrue();
   }
 }

@@ -1,5 +1,6 @@
 package dev.tokenband.internal.server.log;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -277,5 +278,54 @@ class EngineLogsTest {
                     "kernel_fallbacks")
                 .map(key -> FactKeys.valueIn(facts, "engine." + key)))
         .containsExactly("0.32.0", "none", "true", "46592", "no-onednn");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "vllm-0.13-awq-forced.log, engine.kernel_fallbacks, unoptimized-awq",
+    "koboldcpp-1.119-windows-overrides.log, ready, true",
+    "journal-ollama-cpu-fallback-cut.log, placement, CPU",
+    "journal-ollama-cpu-fallback-cut.log, layers_total, 25",
+    "sglang-1.0-written.log, backend, CUDA",
+    "sglang-1.0-written.log, ready, true",
+    "sglang-1.0-written.log, engine.attention_backend, fa3",
+    "sglang-1.0-written.log, context_per_slot, 32768",
+    "vllm-0.36-written.log, engine.attention_backend, TRITON_ATTN",
+    "vllm-0.36-no-graphs-written.log, engine.cuda_graphs, none"
+  })
+  void readsNewerSpellingsAndExcerpts(String name, String key, String value) {
+    assertThat(FactKeys.valueIn(LogReader.read(Shared.file("faults/" + name)), key))
+        .isEqualTo(value);
+  }
+
+  @Test
+  void theNewerSpellingsGiveTheSameFacts() throws IOException {
+    ServerFacts sglang =
+        read(
+            "[2026-03-02 10:00:00] server_args={'device': 'cuda', 'attention_backend': 'triton', 'disable_radix_cache': True}\n");
+
+    assertThat(sglang.engine())
+        .extracting("attentionBackend", "prefixCaching")
+        .containsExactly("triton", false);
+    assertThat(
+            edited(
+                    VLLM,
+                    "Graph capturing finished",
+                    "Skipping encoder and decoder CUDA graph capture")
+                .engine()
+                .cudaGraphs())
+        .isEqualTo("none");
+    assertThat(
+            edited(VLLM, "Using FLASH_ATTN", "  attention |  4 | FLASHINFER | ")
+                .engine()
+                .attentionBackend())
+        .isEqualTo("FLASHINFER");
+  }
+
+  @Test
+  void anUnknownSpellingOfReadyIsUnknown() throws IOException {
+    assertThat(edited(SGLANG, "The server is fired up", "All systems go").ready())
+        .isNotEqualTo(false);
+    assertThat(read(text(VLLM).lines().limit(3).collect(joining("\n"))).ready()).isNull();
   }
 }

@@ -101,7 +101,7 @@ class LogPropertiesTest {
     ServerFacts cut =
         read(String.join("\n", lines.subList(0, lines.size() * percent / 100)).getBytes(UTF_8));
 
-    assertThat(cut.ready()).isIn(false, whole.ready());
+    assertThat(cut.ready()).isIn(null, false, whole.ready());
     assertThat(cut.draftState()).isIn("unknown", whole.draftState());
     assertThat(cut.cudaArchs()).isIn(null, whole.cudaArchs());
     assertThat(cut.contextPerSlot()).isIn(null, whole.contextPerSlot());

@@ -199,7 +199,7 @@ class LogRulesTest {
           main: loading model ~ main: model loaded # false
           """)
   void readyTakesAModelAndAListener(String lines, boolean ready) {
-    assertThat(read(lines).ready()).isEqualTo(ready);
+    assertThat(read(lines).shownReady()).isEqualTo(ready);
   }
 
   @ParameterizedTest

@@ -21,7 +21,9 @@ import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** A stand-in server that saves work in ways that would make it look fast. */
@@ -105,5 +107,48 @@ class EmbeddingClientTest {
     }
     assertThatThrownBy(() -> answeredWith(reply -> reply.remove("usage")))
         .hasMessageContaining("reported no token usage");
+  }
+
+  @Test
+  void aRerankerMayAnswerWithABareList() {
+    try (Loopback server = new Loopback(EmbeddingClientTest::rankAsSglangDoes)) {
+      Http http = new Http(new Endpoint(URI.create(server.url()), null, ""));
+      EmbeddingClient client =
+          new EmbeddingClient(
+              http,
+              ServedModel.find(http, ""),
+              Duration.ofMinutes(1),
+              WorkloadPlan.DEFAULT.withEmbeddings(new EmbeddingPlan(BATCH, true)),
+              0);
+      Request request = new Request(client.prompt(100, 0), 0, false);
+
+      assertThat(client.verify(request, client.generate(request, StreamObserver.NONE)).doubt())
+          .isEmpty();
+    }
+  }
+
+  private static void rankAsSglangDoes(Loopback.Call call) throws IOException {
+    if (!call.path().equals("/v1/rerank")) {
+      answer(call, reply -> {});
+      return;
+    }
+    JsonNode documents = call.json().path("documents");
+    int query = call.json().path("query").asText().split(" ", -1).length;
+    call.reply(
+        200,
+        Json.line(
+            IntStream.range(0, documents.size())
+                .mapToObj(
+                    i ->
+                        Map.of(
+                            "index",
+                            i,
+                            "score",
+                            0.5,
+                            "meta_info",
+                            Map.of(
+                                "prompt_tokens",
+                                query + documents.get(i).asText().split(" ", -1).length)))
+                .toList()));
   }
 }

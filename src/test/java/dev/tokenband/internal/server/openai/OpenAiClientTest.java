@@ -216,4 +216,17 @@ class OpenAiClientTest {
 
     assertThatThrownBy(this::run).hasMessageContaining("far more than the 40 tokens");
   }
+
+  @Test
+  void thinkingThatUsesUpAShortAnswerGetsItsCure() {
+    serve(Kind.OLLAMA, true);
+    Request request = new Request(client.prompt(64, 0), TOKENS, false);
+    server.fault =
+        call ->
+            call.reply(
+                400,
+                "{\"error\":{\"message\":\"Could not finish the message because max_tokens or model output limit was reached.\"}}");
+
+    assertThatThrownBy(() -> run(request)).hasMessageContaining("reasoning_effort");
+  }
 }

@@ -104,9 +104,10 @@ class RealTrafficTest {
 
   @ParameterizedTest
   @CsvSource({
-    "'[1, tr', length, true",
-    "'[1, tr', stop, false",
-    "[1], stop, true",
+    "'{\\\"a\\\": tr', length, true",
+    "'{\\\"a\\\": tr', stop, false",
+    "{}, stop, true",
+    "[1], stop, false",
     "Sure, length, false"
   })
   void aDemandForJsonMustBeMet(String answer, String finishReason, boolean met) throws IOException {

@@ -154,7 +154,8 @@ record CondaForge(Path tool) implements ReleaseSource {
         try {
           return task.get(SECONDS_BETWEEN_REPORTS, TimeUnit.SECONDS);
         } catch (TimeoutException stillRunning) {
-          progress.say(report + " (" + Numbers.duration(Numbers.secondsSince(start)) + " so far)");
+          progress.status(
+              report + " (" + Numbers.duration(Numbers.secondsSince(start)) + " so far)");
         }
       }
     } catch (ExecutionException e) {

@@ -127,7 +127,7 @@ final class GitHubReleases implements ReleaseSource {
     }
     URI address = URI.create(asset.path("browser_download_url").asText());
     long size = asset.path("size").asLong();
-    progress.say("Downloading " + name + " (" + Numbers.fixed(size / 1e6, 0) + " MB)");
+    progress.status("Downloading " + name + " (" + Numbers.fixed(size / 1e6, 0) + " MB)");
     Disk.replace(
         archive, out -> copy(address, size, out, progress.atMostEvery(Duration.ofSeconds(5))));
     String actual = "sha256:" + Hashes.sha256(archive);

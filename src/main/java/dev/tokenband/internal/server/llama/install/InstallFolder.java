@@ -72,7 +72,7 @@ final class InstallFolder {
       }
       Disk.replace(folder.resolve(MARKER), source.name() + "\n");
       String took = Numbers.duration(Numbers.secondsSince(start));
-      progress.say("Installed llama.cpp " + release + " in " + took);
+      progress.detail("Installed llama.cpp " + release + " in " + took);
       return server.get();
     } catch (TokenbandException e) {
       Disk.deleteTree(folder);
