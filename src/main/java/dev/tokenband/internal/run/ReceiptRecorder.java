@@ -17,6 +17,7 @@ import dev.tokenband.internal.core.result.Doubt;
 import dev.tokenband.internal.core.result.Load;
 import dev.tokenband.internal.core.result.Machine;
 import dev.tokenband.internal.core.result.Outcome;
+import dev.tokenband.internal.core.result.ReceiptSection;
 import dev.tokenband.internal.core.result.ResultFile;
 import dev.tokenband.internal.core.result.Run;
 import dev.tokenband.internal.core.result.Series;
@@ -42,9 +43,11 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -75,12 +78,9 @@ final class ReceiptRecorder implements SampleLog {
   private boolean seriesKept;
   private boolean warnedOfLoad;
   private int windowsOfDoubtfulIdentity;
-  private @Nullable Comparison comparison;
-  private @Nullable SweepRecord sweep;
-  private @Nullable AnswerRecord answers;
-  private @Nullable CauseRecord cause;
 
   private final TestIdentity identity;
+  private final Map<Class<?>, ReceiptSection> sections = new HashMap<>();
   private final @Nullable TestPlan plan;
   private final Secrets secrets;
   private final String started = now();
@@ -195,10 +195,11 @@ final class ReceiptRecorder implements SampleLog {
     verdicts.addAll(findings.verdicts());
     warnings.addAll(findings.warnings());
     findings.fences().forEach(fences::add);
-    comparison = findings.comparison() == null ? comparison : findings.comparison();
-    sweep = findings.sweep() == null ? sweep : findings.sweep();
-    answers = findings.answers() == null ? answers : findings.answers();
-    cause = findings.cause() == null ? cause : findings.cause();
+    findings.sections().forEach(section -> sections.put(section.getClass(), section));
+  }
+
+  private <T extends ReceiptSection> @Nullable T section(Class<T> kind) {
+    return kind.cast(sections.get(kind));
   }
 
   /** The result of waiting for a quiet machine: why it stayed busy, or empty. */
@@ -283,13 +284,13 @@ final class ReceiptRecorder implements SampleLog {
         series,
         List.copyOf(runs),
         List.copyOf(loads),
-        comparison,
-        sweep,
+        section(Comparison.class),
+        section(SweepRecord.class),
         identity.displayName(),
         identity.arguments(),
         plan == null ? null : plan.work(),
-        answers,
-        cause);
+        section(AnswerRecord.class),
+        section(CauseRecord.class));
   }
 
   private String defaultLabel() {

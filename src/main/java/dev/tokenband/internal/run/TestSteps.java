@@ -15,6 +15,7 @@ import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.server.launch.ServerHandle;
@@ -123,7 +124,7 @@ final class TestSteps implements CheckContext {
 
   @Override
   public List<Series> measure() {
-    List<Band> bands = test.checks().stream().flatMap(check -> check.bands().stream()).toList();
+    List<Band> bands = Needs.ofAll(test.checks()).bands();
     Optional<List<Experiment>> chosen =
         test.checks().stream().flatMap(check -> check.experiments(this).stream()).findFirst();
     List<Series> measured =

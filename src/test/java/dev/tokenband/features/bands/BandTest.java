@@ -95,8 +95,19 @@ class BandTest {
   }
 
   @Test
+  void aPassIsAFewLinesThatEndInTheVerdict() {
+    List<String> lines = gate().run("inside").passed().printed().lines().toList();
+
+    assertThat(lines)
+        .hasSizeLessThan(8)
+        .element(lines.size() - 2)
+        .isEqualTo("Tokenband BandTest$Suite#inside: PASS");
+    assertThat(lines.get(lines.size() - 1)).startsWith("Tokenband: 1 test passed. Report: ");
+  }
+
+  @Test
   void insideTheBandPassesAndPrintsItsTable() {
-    Gate.Result result = gate().run("inside").passed();
+    Gate.Result result = gate().set("tokenband.verbose", true).run("inside").passed();
 
     assertThat(result.printed())
         .containsPattern("decode +64 +1 +3 +[\\d.]+ tok/s +0.01-1000000000 +PASS")

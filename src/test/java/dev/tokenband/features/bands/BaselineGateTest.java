@@ -82,7 +82,7 @@ class BaselineGateTest {
   @Test
   void aRegressionSaysWhatDiffers() throws IOException {
     Gate.Result recording = gate().set("tokenband.record", true).run("byInterval").passed();
-    assertThat(recording.printed()).contains("@ExpectBand(", "start 8 of 8");
+    assertThat(recording.printed()).contains("@ExpectBand(", "Recorded 8 starts");
     JsonNode entries = Json.MAPPER.readTree(file().toFile());
     ArrayNode starts = (ArrayNode) entries.findValue("starts");
     assertThat(starts).hasSize(8);

@@ -8,6 +8,7 @@ import dev.tokenband.Metric;
 import dev.tokenband.Receipt;
 import dev.tokenband.Tokenband;
 import dev.tokenband.TokenbandAssertions;
+import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.host.telemetry.FakeRapl;
 import dev.tokenband.testing.NeedsServer;
 import dev.tokenband.testing.ReadsVerdicts;
@@ -85,10 +86,10 @@ class ProcessMetricsTest {
 
   @Test
   void eachPlantBreaksItsBand() {
-    assertThat(miss(banded(999, Zoo.SLOW_START.env(1)))).startsWith("REGRESSION startup at 32: ");
+    assertThat(miss(banded(999, Zoo.SLOW_START.env(1)))).startsWith("REGRESSION startup: ");
     assertThat(miss(banded(60_000, Zoo.LEAK.env(30))))
         .matches("(?s)REGRESSION RSS growth at 32: 9\\d\\.\\d\\d MiB.*");
-    assertThat(miss(banded(60_000, Zoo.IDLE_CPU.env(1)))).startsWith("REGRESSION idle CPU at 32: ");
+    assertThat(miss(banded(60_000, Zoo.IDLE_CPU.env(1)))).startsWith("REGRESSION idle CPU: ");
   }
 
   @Test
@@ -125,7 +126,7 @@ class ProcessMetricsTest {
             miss(
                 server(kind.env(size))
                     .expectNoSlowerThan(c -> c.env().metrics(metric).detect(0.5))))
-        .startsWith("REGRESSION " + metric.label() + " at 32: ");
+        .startsWith("REGRESSION " + new Cell(metric, 32, 1).describe() + ": ");
   }
 
   @Test

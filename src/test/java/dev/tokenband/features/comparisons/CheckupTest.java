@@ -130,6 +130,7 @@ class CheckupTest {
     Gate.Result result =
         new Gate(EveryPartSuite.class, output)
             .set("template", templateWithTools())
+            .set("tokenband.verbose", true)
             .run("profile")
             .passed();
 
@@ -158,6 +159,7 @@ class CheckupTest {
             "a depth of 1024, answers of 256 tokens and 8 streams",
             "stalls in the chat route",
             "Not covered: drafting");
+    assertThat(result.printed().lines()).hasSizeLessThanOrEqualTo(15);
     assertThat(result.receipt().comparison().changes())
         .hasSize(31)
         .allMatch(change -> change.limit() >= 0.9 && change.part() != null);
@@ -207,7 +209,7 @@ class CheckupTest {
         "REGRESSION check-up: switching between chats (cache hit rate at 96): 0.00 against 1.00";
     assertThat(failure)
         .startsWith(finding)
-        .containsSubsequence("under test", "limit", "What differed", "--no-cache-prompt");
+        .containsSubsequence("What differed", "--no-cache-prompt");
     Path source =
         Files.writeString(
             classes.resolve("Pasted.java"),

@@ -297,7 +297,7 @@ class FaultTest {
 
   @Test
   void aUsersFlagWinsAndOneWithoutEffectIsNamed() {
-    Gate.Result result = gate().run("pasted").passed();
+    Gate.Result result = gate().set("tokenband.verbose", true).run("pasted").passed();
 
     assertThat(result.printed())
         .contains("in place of --temp.", "--port has no effect")
@@ -313,7 +313,8 @@ class FaultTest {
   void theServerPicksTheSlotAsItDoesForClients() throws IOException {
     Path keys = Files.writeString(folder.resolve("keys"), "\n" + KEY + "\n");
 
-    Gate.Result result = gate().set("file", keys).run("twoSlots").passed();
+    Gate.Result result =
+        gate().set("file", keys).set("tokenband.verbose", true).run("twoSlots").passed();
 
     assertThat(result.file("server.log"))
         .containsPattern("id +0 .*processing task")

@@ -224,7 +224,7 @@ class SloTest {
               line ->
                   assertThat(line)
                       .startsWith("PASS SLO at 32: 20 requests/s met")
-                      .endsWith("the lowest rate that missed is 21.8 requests/s"));
+                      .contains("the lowest rate that missed is 21.8 requests/s", "answered 500"));
     }
   }
 

@@ -24,7 +24,8 @@ public record AnswerRecord(
     List<Figure> figures,
     @Nullable Worst worst,
     @Nullable String remark,
-    boolean settled) {
+    boolean settled)
+    implements ReceiptSection {
 
   /** What the servers offered to compare. */
   public enum Basis {

@@ -21,7 +21,8 @@ public record CauseRecord(
     List<Build> builds,
     List<Culprit> culprits,
     @Nullable String doubt,
-    int loads) {
+    int loads)
+    implements ReceiptSection {
 
   /**
    * One build that was tried.

@@ -27,7 +27,8 @@ public record Comparison(
     @Nullable Integer firstDifferentToken,
     List<String> differences,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer loads,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer resumedStarts) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer resumedStarts)
+    implements ReceiptSection {
 
   public Comparison(
       String against,

@@ -19,7 +19,8 @@ public record SweepRecord(
     @Nullable Double gain,
     @Nullable Double gainLow,
     @Nullable Double gainHigh,
-    @Nullable Integer voidFromRow) {
+    @Nullable Integer voidFromRow)
+    implements ReceiptSection {
 
   /**
    * One measured set of flags.

@@ -33,6 +33,7 @@ import dev.tokenband.internal.run.baseline.RecordedAnswersCheck;
 import dev.tokenband.internal.run.cause.BuildLine;
 import dev.tokenband.internal.run.cause.CauseCheck;
 import dev.tokenband.internal.run.check.Check;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.run.compare.ComparisonCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
@@ -144,8 +145,8 @@ public final class DefinitionReader {
     // A comparison takes its own samples, so declaring its traffic asks for no others beside them.
     boolean measuresSeries =
         readsFigures
-            || checks.stream().anyMatch(Check::needsSeries)
-            || (comparison.isEmpty() && TrafficReader.isDeclaredIn(declared));
+            || Needs.ofAll(checks).series()
+            || (comparison.isEmpty() && trafficReader.isDeclared());
     TestPlan plan =
         new TestPlan(
             identity.apply(secrets),

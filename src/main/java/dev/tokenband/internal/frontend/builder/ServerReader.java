@@ -33,10 +33,9 @@ final class ServerReader {
 
   /** The annotation of the server under test. */
   static Annotation declaredIn(Declaration declared) {
-    return declared
-        .get(LlamaServer.class)
-        .map(Annotation.class::cast)
-        .or(() -> declared.get(OpenAiServer.class))
+    return Stream.of(LlamaServer.class, OpenAiServer.class)
+        .<Annotation>flatMap(kind -> declared.get(kind).stream())
+        .findFirst()
         .orElseThrow(
             () ->
                 new TokenbandException(

@@ -4,7 +4,7 @@ import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.ServerPlan;
 import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.ServerSharing;
-import dev.tokenband.internal.run.check.Check;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.run.check.TestDefinition;
 import dev.tokenband.internal.server.launch.ServerNeeds;
 import dev.tokenband.internal.support.TokenbandException;
@@ -34,7 +34,7 @@ public final class SharingGroup implements AutoCloseable {
 
   /** Null for a test that needs a server of its own. */
   public @Nullable ServerSharing sharingFor(TestDefinition test) {
-    if (test.checks().stream().anyMatch(Check::needsFreshServer)) {
+    if (Needs.ofAll(test.checks()).freshServer()) {
       return null;
     }
     if (sizes == null) {

@@ -4,10 +4,8 @@ import dev.tokenband.Arrivals;
 import dev.tokenband.Checkup;
 import dev.tokenband.Concurrency;
 import dev.tokenband.Context;
-import dev.tokenband.Conversation;
 import dev.tokenband.Embeddings;
 import dev.tokenband.ExpectSlo;
-import dev.tokenband.Requests;
 import dev.tokenband.Workload;
 import dev.tokenband.internal.core.plan.EmbeddingPlan;
 import dev.tokenband.internal.core.plan.Require;
@@ -26,7 +24,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Reads a test's scenario and its load. */
 final class TrafficReader {
@@ -47,16 +44,9 @@ final class TrafficReader {
     return scenarioReader.name();
   }
 
-  static boolean isDeclaredIn(Declaration declared) {
-    return Stream.of(
-            Context.class,
-            Workload.class,
-            Conversation.class,
-            Requests.class,
-            Embeddings.class,
-            Concurrency.class,
-            Arrivals.class)
-        .anyMatch(declared::has);
+  /** Once it has been read: whether the test says anything of its traffic. */
+  boolean isDeclared() {
+    return declared.has(Context.class) || declared.has(Workload.class) || !keyParts.isEmpty();
   }
 
   Traffic read() {

@@ -89,10 +89,13 @@ final class RunCommand extends Subcommand {
       settings = Settings.from(givenSettings());
       Set<String> placeholderKeys = new TreeSet<>(parameters.keySet());
       placeholderKeys.removeAll(Settings.KEYS);
-      List<YamlTest> all = YamlSuite.read(UserPaths.of("FILE", file), this::parameter, placeholderKeys);
-for (YamlTest test : selected(all)) { Disk.deleteTree(folderOf(settings.output(), test).resolve(TestReceipt.FILE_NAME)); }
-SurefireXml.write(xml, suite(), List.of(error("The run was killed or is still running.")));
-runAll(all, out);
+      List<YamlTest> all =
+          YamlSuite.read(UserPaths.of("FILE", file), this::parameter, placeholderKeys);
+      for (YamlTest test : selected(all)) {
+        Disk.deleteTree(folderOf(settings.output(), test).resolve(TestReceipt.FILE_NAME));
+      }
+      SurefireXml.write(xml, suite(), List.of(error("The run was killed or is still running.")));
+      runAll(all, out);
     } catch (RuntimeException | Error stopped) {
       cases.add(error(messageOf(stopped)));
       if (!missed) {
@@ -122,7 +125,7 @@ runAll(all, out);
   private void runAll(List<YamlTest> all, Progress out) {
     // All are validated first, so that a mistake in the last does not show only after an hour.
     Map<YamlTest, TestDefinition> defined = new LinkedHashMap<>();
-    
+
     selected(all).forEach(test -> defined.put(test, define(test)));
     try (SharingGroup group = new SharingGroup(suite(), all.stream().map(this::request).toList())) {
       defined.forEach(

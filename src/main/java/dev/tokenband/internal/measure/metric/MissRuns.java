@@ -19,13 +19,21 @@ final class MissRuns {
   private static final double DEVIATIONS_IN_REACH = 4;
 
   /**
-   * Few independent waits show too little of that tail, so the reach grows by this over their
-   * number. Chosen in KnownQueueTest.
+   * Near saturation a window holds few independent waits, and a lucky one shows nothing of that
+   * tail. So below about this many, the reach grows steeply. The number and the power were chosen
+   * in KnownQueueTest.
    */
-  private static final double UNSEEN_REACH = 400;
+  private static final double ENOUGH_WAITS = 140;
+
+  /**
+   * A queue's waits scatter by at least this share of their mean. A machine that only drifts has
+   * far less, and no such tail.
+   */
+  private static final double SCATTER_OF_A_QUEUE = 0.7;
 
   private final List<Block> blocks = new ArrayList<>();
   private long blockSize = 1;
+  private int windows;
 
   private record Block(long requests, long misses, double strain, double squares) {
     Block plus(Block other) {
@@ -47,6 +55,7 @@ final class MissRuns {
 
   void addAll(MissRuns later) {
     later.blocks.forEach(this::add);
+    windows += later.blocks.isEmpty() ? 0 : Math.max(1, later.windows);
   }
 
   private void add(Block block) {
@@ -81,7 +90,10 @@ final class MissRuns {
     double mean = all.strain / all.requests;
     double variance = Math.max(0, all.squares / all.requests - mean * mean);
     double ofWaits = inflation(Block::strain, mean, variance);
-    double reach = DEVIATIONS_IN_REACH + UNSEEN_REACH * ofWaits / all.requests;
+    // Each window starts with an empty queue, so one alone can be lucky throughout.
+    double enough = ENOUGH_WAITS * (1 + 3.0 / Math.max(1, windows));
+    double queueLike = Math.min(1, variance / Math.pow(SCATTER_OF_A_QUEUE * mean, 2));
+    double reach = DEVIATIONS_IN_REACH + Math.pow(queueLike * enough * ofWaits / all.requests, 4);
     boolean inReach = mean + reach * Math.sqrt(variance) > 1;
     double inflation =
         Math.max(inflation(Block::misses, share, share * (1 - share)), inReach ? ofWaits : 0);

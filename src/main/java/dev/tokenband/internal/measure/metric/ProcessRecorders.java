@@ -48,15 +48,18 @@ public final class ProcessRecorders {
           new EnergyRecorder(
               span.meterEnergy(), server.setup().facts().placement(), Machines.describe()));
     }
-    recorders.put(
-        Metric.PEAK_VRAM_MIB,
-        usage ->
-            Optional.ofNullable(usage.peakVramMib())
-                .map(mib -> vram(mib, requireNonNullElse(server.setup().facts().gpuMib(), 0.0))));
+
     recorders.keySet().retainAll(wanted);
     if (!recorders.isEmpty() && server.process().isEmpty()) {
       String why = "it needs a server that the test starts, and this one was attached to";
       recorders.replaceAll((metric, recorder) -> usage -> Optional.of(Distribution.absent(why)));
+    }
+    if (wanted.contains(Metric.PEAK_VRAM_MIB)) {
+      recorders.put(
+          Metric.PEAK_VRAM_MIB,
+          usage ->
+              Optional.ofNullable(usage.peakVramMib())
+                  .map(mib -> vram(mib, requireNonNullElse(server.setup().facts().gpuMib(), 0.0))));
     }
     return recorders;
   }

@@ -85,7 +85,15 @@ public final class ConsoleSummary {
       boolean shown =
           ALWAYS_SHOWN.contains(cell.metric())
               || (cell.metric() == Metric.AGGREGATE_DECODE && cell.concurrency() > 1);
-      if (verdicts.isEmpty() && shown && !onlyJudged) {
+      boolean judgedElsewhere =
+          receipt.verdicts().stream()
+              .anyMatch(
+                  verdict ->
+                      verdict.passed()
+                          && isNews(verdict)
+                          && verdict.band() != null
+                          && verdict.band().cell().metric() == cell.metric());
+      if (verdicts.isEmpty() && shown && (!onlyJudged || judgedElsewhere)) {
         rows.add(row(series, "-", "-"));
       }
     }

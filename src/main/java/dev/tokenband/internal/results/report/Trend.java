@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  *
  * @param machines the latest figure of each machine, where there are several
  * @param figures a chart for each figure and kind of machine
- * @param changes the steps in all figures, the newest first
+ * @param changes the steps in all figures: the losses, then the gains, each with the newest first
  * @param undrawn how many figures without a step have no chart
  */
 record Trend(
@@ -36,8 +36,9 @@ record Trend(
     List<TrendChange> changes,
     int undrawn) {
   private static final int MOST_STEADY_FIGURES = 4;
-  private static final Comparator<TrendChange> NEWEST_FIRST =
-      Comparator.comparing((TrendChange change) -> change.first().started()).reversed();
+  private static final Comparator<TrendChange> LOSSES_FIRST =
+      Comparator.comparing((TrendChange change) -> change.slowdown() <= 0)
+          .thenComparing(change -> change.first().started(), Comparator.reverseOrder());
 
   /** For each test that has sound figures from more than one run. */
   static List<Trend> all(ReportContent content) {
@@ -57,14 +58,8 @@ record Trend(
     return "trend-" + Hashes.sha256(test.testKey().toString()).substring(0, 10);
   }
 
-  /** What got worse comes first. */
   static List<TrendChange> changes(List<Trend> trends) {
-    return trends.stream()
-        .flatMap(trend -> trend.changes().stream())
-        .sorted(
-            Comparator.comparing((TrendChange change) -> change.slowdown() <= 0)
-                .thenComparing(NEWEST_FIRST))
-        .toList();
+    return trends.stream().flatMap(trend -> trend.changes().stream()).sorted(LOSSES_FIRST).toList();
   }
 
   boolean changed() {
@@ -92,7 +87,7 @@ record Trend(
             .forEach(own -> TrendChart.of(figure, own, steps).ifPresent(figures::add));
       }
     }
-    changes.sort(NEWEST_FIRST);
+    changes.sort(LOSSES_FIRST);
     ReportedTest last = runs.get(runs.size() - 1);
     String extent =
         Numbers.count(runs.size(), "run")

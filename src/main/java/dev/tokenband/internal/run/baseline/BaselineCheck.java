@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tokenband.internal.core.judge.Misses;
 import dev.tokenband.internal.core.judge.SetupDifferences;
-import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.plan.BaselinePlan;
 import dev.tokenband.internal.core.plan.Settings;
 import dev.tokenband.internal.core.result.Outcome;
@@ -16,6 +15,7 @@ import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.server.ServerPool;
 import dev.tokenband.internal.support.UserPaths;
 import java.nio.file.Path;
@@ -42,14 +42,10 @@ public final class BaselineCheck implements Check {
   }
 
   @Override
-  public boolean needsSeries() {
-    return true;
-  }
-
-  /** A recording starts its servers anew, and memory keeps what earlier tests have allocated. */
-  @Override
-  public boolean needsFreshServer() {
-    return plan.metrics().stream().anyMatch(metric -> MetricTraits.of(metric).fromSensor());
+  public Needs needs() {
+    boolean ofTheProcess =
+        plan.metrics().stream().anyMatch(metric -> MetricTraits.of(metric).fromSensor());
+    return new Needs(true, ofTheProcess, false, baseline == null ? List.of() : baseline.bands());
   }
 
   @Override
@@ -70,11 +66,6 @@ public final class BaselineCheck implements Check {
   /** Known once the server is ready. Empty while one is recorded. */
   public Optional<Baseline> found() {
     return Optional.ofNullable(baseline);
-  }
-
-  @Override
-  public List<Band> bands() {
-    return baseline == null ? List.of() : baseline.bands();
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.tokenband.internal.run.compare.Symptom;
 import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.support.Hashes;
 import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Progress;
 import dev.tokenband.internal.support.TextTable;
 import dev.tokenband.internal.support.TokenbandException;
 import dev.tokenband.internal.support.UserPaths;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,10 +149,11 @@ final class Bench {
       start = new Start(hash(variant.plan()), "", afterABreak, null, why);
     }
     journal.append(List.of(start));
-    test.progress()
-        .status(
-            TextTable.oneLine(
-                (variant.build() + " " + variant.change()).strip() + ": " + inWords(start)));
+    Progress news = test.progress();
+    Consumer<String> tell = start.reading() == null ? news::say : news::status;
+    tell.accept(
+        TextTable.oneLine(
+            (variant.build() + " " + variant.change()).strip() + ": " + inWords(start)));
     return start;
   }
 

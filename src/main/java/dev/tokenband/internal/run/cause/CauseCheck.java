@@ -17,6 +17,7 @@ import dev.tokenband.internal.results.report.NextCommand;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.run.checkup.CheckupCheck;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.run.compare.ComparisonRun;
@@ -47,8 +48,8 @@ public final class CauseCheck implements Check {
   }
 
   @Override
-  public boolean startsServers() {
-    return true;
+  public Needs needs() {
+    return Needs.OWN_STARTS;
   }
 
   @Override
@@ -75,7 +76,7 @@ public final class CauseCheck implements Check {
     }
     test.report(compared);
     test.stopServer();
-    return Findings.of(new CauseSearch(test, run, symptom, builds).run());
+    return Findings.NONE.with(new CauseSearch(test, run, symptom, builds).run());
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.tokenband.internal.run.check;
 
-import dev.tokenband.internal.core.plan.Band;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.server.ServerPool;
@@ -13,19 +12,9 @@ import java.util.Optional;
  * run of one test.
  */
 public interface Check {
-  /** Whether the test's traffic must be measured on the server under test. */
-  default boolean needsSeries() {
-    return false;
-  }
-
-  /** Whether it starts servers again and again, so that saving their contexts pays. */
-  default boolean startsServers() {
-    return false;
-  }
-
-  /** Whether it cannot use a server that other tests have used. */
-  default boolean needsFreshServer() {
-    return startsServers();
+  /** What it asks of the runner. */
+  default Needs needs() {
+    return Needs.NOTHING;
   }
 
   /** Refuses what cannot work. It runs before the wait for the machine's lock. */
@@ -46,11 +35,6 @@ public interface Check {
    */
   default Optional<List<Experiment>> experiments(CheckContext test) {
     return Optional.empty();
-  }
-
-  /** The bands that it will judge, so that samples on both sides of an edge can be repeated. */
-  default List<Band> bands() {
-    return List.of();
   }
 
   /** Takes measurements of its own. Verdicts wait for {@link #judge}. */

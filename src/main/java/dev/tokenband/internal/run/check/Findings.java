@@ -1,13 +1,11 @@
 package dev.tokenband.internal.run.check;
 
 import dev.tokenband.internal.core.plan.ServerPlan;
-import dev.tokenband.internal.core.result.AnswerRecord;
-import dev.tokenband.internal.core.result.CauseRecord;
-import dev.tokenband.internal.core.result.Comparison;
 import dev.tokenband.internal.core.result.FenceReport;
-import dev.tokenband.internal.core.result.SweepRecord;
+import dev.tokenband.internal.core.result.ReceiptSection;
 import dev.tokenband.internal.core.result.Verdict;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +18,7 @@ public record Findings(
     List<Verdict> verdicts,
     List<String> warnings,
     List<FenceReport> fences,
-    @Nullable Comparison comparison,
-    @Nullable SweepRecord sweep,
-    @Nullable AnswerRecord answers,
-    @Nullable CauseRecord cause,
+    List<ReceiptSection> sections,
     @Nullable ServerPlan nextServer) {
   public static final Findings NONE = of(List.of());
 
@@ -32,28 +27,27 @@ public record Findings(
   }
 
   public static Findings of(List<Verdict> verdicts) {
-    return new Findings(verdicts, List.of(), List.of(), null, null, null, null, null);
-  }
-
-  public static Findings of(CauseRecord cause) {
-    return new Findings(List.of(), List.of(), List.of(), null, null, null, cause, null);
-  }
-
-  public static Findings of(
-      Comparison comparison, List<String> warnings, List<FenceReport> fences) {
-    return new Findings(List.of(), warnings, fences, comparison, null, null, null, null);
-  }
-
-  public static Findings of(
-      SweepRecord sweep, List<Verdict> verdicts, @Nullable ServerPlan winner) {
-    return new Findings(verdicts, List.of(), List.of(), null, sweep, null, null, winner);
+    return new Findings(verdicts, List.of(), List.of(), List.of(), null);
   }
 
   public Findings warnedBy(List<String> texts) {
-    return new Findings(verdicts, texts, fences, comparison, sweep, answers, cause, nextServer);
+    return new Findings(verdicts, texts, fences, sections, nextServer);
   }
 
-  public Findings with(@Nullable AnswerRecord found) {
-    return new Findings(verdicts, warnings, fences, comparison, sweep, found, cause, nextServer);
+  public Findings behind(List<FenceReport> reports) {
+    return new Findings(verdicts, warnings, reports, sections, nextServer);
+  }
+
+  public Findings with(@Nullable ReceiptSection section) {
+    return new Findings(
+        verdicts,
+        warnings,
+        fences,
+        Stream.concat(sections.stream(), Stream.ofNullable(section)).toList(),
+        nextServer);
+  }
+
+  public Findings goingOnWith(@Nullable ServerPlan server) {
+    return new Findings(verdicts, warnings, fences, sections, server);
   }
 }

@@ -14,7 +14,7 @@ import java.util.List;
 public record TestDefinition(
     TestPlan plan, Traffic traffic, List<Check> checks, boolean measuresSeries) {
   public ServerPool openPool(Progress progress) {
-    boolean savesContexts = checks.stream().anyMatch(Check::startsServers);
+    boolean savesContexts = Needs.ofAll(checks).restarts();
     return new ServerPool(
         plan, traffic.needs(savesContexts ? plan.file("contexts") : null), progress);
   }

@@ -7,6 +7,7 @@ import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.run.compare.ComparisonPlan;
 import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.run.compare.ComparisonRun;
@@ -46,8 +47,8 @@ public final class CheckupCheck implements Check {
   }
 
   @Override
-  public boolean startsServers() {
-    return true;
+  public Needs needs() {
+    return Needs.OWN_STARTS;
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.tokenband.internal.run.checkup;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.tokenband.internal.core.judge.BandJudge;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Series;
@@ -13,6 +11,7 @@ import dev.tokenband.internal.run.baseline.BaselineCheck;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.TextTable;
 import java.util.ArrayList;
@@ -34,8 +33,8 @@ public final class CheckupProfile implements Check {
   }
 
   @Override
-  public boolean needsSeries() {
-    return true;
+  public Needs needs() {
+    return Needs.SERIES;
   }
 
   @Override
@@ -92,11 +91,8 @@ public final class CheckupProfile implements Check {
         doubts.add(BandJudge.notMeasured(cell, test.receipt().series()));
       }
     }
-    test.progress()
-        .detail(
-            Stream.concat(
-                    table.render("  ").lines(), plan.beyond().stream().map(line -> "  " + line))
-                .collect(joining("\n")));
+    test.progress().detail(table.render("  ").stripTrailing());
+    plan.beyond().forEach(line -> test.progress().say("  " + line));
     return Findings.of(doubts).warnedBy(plan.warnings());
   }
 }

@@ -11,6 +11,7 @@ import dev.tokenband.internal.measure.scenario.FreshPrompts;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.server.ServerPool;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -36,8 +37,8 @@ public final class ComparisonCheck implements Check {
   }
 
   @Override
-  public boolean startsServers() {
-    return true;
+  public Needs needs() {
+    return Needs.OWN_STARTS;
   }
 
   @Override

@@ -219,10 +219,10 @@ public final class ComparisonRun {
 
   /** For the receipt. */
   public Findings findings(ComparisonResult result, List<String> moreWarnings) {
-    return Findings.of(
-            result.comparison(),
-            Stream.concat(result.warnings().stream(), moreWarnings.stream()).toList(),
-            List.copyOf(fences))
+    return Findings.NONE
+        .warnedBy(Stream.concat(result.warnings().stream(), moreWarnings.stream()).toList())
+        .behind(List.copyOf(fences))
+        .with(result.comparison())
         .with(answers);
   }
 

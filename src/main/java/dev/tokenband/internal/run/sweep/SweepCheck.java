@@ -13,6 +13,7 @@ import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
 import dev.tokenband.internal.run.check.MeasuringConditions;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.server.launch.ServerLauncher;
 import dev.tokenband.internal.support.Disk;
 import java.util.Arrays;
@@ -46,13 +47,8 @@ public final class SweepCheck implements Check {
   }
 
   @Override
-  public boolean needsSeries() {
-    return true;
-  }
-
-  @Override
-  public boolean startsServers() {
-    return true;
+  public Needs needs() {
+    return Needs.SERIES.and(Needs.OWN_STARTS);
   }
 
   @Override
@@ -76,7 +72,7 @@ public final class SweepCheck implements Check {
         record -> {
           new SweepFile(record, trials.cell().context(), vramTotalMib)
               .write(plan.file(SweepFile.FILE_NAME));
-          test.report(Findings.of(record, List.of(), null));
+          test.report(Findings.NONE.with(record));
         };
     SweepResult result =
         new Search(sweep, launcher.flagEditor(), journal, start.secrets(), test.progress(), save)
@@ -87,8 +83,9 @@ public final class SweepCheck implements Check {
     if (winner != null) {
       test.progress().say(result.verdict().message());
     }
-    return Findings.of(
-        result.record(), List.of(result.verdict()), winner == null ? null : start.withArgs(winner));
+    return Findings.of(List.of(result.verdict()))
+        .with(result.record())
+        .goingOnWith(winner == null ? null : start.withArgs(winner));
   }
 
   /** All that a row depends on. A band on speed is left out, since only the winner must meet it. */

@@ -15,6 +15,7 @@ import dev.tokenband.internal.measure.scenario.Scenario;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.Needs;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
@@ -89,13 +90,8 @@ public final class BandCheck implements Check {
   }
 
   @Override
-  public boolean needsSeries() {
-    return !bands.isEmpty();
-  }
-
-  @Override
-  public List<Band> bands() {
-    return bands;
+  public Needs needs() {
+    return new Needs(!bands.isEmpty(), false, false, bands);
   }
 
   @Override

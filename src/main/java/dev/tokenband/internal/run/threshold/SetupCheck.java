@@ -8,13 +8,16 @@ import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.Needs;
 import java.util.Optional;
 
 /** What the log must show: judged at ready, and drafting again at the end. */
 public record SetupCheck(Expectations expected) implements Check {
   @Override
-  public boolean needsSeries() {
-    return expected.draft() != null && !Double.isNaN(expected.draft().minAcceptance());
+  public Needs needs() {
+    return expected.draft() == null || Double.isNaN(expected.draft().minAcceptance())
+        ? Needs.NOTHING
+        : Needs.SERIES;
   }
 
   @Override

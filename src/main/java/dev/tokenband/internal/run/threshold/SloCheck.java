@@ -13,6 +13,7 @@ import dev.tokenband.internal.measure.Traffic;
 import dev.tokenband.internal.run.check.Check;
 import dev.tokenband.internal.run.check.CheckContext;
 import dev.tokenband.internal.run.check.Findings;
+import dev.tokenband.internal.run.check.Needs;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,8 @@ public final class SloCheck implements Check {
   }
 
   @Override
-  public boolean needsSeries() {
-    return true;
+  public Needs needs() {
+    return Needs.SERIES;
   }
 
   @Override

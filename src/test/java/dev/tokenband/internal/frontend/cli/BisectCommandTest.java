@@ -108,7 +108,7 @@ class BisectCommandTest {
   @Tag("zoo")
   void aKilledSearchGoesOn() throws Exception {
     List<Path> builds = slowFrom(11, 16);
-    Object[] options = {"--builds", WrappedBuilds.listed(builds), "--args", "-t 1"};
+    Object[] options = {"--builds", WrappedBuilds.listed(builds), "--args", "-t 1", "--verbose"};
     List<String> command = new ArrayList<>(OtherJvm.command(Main.class, OtherJvm.QUICK_START));
     command.add("bisect");
     usual(options).forEach(word -> command.add(word.toString()));

@@ -161,7 +161,12 @@ class CheckCommandTest {
 
     TestDefinition test = options.define(List.of());
     TestPlan plan = test.plan();
-    ComparisonPlan comparison = ((CauseCheck) test.checks().get(2)).plan();
+    ComparisonPlan comparison =
+        test.checks().stream()
+            .filter(CauseCheck.class::isInstance)
+            .map(check -> ((CauseCheck) check).plan())
+            .findFirst()
+            .orElseThrow();
 
     Duration startup = Duration.ofMinutes(10);
     List<String> flags = List.of("--model", "m.gguf");

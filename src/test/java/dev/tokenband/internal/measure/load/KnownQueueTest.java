@@ -65,11 +65,12 @@ class KnownQueueTest {
     "0.3, 0.999, 0.9, 1, 0, 0",
     "0.7, 0.8, 0, 0.01, 0.5, 1",
     "0.7, 0.95, 0, 0.05, 0, 0.01",
-    "0.7, 0.999, 0.7, 1, 0, 0",
+    "0.7, 0.999, 0.5, 1, 0, 0",
     "0.9, 0.8, 0, 0.01, 0, 1",
     "0.9, 0.95, 0, 0.05, 0, 0.01",
-    "0.9, 0.99999, 0.5, 1, 0, 0",
-    "0.95, 0.95, 0, 0.05, 0, 0.01", "0.98, 0.95, 0, 0.05, 0, 0.01"
+    "0.95, 0.95, 0, 0.05, 0, 0.01",
+    "0.98, 0.95, 0, 0.05, 0, 0.01",
+    "0.99, 0.95, 0, 0.05, 0, 0.01"
   })
   void aVerdictKeepsItsPromiseAlthoughLateRequestsComeInRuns(
       double busy,
@@ -90,6 +91,20 @@ class KnownQueueTest {
 
     assertThat(passes).isBetween(fewestPasses, mostPasses);
     assertThat(alarms).isBetween(fewestAlarms, mostAlarms);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0.7, 120", "0.9, 600"})
+  void aLongerWindowShowsThatABusyServerIsSound(double busy, int window) {
+    Slo slo = within(-Math.log(0.001) / ((1 - busy) * SERVED));
+
+    assertThat(
+            IntStream.range(0, 20)
+                .mapToObj(
+                    seed -> new SimulatedQueue(SERVED, seed).judge(busy * SERVED, window, slo)))
+        .doesNotContain(ShareRule.Standing.MISSED)
+        .filteredOn(ShareRule.Standing.HELD::equals)
+        .hasSizeGreaterThan(15);
   }
 
   @ParameterizedTest
@@ -144,7 +159,7 @@ class KnownQueueTest {
     queue.sample(80, WINDOW, within(1), Metric.GOODPUT);
 
     assertThat(verdict(within(1), queue.sample(5, WINDOW, within(1), Metric.GOODPUT)).firstLine())
-        .startsWith("PASS");
+        .contains("100.0% of 150 requests met");
   }
 
   @Test

@@ -325,7 +325,7 @@ class SweepTest {
     assertThat(result.receipt().sweep().rows())
         .extracting("status")
         .containsExactly("measured", "void", "changed", "steady", "failed", "steady");
-    assertThat(result.receipt().sweep().winner()).isEqualTo("-t 1");
+    assertThat(result.failure()).hasMessageContaining("every candidate failed");
   }
 
   @Test
@@ -350,7 +350,7 @@ class SweepTest {
         .singleElement()
         .asString()
         .startsWith("failed: The server ran out of memory");
-    assertThat(sweep.winner()).isEqualTo("-t 1");
+    assertThat(sweep.winner()).isNull();
   }
 
   @Test
@@ -379,7 +379,9 @@ class SweepTest {
   }
 
   private TestResult run(Tokenband test, UnaryOperator<TrialRunner> machine) {
-    Settings settings = Settings.from(Map.of(Settings.OUTPUT, folder.resolve("out").toString()));
+    Settings settings =
+        Settings.from(
+            Map.of(Settings.OUTPUT, folder.resolve("out").toString(), Settings.VERBOSE, "true"));
     Map<String, String> models = Map.of("fast", FAST, "slow", SLOW);
     Placeholders paths =
         new Placeholders(
