@@ -30,15 +30,15 @@ class WindowsSuite {
   @TempDir Path folder;
   private final List<Process> started = new ArrayList<>();
 
-  /** Takes a port, a pace and a file to put its port in. */
+  /** Takes its pace first and its port last, and writes the port to a file. */
   public static final class Server {
     private Server() {}
 
     public static void main(String[] args) throws IOException {
-      int port = Integer.parseInt(args[0]);
+      int port = Integer.parseInt(args[args.length - 1]);
       StandIn server = new StandIn(StandIn.Kind.VLLM, new AtPort(port));
-      server.tokensPerSecond = Double.parseDouble(args[1]);
-      Files.writeString(Path.of("port"), args[0]);
+      server.tokensPerSecond = Double.parseDouble(args[0]);
+      Files.writeString(Path.of("port"), String.valueOf(port));
       while (true) {
         LockSupport.park();
       }
@@ -74,7 +74,7 @@ class WindowsSuite {
   }
 
   private static String server(int tokensPerSecond) {
-    return "%s -cp %s;%s %s {port} %s"
+    return "%s -cp %s;%s %s %s vllm serve --port {port}"
         .formatted(
             JAVA,
             onWindows(JAR),
@@ -111,6 +111,16 @@ class WindowsSuite {
         "openAiServer: {command: '%s'}\ncontext: 32\nworkload: {tokens: %s}\ntests:\n%s"
             .formatted(server(100), tokens, tests));
     return name;
+  }
+
+  /** A run that is in the middle of a very long answer. */
+  private Process startMeasuring() throws Exception {
+    Process run =
+        start("long.log", "run", gate("long.yaml", 100_000, "  a:\n    expectBand: {min: 1}"));
+    Await.until(
+        () -> !run.isAlive() || !said("target/tokenband/long/a/inner-rows.jsonl").isEmpty());
+    assertThat(run.isAlive() && serverListens()).as(() -> said("long.log")).isTrue();
+    return run;
   }
 
   private boolean serverListens() {
@@ -176,9 +186,7 @@ class WindowsSuite {
 
   @Test
   void aSecondRunWaitsForTheLock() throws Exception {
-    Process first =
-        start("first.log", "run", gate("long.yaml", 100_000, "  a:\n    expectBand: {min: 1}"));
-    Await.until(this::serverListens);
+    Process first = startMeasuring();
     Process second =
         start("second.log", "run", gate("short.yaml", 32, "  b:\n    expectBand: {min: 1}"));
     Await.until(() -> said("second.log").contains("Waiting for the machine-wide lock"));
@@ -190,9 +198,7 @@ class WindowsSuite {
   @ParameterizedTest
   @ValueSource(strings = {"INT", "KILL"})
   void theServerEndsWithTheJvm(String signal) throws Exception {
-    Process run =
-        start("run.log", "run", gate("long.yaml", 100_000, "  a:\n    expectBand: {min: 1}"));
-    Await.until(this::serverListens);
+    Process run = startMeasuring();
     assertThat(
             new ProcessBuilder("sh", "-c", "kill -" + signal + " " + run.pid()).start().waitFor())
         .isZero();

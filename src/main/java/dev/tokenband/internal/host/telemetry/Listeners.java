@@ -11,7 +11,8 @@ public final class Listeners {
   /** Their pids, with -1 for another user's. Empty where the system lists no sockets at all. */
   public static Optional<List<Long>> on(int port) {
     List<InternetProtocolStats.IPConnection> sockets =
-        Oshi.os().getInternetProtocolStats().getConnections();
+        Oshi.ifItWorks(() -> Oshi.os().getInternetProtocolStats().getConnections())
+            .orElse(List.of());
     return sockets.isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -140,6 +140,7 @@ public final class Machines {
   }
 
   private static final class Host {
-    static final String NAME = Oshi.os().getNetworkParams().getHostName();
+    static final String NAME =
+        Oshi.ifItWorks(() -> Oshi.os().getNetworkParams().getHostName()).orElse("");
   }
 }
