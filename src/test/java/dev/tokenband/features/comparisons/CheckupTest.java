@@ -158,7 +158,8 @@ class CheckupTest {
             "by its limit: 90%",
             "a depth of 1024, answers of 256 tokens and 8 streams",
             "stalls in the chat route",
-            "Not covered: drafting");
+            "Not covered: ",
+            "drafting");
     assertThat(result.printed().lines()).hasSizeLessThanOrEqualTo(15);
     assertThat(result.receipt().comparison().changes())
         .hasSize(31)

@@ -184,7 +184,7 @@ class OllamaTest {
 
   @Test
   void aCheckupTellsWhatItsModelCannotDo() {
-    assertThat(gate().run("hasAProfile").passed().printed())
+    assertThat(gate().set("tokenband.verbose", true).run("hasAProfile").passed().printed())
         .contains(
             "Check-up: 2 parts",
             "Not covered: an adapter",

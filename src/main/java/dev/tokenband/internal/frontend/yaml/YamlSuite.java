@@ -19,6 +19,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.SequenceNode;
@@ -155,20 +156,30 @@ public final class YamlSuite {
   }
 
   /**
-   * The text with each annotation's name replaced by its key. Java to paste, on lines of its own,
-   * stays.
+   * The text with each annotation written as its key. A whole test to paste, which is indented,
+   * stays Java.
    */
   public static String inItsTerms(String text) {
     Set<String> keys = YamlVocabulary.annotations(true).keySet();
-    return Pattern.compile("(?m)(^ {4,}@.*)|(?<![\\w@])@([A-Z])(\\w+)")
+    return Pattern.compile("(?m)(^ {4,}@.*)|(?<![\\w@])@([A-Z])(\\w+)(?:\\(([^()]*)\\))?")
         .matcher(text)
         .replaceAll(
-            name -> {
+            found -> {
               String key =
-                  name.group(1) != null
+                  found.group(1) != null
                       ? ""
-                      : name.group(2).toLowerCase(Locale.ROOT) + name.group(3);
-              return Matcher.quoteReplacement(keys.contains(key) ? key : name.group());
+                      : found.group(2).toLowerCase(Locale.ROOT) + found.group(3);
+              return Matcher.quoteReplacement(
+                  keys.contains(key) ? key + valueOf(found.group(4)) : found.group());
             });
+  }
+
+  private static String valueOf(@Nullable String attributes) {
+    if (attributes == null) {
+      return "";
+    }
+    String plain =
+        attributes.replaceAll("\\b[A-Z]\\w+\\.(?=[A-Z])", "").replace('{', '[').replace('}', ']');
+    return plain.contains(" = ") ? ": {" + plain.replace(" = ", ": ") + "}" : ": " + plain;
   }
 }

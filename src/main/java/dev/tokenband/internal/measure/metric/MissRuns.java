@@ -35,6 +35,9 @@ final class MissRuns {
   private long blockSize = 1;
   private int windows;
 
+  /** The sum over the windows of each one's mean number of requests in flight. */
+  private double inFlight;
+
   private record Block(long requests, long misses, double strain, double squares) {
     Block plus(Block other) {
       return new Block(
@@ -48,13 +51,15 @@ final class MissRuns {
   /**
    * {@code strain} is the largest share of a limit that the request took, and over 1 for a miss.
    */
-  void add(double strain) {
+  void add(double strain, double shareOfWindow) {
+    inFlight += shareOfWindow;
     double capped = Math.min(1, strain);
     add(new Block(1, strain > 1 ? 1 : 0, capped, capped * capped));
   }
 
   void addAll(MissRuns later) {
     later.blocks.forEach(this::add);
+    inFlight += later.inFlight;
     windows += later.blocks.isEmpty() ? 0 : Math.max(1, later.windows);
   }
 
@@ -92,7 +97,10 @@ final class MissRuns {
     double ofWaits = inflation(Block::strain, mean, variance);
     // Each window starts with an empty queue, so one alone can be lucky throughout.
     double enough = ENOUGH_WAITS * (1 + 3.0 / Math.max(1, windows));
-    double queueLike = Math.min(1, variance / Math.pow(SCATTER_OF_A_QUEUE * mean, 2));
+    // A server that is mostly idle is far from saturation, however its waits scatter.
+    double queueLike =
+        Math.min(1, variance / Math.pow(SCATTER_OF_A_QUEUE * mean, 2))
+            * Math.min(1, Math.pow(inFlight / Math.max(1, windows), 2));
     double reach = DEVIATIONS_IN_REACH + Math.pow(queueLike * enough * ofWaits / all.requests, 4);
     boolean inReach = mean + reach * Math.sqrt(variance) > 1;
     double inflation =

@@ -60,7 +60,7 @@ public final class SloTally implements MetricRecorder {
       overTtft += record.ttftMs() > slo.ttftMs() ? 1 : 0;
       overTpot += tpotMs(record) > slo.tpotMs() ? 1 : 0;
       overLatency += record.latencyMs() > slo.latencyMs() ? 1 : 0;
-      runs.add(strain);
+      runs.add(strain, record.latencyMs() * 1e6 / window.nanos());
     }
   }
 
@@ -70,7 +70,7 @@ public final class SloTally implements MetricRecorder {
     if (window.holds(request.scheduledNanos())) {
       requests++;
       lost++;
-      runs.add(Double.POSITIVE_INFINITY);
+      runs.add(Double.POSITIVE_INFINITY, 0);
       firstLoss = firstLoss == null ? request.why() : firstLoss;
     }
   }

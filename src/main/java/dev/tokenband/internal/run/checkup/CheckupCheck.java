@@ -31,6 +31,7 @@ public final class CheckupCheck implements Check {
   private final ComparisonRun run;
   private final CheckupProfile profile;
   private @Nullable ServerSurvey ofReference;
+  private @Nullable CheckupPlan compared;
   private List<Verdict> verdicts = List.of();
 
   public CheckupCheck(CheckupScope scope, ComparisonRun run, CheckupProfile profile) {
@@ -101,6 +102,7 @@ public final class CheckupCheck implements Check {
     found.requireDepth(scope);
     CheckupPlan plan = plan(test, found);
     plan.announce(test.progress());
+    compared = plan;
     ComparisonResult result =
         run.compare(
             test,
@@ -138,9 +140,12 @@ public final class CheckupCheck implements Check {
 
   @Override
   public Findings judge(CheckContext test, boolean methodPassed) {
-    verdicts.stream()
-        .filter(each -> each.passed() && each.subject().equals(CheckupDiagnosis.SUBJECT))
-        .forEach(pass -> test.progress().say(pass.message()));
+    for (Verdict verdict : verdicts) {
+      if (verdict.passed() && verdict.subject().equals(CheckupDiagnosis.SUBJECT)) {
+        test.progress().say(verdict.firstLine());
+        requireNonNull(compared).tellWhatIsLeftOut(test.progress());
+      }
+    }
     Findings profiled = profile.judge(test, methodPassed);
     return Findings.of(Stream.concat(verdicts.stream(), profiled.verdicts().stream()).toList());
   }

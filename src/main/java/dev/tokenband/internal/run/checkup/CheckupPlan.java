@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.checkup;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tokenband.Metric;
@@ -30,6 +31,9 @@ import java.util.stream.Stream;
  */
 record CheckupPlan(
     List<Experiment> experiments, CheckupSizes sizes, List<String> beyond, List<String> warnings) {
+  private static final String NOT_COVERED = "Not covered: ";
+  private static final String SINCE = ", since ";
+
   static CheckupPlan of(
       List<CheckupPart> parts,
       Map<CheckupFigure, String> obstacles,
@@ -65,7 +69,7 @@ record CheckupPlan(
     byName(obstacles, sizes)
         .forEach(
             (name, why) ->
-                lines.add("Not covered: " + name + ", since " + why.replaceFirst("^The ", "the ")));
+                lines.add(NOT_COVERED + name + SINCE + why.replaceFirst("^The ", "the ")));
     return lines;
   }
 
@@ -153,6 +157,17 @@ record CheckupPlan(
     return "a depth of %s, answers of %s%s tokens and %s"
         .formatted(
             depth, sizes.wholeAnswers() ? "up to " : "", answer, Numbers.count(streams, "stream"));
+  }
+
+  /** One line of names, whose reasons are details. */
+  void tellWhatIsLeftOut(Progress progress) {
+    if (!beyond.isEmpty()) {
+      progress.say(
+          beyond.stream()
+              .map(line -> line.substring(NOT_COVERED.length(), line.indexOf(SINCE)))
+              .collect(joining("; ", "  " + NOT_COVERED, "")));
+      beyond.forEach(line -> progress.detail("  " + line));
+    }
   }
 
   /** Throws if nothing is left to measure. */

@@ -92,7 +92,7 @@ public final class CheckupProfile implements Check {
       }
     }
     test.progress().detail(table.render("  ").stripTrailing());
-    plan.beyond().forEach(line -> test.progress().say("  " + line));
+    plan.tellWhatIsLeftOut(test.progress());
     return Findings.of(doubts).warnedBy(plan.warnings());
   }
 }

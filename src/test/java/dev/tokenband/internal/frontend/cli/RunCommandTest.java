@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.contentOf;
 import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.Outcome;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.frontend.yaml.YamlSuite;
 import dev.tokenband.internal.results.read.ResultFiles;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.internal.support.Words;
@@ -319,5 +320,9 @@ class RunCommandTest {
         run(write("llamaServer: {}\ntests:\n  a:\n    expectBand: {percentile: 95, min: 1}"));
 
     assertThat(run.err()).contains("expectBand has a lower edge").doesNotContain("@");
+    assertThat(
+            YamlSuite.inItsTerms(
+                "  @ExpectBand(metric = Metric.PREFILL, min = 9.5) or @Fenced(QUIET), not a@Context"))
+        .isEqualTo("  expectBand: {metric: PREFILL, min: 9.5} or fenced: QUIET, not a@Context");
   }
 }
