@@ -2,6 +2,7 @@ package dev.tokenband.features.workloads;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tokenband.Concurrency;
@@ -10,10 +11,12 @@ import dev.tokenband.ExpectNoSlowerThan;
 import dev.tokenband.LlamaServer;
 import dev.tokenband.Metric;
 import dev.tokenband.Requests;
+import dev.tokenband.Tokenband;
 import dev.tokenband.Workload;
 import dev.tokenband.internal.support.Json;
 import dev.tokenband.testing.Gate;
 import dev.tokenband.testing.NeedsServer;
+import dev.tokenband.testing.RealServer;
 import dev.tokenband.testing.Shared;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,6 +72,28 @@ class RequestsTest {
     @LlamaServer(model = "${model}", args = "-t 1 --spec-type ngram-mod")
     @ExpectBand(metric = Metric.TTFT_MS, max = 1e6)
     void learnsTheAnswers() {}
+  }
+
+  @Test
+  void draftingOnACorpusThatRepeatsWithinAPromptIsNotJudged(@TempDir Path corpora)
+      throws IOException {
+    Path corpus =
+        Files.writeString(
+            corpora.resolve("short.txt"), "The river runs past the old mill. ".repeat(3));
+    Tokenband test =
+        Tokenband.test("short")
+            .set("tokenband.output", corpora.toString())
+            .llamaServer(
+                server ->
+                    server
+                        .binary(RealServer.binary().executable().toString())
+                        .model("synthetic:tiny")
+                        .args("-t 1 --spec-type ngram-mod"))
+            .workload(workload -> workload.corpus(corpus.toString()))
+            .expectBand(band -> band.min(0.01));
+
+    assertThatThrownBy(test::verify)
+        .hasMessageStartingWith("VOID drafting: the corpus is shorter than a prompt");
   }
 
   private Gate gate(Object file) {

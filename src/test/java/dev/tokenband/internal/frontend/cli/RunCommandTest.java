@@ -30,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Element;
+import picocli.CommandLine.Command;
 
 class RunCommandTest {
   private static final String GATE =
@@ -96,7 +97,10 @@ class RunCommandTest {
     assertThat(receipt("gate/missed/2").innerPid()).isEqualTo(receipt("gate/met").innerPid());
     assertThat(receipt("gate/met").work()).isEqualTo(new Work(Work.PROMPTS, 32));
     assertThat(all.out()).contains("REGRESSION").doesNotContain("hunter2");
-    assertThat(folder.resolve("TEST-gate.xml")).content().doesNotContain("hunter2");
+    assertThat(folder.resolve("TEST-gate.xml"))
+        .content()
+        .doesNotContain("hunter2")
+        .containsPattern("<failure [^>]*type=");
     assertThat(folder.resolve("index.html"))
         .content()
         .contains("card matrix")
@@ -324,5 +328,18 @@ class RunCommandTest {
             YamlSuite.inItsTerms(
                 "  @ExpectBand(metric = Metric.PREFILL, min = 9.5) or @Fenced(QUIET), not a@Context"))
         .isEqualTo("  expectBand: {metric: PREFILL, min: 9.5} or fenced: QUIET, not a@Context");
+  }
+
+  @Test
+  void aCrashOfOursIsNoRegression() {
+    @Command(name = "crash")
+    class Crash implements Runnable {
+      @Override
+      public void run() {
+        throw new OutOfMemoryError("planted");
+      }
+    }
+
+    assertThat(CommandRun.of(new Crash()).exitCode()).isEqualTo(125);
   }
 }
