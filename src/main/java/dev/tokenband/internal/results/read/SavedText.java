@@ -28,7 +28,8 @@ final class SavedText {
 
   /** The text with \n line ends and no byte order marks. */
   static String of(Path file) {
-    String text = withoutFiller(read(file)).replace("\r\n", "\n").replace('\r', '\n');
+    String text =
+        withoutFiller(read(file)).replace("\r\n", "\n").replace('\r', '\n').replace('\u00a0', ' ');
     if (text.isBlank()) {
       throw new BadFile("it is empty. Check that the tool that writes it has finished.");
     }

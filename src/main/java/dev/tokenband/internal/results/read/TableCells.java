@@ -26,7 +26,7 @@ final class TableCells {
 
   static List<String> of(String line, Pattern separator) {
     List<String> cells =
-        Arrays.stream(separator.split(line.replace('\u00a0', ' '), -1))
+        Arrays.stream(separator.split(line, -1))
             .map(cell -> EMPHASIS.matcher(cell).replaceAll("").strip())
             .toList();
     // What stands before an opening pipe is a quote mark or a CI system's time stamp, and what

@@ -33,7 +33,9 @@ final class LogUnwrapper {
 
   /** Passes on the server's own lines: one JSON line can hold several. */
   static void unwrap(String raw, Consumer<LogLine> lines) {
-    String line = raw.indexOf(0x1b) < 0 ? raw : ESCAPE.matcher(raw).replaceAll("");
+    // A log that was copied from a web page may have no-break spaces.
+    String line =
+        (raw.indexOf(0x1b) < 0 ? raw : ESCAPE.matcher(raw).replaceAll("")).replace('\u00a0', ' ');
     Matcher collector = COLLECTOR.matcher(line);
     line = collector.lookingAt() ? line.substring(collector.end()) : line;
     if (!line.startsWith("{\"") || !unwrapJson(line, lines)) {

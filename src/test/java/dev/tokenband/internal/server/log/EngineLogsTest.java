@@ -162,6 +162,7 @@ class EngineLogsTest {
     String collected = text(name).replaceAll("(?m)^", "llm-1  | 2026-03-02T10:00:00.000000000Z ");
 
     assertThat(read(collected.replace("\n", "\r\n"))).isEqualTo(read(text(name)));
+    assertThat(read(text(name).replace(' ', '\u00a0'))).isEqualTo(read(text(name)));
   }
 
   @Test
