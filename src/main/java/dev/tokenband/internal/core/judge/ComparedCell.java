@@ -37,8 +37,7 @@ public record ComparedCell(Standing standing) {
 
   /** One side's figure as text. One that was raised to its noise floor is only a bound. */
   public String shown(double figure) {
-    return (MetricTraits.of(standing.cell().metric()).isOnlyABound(figure) ? "at most " : "")
-        + Numbers.fixed(figure, 2);
+    return MetricTraits.of(standing.cell().metric()).qualifier(figure) + Numbers.fixed(figure, 2);
   }
 
   public String subject() {

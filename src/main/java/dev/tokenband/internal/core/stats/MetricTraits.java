@@ -96,8 +96,8 @@ public record MetricTraits(Source source, double floor, double unnoticed, Set<Ma
     return Math.max(floor, figure);
   }
 
-  /** Whether a compared figure was raised to the noise floor. */
-  public boolean isOnlyABound(double figure) {
-    return floor() > 0 && figure <= 1.0001 * floor();
+  /** The words before a compared figure. One that was raised to the noise floor is only a bound. */
+  public String qualifier(double figure) {
+    return floor > 0 && figure <= 1.0001 * floor ? "at most " : "";
   }
 }

@@ -26,6 +26,10 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 
 /** Reads a YAML file of tests into the builder. Its top level acts as the class. */
 public final class YamlSuite {
+  private static final Set<String> ANNOTATION_KEYS = YamlVocabulary.annotations(true).keySet();
+  private static final Pattern ANNOTATION =
+      Pattern.compile("(?m)(^ {4,}@.*)|(?<![\\w@])@([A-Z])(\\w+)(?:\\(([^()]*)\\))?");
+
   private static final int MOST_CELLS = 1000;
 
   private final YamlDocument document;
@@ -160,8 +164,7 @@ public final class YamlSuite {
    * stays Java.
    */
   public static String inItsTerms(String text) {
-    Set<String> keys = YamlVocabulary.annotations(true).keySet();
-    return Pattern.compile("(?m)(^ {4,}@.*)|(?<![\\w@])@([A-Z])(\\w+)(?:\\(([^()]*)\\))?")
+    return ANNOTATION
         .matcher(text)
         .replaceAll(
             found -> {
@@ -170,7 +173,7 @@ public final class YamlSuite {
                       ? ""
                       : found.group(2).toLowerCase(Locale.ROOT) + found.group(3);
               return Matcher.quoteReplacement(
-                  keys.contains(key) ? key + valueOf(found.group(4)) : found.group());
+                  ANNOTATION_KEYS.contains(key) ? key + valueOf(found.group(4)) : found.group());
             });
   }
 

@@ -90,7 +90,8 @@ public record NextCommand(String command, String note, String cause) {
         !ReportedTest.buildIdentity(suspect).equals(ReportedTest.buildIdentity(reference))
             || (suspect.build() == null && !server(suspect).equals(server(reference)));
     List<String> sides = sides(suspect, reference);
-    if (!otherBuild && sides.stream().noneMatch(word -> word.startsWith("--against-"))) {
+    boolean sameSettings = sides.stream().noneMatch(word -> word.startsWith("--against-"));
+    if (!otherBuild && sameSettings) {
       return new NextCommand(
           "",
           "The server's build, model, flags and variables stayed the same, so look at the machine or the test.");
@@ -142,10 +143,10 @@ public record NextCommand(String command, String note, String cause) {
                     option.equals("binary") ? "--against" : "--against-" + option,
                     against))
             + rest;
-    boolean onlyTheBuild = sides.stream().noneMatch(word -> word.startsWith("--against-"));
+
     String cause =
         range(suspect, reference)
-            .filter(ends -> onlyTheBuild)
+            .filter(ends -> sameSettings)
             .map(ends -> JAR + "bisect " + ends + rest)
             .orElse(mayBeExplained(suspect, reference) ? check + " --explain" : "");
     return new NextCommand(check, note, cause);

@@ -66,7 +66,7 @@ final class PairedChart {
   }
 
   private static String bound(Comparison.Change change, double figure) {
-    return MetricTraits.of(change.cell().metric()).isOnlyABound(figure) ? "at most " : "";
+    return MetricTraits.of(change.cell().metric()).qualifier(figure);
   }
 
   static String words(Comparison.Change change, double slowdown) {

@@ -32,14 +32,18 @@ class EmbeddingClientTest {
 
   /** Spoils the replies to whole batches only, so that the probes succeed. */
   private static Verification answeredWith(Consumer<ObjectNode> fault) {
-    try (Loopback server = new Loopback(call -> answer(call, fault))) {
+    return verified(call -> answer(call, fault), false);
+  }
+
+  private static Verification verified(Loopback.Handler handler, boolean rerank) {
+    try (Loopback server = new Loopback(handler)) {
       Http http = new Http(new Endpoint(URI.create(server.url()), null, ""));
       EmbeddingClient client =
           new EmbeddingClient(
               http,
               ServedModel.find(http, ""),
               Duration.ofMinutes(1),
-              WorkloadPlan.DEFAULT.withEmbeddings(new EmbeddingPlan(BATCH, false)),
+              WorkloadPlan.DEFAULT.withEmbeddings(new EmbeddingPlan(BATCH, rerank)),
               0);
       Request request = new Request(client.prompt(100, 0), 0, false);
       return client.verify(request, client.generate(request, StreamObserver.NONE));
@@ -111,20 +115,7 @@ class EmbeddingClientTest {
 
   @Test
   void aRerankerMayAnswerWithABareList() {
-    try (Loopback server = new Loopback(EmbeddingClientTest::rankAsSglangDoes)) {
-      Http http = new Http(new Endpoint(URI.create(server.url()), null, ""));
-      EmbeddingClient client =
-          new EmbeddingClient(
-              http,
-              ServedModel.find(http, ""),
-              Duration.ofMinutes(1),
-              WorkloadPlan.DEFAULT.withEmbeddings(new EmbeddingPlan(BATCH, true)),
-              0);
-      Request request = new Request(client.prompt(100, 0), 0, false);
-
-      assertThat(client.verify(request, client.generate(request, StreamObserver.NONE)).doubt())
-          .isEmpty();
-    }
+    assertThat(verified(EmbeddingClientTest::rankAsSglangDoes, true).doubt()).isEmpty();
   }
 
   private static void rankAsSglangDoes(Loopback.Call call) throws IOException {
