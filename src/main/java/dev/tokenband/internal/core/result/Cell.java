@@ -18,6 +18,12 @@ public record Cell(
     int concurrency,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double rate,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String part) {
+  /**
+   * The part whose cells are stretches of one answer, each filed under the depth at which it
+   * begins.
+   */
+  public static final String STRETCHES = "long answers";
+
   public Cell(Metric metric, int context, int concurrency, @Nullable Double rate) {
     this(metric, context, concurrency, rate, null);
   }

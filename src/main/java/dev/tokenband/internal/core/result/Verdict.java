@@ -86,6 +86,12 @@ public record Verdict(
     return new Verdict(outcome, subject, message, warning, band, fence, logRatio, slo);
   }
 
+  /** Adds that to the end of its first line. */
+  public Verdict adding(String remark) {
+    String longer = firstLine() + "; " + remark + message.substring(firstLine().length());
+    return new Verdict(outcome, subject, longer, warning, band, fence, missedBy, slo);
+  }
+
   /** Adds indented lines of detail below the message. */
   public Verdict followedBy(List<String> lines) {
     return endingWith(lines.stream().map(line -> "  " + line).toList());

@@ -38,6 +38,9 @@ public record Question(Goal goal, double size, double percentile, Cover cover, d
     WHICH_IS_FASTER
   }
 
+  public static final double USUAL_DETECT = 0.05;
+  public static final double CHECKUP_DETECT = 0.1;
+
   /** Asked of TTFT beside a pace that says nothing about it, or that queueing would improve. */
   public static final Question NO_LONG_WAIT = noSlower(0.5).covering(Cover.GUARD);
 

@@ -8,7 +8,6 @@ import dev.tokenband.internal.core.plan.Require;
 import dev.tokenband.internal.core.stats.MetricTraits;
 import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.measure.Traffic;
-import dev.tokenband.internal.run.checkup.CheckupCheck;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Samples;
 import java.util.LinkedHashMap;
@@ -17,7 +16,6 @@ import java.util.Map;
 
 /** Reads what a comparison must decide about each metric. */
 final class ComparisonQuestions {
-  private static final double USUAL_DETECT = 0.05;
   private static final double TAIL_PERCENTILE = 95;
 
   private final Map<Metric, Question> questions = new LinkedHashMap<>();
@@ -26,7 +24,7 @@ final class ComparisonQuestions {
 
   static Map<Metric, Question> read(Declaration declared, Traffic traffic) {
     ComparisonQuestions reader = new ComparisonQuestions();
-    double usual = declared.has(Checkup.class) ? CheckupCheck.USUAL_DETECT : USUAL_DETECT;
+    double usual = declared.has(Checkup.class) ? Question.CHECKUP_DETECT : Question.USUAL_DETECT;
     declared.get(ExpectNoSlowerThan.class).ifPresent(a -> reader.noSlower(a, usual, traffic));
     declared.get(ExpectFasterThan.class).ifPresent(reader::faster);
     boolean unnamed =

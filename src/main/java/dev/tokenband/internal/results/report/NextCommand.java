@@ -6,6 +6,7 @@ import dev.tokenband.internal.core.plan.Work;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Setup;
 import dev.tokenband.internal.core.result.TestReceipt;
+import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.server.launch.ChangedDefault;
 import dev.tokenband.internal.support.Numbers;
 import dev.tokenband.internal.support.Words;
@@ -26,8 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record NextCommand(String command, String note, String cause) {
   private static final String JAR = "java -jar tokenband-cli.jar ";
-  private static final double USUAL_DETECT = 0.05;
-  private static final double CHECKUP_DETECT = 0.1;
 
   /**
    * What got worse.
@@ -129,7 +128,7 @@ public record NextCommand(String command, String note, String cause) {
     words.addAll(loss.checkup ? List.of("--checkup") : work(slower, loss));
     words.addAll(loss.options);
     // The default --detect could let a step of about its own size pass, so ask for half the step.
-    if (loss.size < 1.2 * (loss.checkup ? CHECKUP_DETECT : USUAL_DETECT)) {
+    if (loss.size < 1.2 * (loss.checkup ? Question.CHECKUP_DETECT : Question.USUAL_DETECT)) {
       words.addAll(List.of("--detect", Numbers.fixed(Math.max(0.01, loss.size / 2), 2)));
     }
     String rest = " " + Words.join(words);

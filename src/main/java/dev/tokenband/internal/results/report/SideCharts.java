@@ -20,9 +20,6 @@ final class SideCharts {
   private static final String UNDER_TEST = "under test";
   private static final String REFERENCE = "reference";
 
-  /** The check-up's part whose cells are stretches of one answer, as receipts name it. */
-  private static final String STRETCHES = "long answers";
-
   private SideCharts() {}
 
   static List<LineChart.Figure> of(Comparison comparison) {
@@ -52,7 +49,7 @@ final class SideCharts {
 
   private static Optional<LineChart.Figure> byDepth(List<Comparison.Change> changes) {
     Cell cell = changes.get(0).cell();
-    boolean stretches = STRETCHES.equals(cell.part());
+    boolean stretches = Cell.STRETCHES.equals(cell.part());
     String streams = cell.concurrency() > 1 ? " with " + cell.concurrency() + " streams" : "";
     LineChart plot =
         new LineChart(

@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * so that no load goes on a survey alone.
  */
 public final class CheckupCheck implements Check {
-  public static final double USUAL_DETECT = 0.1;
 
   private final CheckupScope scope;
   private final ComparisonPlan comparison;

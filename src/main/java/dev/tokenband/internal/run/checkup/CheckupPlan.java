@@ -1,6 +1,5 @@
 package dev.tokenband.internal.run.checkup;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import dev.tokenband.Metric;
@@ -26,13 +25,15 @@ import java.util.stream.Stream;
 /**
  * The sized experiments of one check-up, without the figures that cannot be measured.
  *
- * @param beyond what was left out, and why
- * @param warnings those of these lines that users may not expect
+ * @param leftOut why each thing is not covered, by its name
+ * @param warnings a line for each of those that users may not expect
  */
 record CheckupPlan(
-    List<Experiment> experiments, CheckupSizes sizes, List<String> beyond, List<String> warnings) {
+    List<Experiment> experiments,
+    CheckupSizes sizes,
+    Map<String, String> leftOut,
+    List<String> warnings) {
   private static final String NOT_COVERED = "Not covered: ";
-  private static final String SINCE = ", since ";
 
   static CheckupPlan of(
       List<CheckupPart> parts,
@@ -61,16 +62,23 @@ record CheckupPlan(
                     ? !rulesOut(obstacles, figure.part(), sizes)
                     : figure.part().rare());
     return new CheckupPlan(
-        experiments, sizes, notCovered(obstacles, sizes), notCovered(unusual, sizes));
+        experiments, sizes, byName(obstacles, sizes), notCovered(byName(unusual, sizes)));
   }
 
-  private static List<String> notCovered(Map<CheckupFigure, String> obstacles, CheckupSizes sizes) {
-    List<String> lines = new ArrayList<>();
-    byName(obstacles, sizes)
-        .forEach(
-            (name, why) ->
-                lines.add(NOT_COVERED + name + SINCE + why.replaceFirst("^The ", "the ")));
-    return lines;
+  /** A line for each thing that is left out. */
+  List<String> beyond() {
+    return notCovered(leftOut);
+  }
+
+  private static List<String> notCovered(Map<String, String> reasons) {
+    return reasons.entrySet().stream()
+        .map(
+            each ->
+                NOT_COVERED
+                    + each.getKey()
+                    + ", since "
+                    + each.getValue().replaceFirst("^The ", "the "))
+        .toList();
   }
 
   /**
@@ -83,7 +91,7 @@ record CheckupPlan(
             .sorted(Comparator.comparing(each -> CheckupPart.ROUTE.title.equals(each.part())))
             .toList(),
         sizes,
-        beyond,
+        leftOut,
         warnings);
   }
 
@@ -119,7 +127,7 @@ record CheckupPlan(
                 .filter(each -> !Collections.disjoint(each.cells(), wanted))
                 .toList(),
             sizes,
-            List.of(),
+            Map.of(),
             List.of());
   }
 
@@ -161,12 +169,9 @@ record CheckupPlan(
 
   /** One line of names, whose reasons are details. */
   void tellWhatIsLeftOut(Progress progress) {
-    if (!beyond.isEmpty()) {
-      progress.say(
-          beyond.stream()
-              .map(line -> line.substring(NOT_COVERED.length(), line.indexOf(SINCE)))
-              .collect(joining("; ", "  " + NOT_COVERED, "")));
-      beyond.forEach(line -> progress.detail("  " + line));
+    if (!leftOut.isEmpty()) {
+      progress.say("  " + NOT_COVERED + String.join("; ", leftOut.keySet()));
+      beyond().forEach(line -> progress.detail("  " + line));
     }
   }
 
@@ -175,7 +180,7 @@ record CheckupPlan(
     if (experiments.isEmpty()) {
       throw new VoidException(
           Verdict.of(Outcome.VOID, CheckupDiagnosis.SUBJECT, "no part can be measured")
-              .followedBy(beyond)
+              .followedBy(beyond())
               .message());
     }
     progress.status(

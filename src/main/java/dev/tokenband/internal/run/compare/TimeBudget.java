@@ -1,5 +1,6 @@
 package dev.tokenband.internal.run.compare;
 
+import dev.tokenband.internal.core.stats.Question;
 import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,6 @@ final class TimeBudget {
   private static final double LEAST_SECONDS = 120;
   private static final int CHEAP_ROUNDS_ALLOWED = 40;
   private static final int DEAR_ROUNDS_ALLOWED = 20;
-  private static final double USUAL_DETECT = 0.05;
 
   private final ComparisonSetup setup;
   private final DoubleSupplier clock;
@@ -52,7 +52,7 @@ final class TimeBudget {
     }
     double rounds =
         Math.max(dear ? DEAR_ROUNDS_ALLOWED : CHEAP_ROUNDS_ALLOWED, 2 * setup.leastStarts());
-    double finer = Math.max(1, USUAL_DETECT / setup.finestChange());
+    double finer = Math.max(1, Question.USUAL_DETECT / setup.finestChange());
     return roundSeconds.size() >= rounds * finer && elapsed() >= LEAST_SECONDS * finer;
   }
 

@@ -25,21 +25,14 @@ public record SweepResult(SweepRecord record, Verdict verdict, @Nullable List<St
     if (candidates.isEmpty() || !verdict.passed()) {
       return this;
     }
-    List<String> lines = new ArrayList<>(verdict.message().lines().map(String::strip).toList());
-    String first = lines.remove(0);
-    lines.add(
-        "The budget ran out before these were tried: "
-            + String.join("; ", candidates)
-            + ". Raise budgetSeconds.");
     Verdict counted =
-        Verdict.of(
-                Outcome.PASS,
-                SUBJECT,
-                first.split(": ", 2)[1]
-                    + "; "
-                    + Numbers.count(candidates.size(), "candidate")
-                    + " untried")
-            .followedBy(lines);
+        verdict
+            .adding(Numbers.count(candidates.size(), "candidate") + " untried")
+            .followedBy(
+                List.of(
+                    "The budget ran out before these were tried: "
+                        + String.join("; ", candidates)
+                        + ". Raise budgetSeconds."));
     return new SweepResult(record, counted, winner);
   }
 
