@@ -3,11 +3,13 @@ package dev.tokenband.internal.core.stats;
 import dev.tokenband.Metric;
 import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.core.result.Comparison;
+import dev.tokenband.internal.support.Samples;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.descriptive.Variance;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the rounds so far say about one cell. Every start counts: leaving out the erratic ones would
@@ -29,6 +31,8 @@ public final class CellEvidence {
   private final List<Double> candidateInFull = new ArrayList<>();
   private final List<Double> reference = new ArrayList<>();
   private final List<List<Double>> logRatios = new ArrayList<>();
+  private final List<Double> medianPairs = new ArrayList<>();
+  private @Nullable Contrast slowerInMostPairs;
   private double candidateTokens;
   private double referenceTokens;
   private double squaresWithinStarts;
@@ -68,6 +72,10 @@ public final class CellEvidence {
         PairedCosts.logRatio(metric, PairedCosts.mean(metric, candidateInFull), candidateFigure());
 
     Finding decided = rule.decide(contrast, handicap());
+    if (decided == Finding.UNDECIDED && rule.failsByMostPairs(contrast, Contrast.of(medianPairs))) {
+      slowerInMostPairs = Contrast.of(medianPairs);
+      decided = Finding.SLOWER;
+    }
     finding = decided != Finding.SLOWER && missingRequests() > 0 ? Finding.UNDECIDED : decided;
     if (finding != Finding.UNDECIDED) {
       forecast = Forecast.NONE;
@@ -83,6 +91,7 @@ public final class CellEvidence {
     double[] ratios = new double[count];
     Arrays.setAll(ratios, i -> PairedCosts.logRatio(metric, underTest.get(i), other.get(i)));
     logRatios.add(Arrays.stream(ratios).boxed().toList());
+    medianPairs.add(Samples.median(logRatios.get(starts() - 1)));
     // Where each start has one pair, its difference from the start before must stand in.
     if (count > 1) {
       squaresWithinStarts += Variance.of(ratios).getAsDouble() * (count - 1);
@@ -115,6 +124,11 @@ public final class CellEvidence {
   /** The standard deviation of a pair of samples within its round; 0 while that is not known. */
   public double spread() {
     return freedomWithinStarts == 0 ? 0 : Math.sqrt(squaresWithinStarts / freedomWithinStarts);
+  }
+
+  /** The samples of a start beyond which that spread no longer delays a pass. */
+  public double samplesOfUse(double spread) {
+    return Math.pow(rule.standardErrorsOfASurePass() * spread / question.size(), 2) / startsOfAPass;
   }
 
   public int missingRequests() {
@@ -171,12 +185,19 @@ public final class CellEvidence {
     return PairedCosts.mean(metric, candidate);
   }
 
+  private Estimate estimate() {
+    Estimate ofMeans = rule.estimate(contrast, handicap());
+    return slowerInMostPairs == null
+        ? ofMeans
+        : ofMeans.atLeast(rule.estimate(slowerInMostPairs, 0).low());
+  }
+
   public Standing standing() {
     return new Standing(
         cell,
         question,
         finding,
-        hasEstimate() ? rule.estimate(contrast, handicap()) : null,
+        hasEstimate() ? estimate() : null,
         starts() == 0 ? Double.NaN : candidateFigure(),
         starts() == 0 ? Double.NaN : PairedCosts.mean(metric, reference),
         IntStream.range(0, starts())

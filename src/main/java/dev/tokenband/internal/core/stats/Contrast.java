@@ -3,6 +3,7 @@ package dev.tokenband.internal.core.stats;
 import dev.tokenband.Metric;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.statistics.descriptive.Mean;
 import org.apache.commons.statistics.descriptive.Variance;
 
 /**
@@ -29,6 +30,12 @@ record Contrast(int count, double mean, double pairedVariance, double pooledVari
     Arrays.setAll(differences, round -> candidate[round] - reference[round]);
     return new Contrast(
         candidate.length, mean, variance(differences), variance(candidate) + variance(reference));
+  }
+
+  /** From one log ratio for each round. */
+  static Contrast of(List<Double> logRatios) {
+    double[] values = logRatios.stream().mapToDouble(ratio -> ratio).toArray();
+    return of(Mean.of(values).getAsDouble(), values, new double[values.length]);
   }
 
   private static double variance(double[] values) {

@@ -70,6 +70,23 @@ final class SequentialRule {
     return regime.dear() ? FEWEST_DEAR_STARTS : FEWEST_STARTS;
   }
 
+  /**
+   * With that many in its limit, an unchanged figure passes at the first look 98 times in 100 or
+   * more.
+   */
+  double standardErrorsOfASurePass() {
+    return pools() ? 6 : 9;
+  }
+
+  /**
+   * An untimed figure follows the work of its round, which both sides share, so it stays paired.
+   */
+  private boolean pools() {
+    return !MetricTraits.of(metric).is(MetricTraits.Mark.UNTIMED)
+        && regime.dear()
+        && !regime.together();
+  }
+
   StallCover stallCover() {
     return new StallCover(
         metric,
@@ -88,8 +105,7 @@ final class SequentialRule {
     }
     double mean = starts.mean();
     double doubt = radius(starts, accusing);
-    boolean changed =
-        Math.abs(mean) >= Estimate.logRatio(metric, question.size() / 2) && Math.abs(mean) > doubt;
+    boolean changed = Math.abs(mean) >= leastThatFails() && Math.abs(mean) > doubt;
     if (provesGain() ? mean - doubt > limit : (changed && mean > 0)) {
       return Finding.SLOWER;
     }
@@ -109,15 +125,25 @@ final class SequentialRule {
   }
 
   /**
-   * An untimed figure follows the work of its round, which both sides share, so it stays paired.
+   * A few wild samples can keep the mean's interval open for a hundred rounds, though nearly every
+   * pair is slower. Each round's median pair is blind to stalls, so it can only fail a figure. Its
+   * risk is the half of the false alarms that the mean's interval leaves on its other side.
    */
+  boolean failsByMostPairs(Contrast starts, Contrast medianPairs) {
+    return regime.together()
+        && question.goal() == Question.Goal.NO_SLOWER
+        && question.asksForMean()
+        && !MetricTraits.of(metric).is(MetricTraits.Mark.UNTIMED)
+        && starts.mean() >= leastThatFails()
+        && decide(medianPairs, 0) == Finding.SLOWER;
+  }
+
+  private double leastThatFails() {
+    return Estimate.logRatio(metric, question.size() / 2);
+  }
+
   private double radius(Contrast starts, RiskSpending risk) {
-    return starts.radius(
-        risk,
-        !MetricTraits.of(metric).is(MetricTraits.Mark.UNTIMED)
-            && regime.dear()
-            && !regime.together()
-            && starts.count() <= MOST_POOLED_STARTS);
+    return starts.radius(risk, pools() && starts.count() <= MOST_POOLED_STARTS);
   }
 
   /**

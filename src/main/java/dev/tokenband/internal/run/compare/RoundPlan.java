@@ -116,9 +116,7 @@ final class RoundPlan {
     }
     double spread = Math.min(MOST_PAIR_SPREAD, cell.spread());
     double best = Math.sqrt(setUpSeconds / pairSeconds) * spread / START_SPREAD;
-    // More is of no use once three standard errors, over the starts that are due anyway, are a
-    // third of the limit.
-    best = Math.min(best, Math.pow(9 * spread / cell.question().size(), 2) / cell.startsOfAPass());
+    best = Math.min(best, cell.samplesOfUse(spread));
     if (setup.budgetSeconds() > 0) {
       best =
           Math.min(

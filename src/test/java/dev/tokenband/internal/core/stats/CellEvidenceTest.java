@@ -53,6 +53,35 @@ class CellEvidenceTest {
     }
   }
 
+  /**
+   * Three rounds have a request that takes twenty times as long: twice the candidate's, and once
+   * the reference's.
+   */
+  private static Standing amidWildSamples(Regime regime, double slowdown) {
+    CellEvidence evidence = new CellEvidence(DECODE, GATE, 1, regime);
+    for (int round = 0; round < 9 && evidence.finding() == Finding.UNDECIDED; round++) {
+      double luck = (1 + slowdown) * (round % 2 == 0 ? 1.004 : 0.996);
+      evidence.add(start(luck, round == 0 || round == 2 ? 20 : 1), start(1, round == 1 ? 20 : 1));
+    }
+    return evidence.standing();
+  }
+
+  @Test
+  void wildSamplesCannotHideThatMostPairsAreSlower() {
+    Standing slower = amidWildSamples(CHEAP, 0.1);
+
+    assertThat(slower.finding()).isEqualTo(Finding.SLOWER);
+    assertThat(slower.estimate().low()).isStrictlyBetween(0.0, 0.1);
+  }
+
+  @Test
+  void wildSamplesAloneFailNothing() {
+    assertThat(amidWildSamples(CHEAP, 0.02).finding()).isEqualTo(Finding.UNDECIDED);
+    assertThat(amidWildSamples(DEAR, 0.1).finding())
+        .as("samples of starts apart are no pairs")
+        .isEqualTo(Finding.UNDECIDED);
+  }
+
   @Test
   void aCertainSlowdownBelowHalfOfDetectPasses() {
     assertThat(after(CHEAP, GATE, times(30, 0.025)).finding()).isEqualTo(Finding.LEVEL);
