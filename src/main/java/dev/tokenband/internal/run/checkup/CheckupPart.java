@@ -5,6 +5,7 @@ import dev.tokenband.internal.core.result.Cell;
 import dev.tokenband.internal.measure.Experiment;
 import dev.tokenband.internal.measure.Focus;
 import dev.tokenband.internal.measure.load.AfterLeavers;
+import dev.tokenband.internal.measure.load.Burst;
 import dev.tokenband.internal.measure.load.OneAtATime;
 import dev.tokenband.internal.measure.load.ParallelRounds;
 import dev.tokenband.internal.measure.scenario.Chats;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 enum CheckupPart {
   STARTUP("start-up"),
   SHORT("short answers"),
-  LONG("long answers"),
+  LONG(Cell.STRETCHES),
   PROMPT("a long prompt"),
   DEPTH("at depth"),
   ROUTE("the chat route"),
@@ -76,6 +77,11 @@ enum CheckupPart {
   /** Whether only a server that is set up for it can do it. */
   boolean rare() {
     return EnumSet.of(ADAPTER, IMAGE, EMBEDDING, DRAFTS).contains(this);
+  }
+
+  /** Whether its answers come by the chat route, with something more than a plain question. */
+  boolean addsToAChat() {
+    return this == TOOLS || this == OPTIONS || this == ADAPTER;
   }
 
   /** Whether it measures what the parts before it have done to the server. */
@@ -150,7 +156,7 @@ enum CheckupPart {
           case PARALLEL ->
               IntStream.of(CheckupSizes.FEW_STREAMS, sizes.streams())
                   .distinct()
-                  .mapToObj(CheckupPart::parallel)
+                  .mapToObj(streams -> parallel(streams, sizes))
                   .toList();
           case MIXED -> List.of(interrupted(sizes.longMessage()));
           case ABANDONED ->
@@ -227,7 +233,7 @@ enum CheckupPart {
 
   /** One long prompt gives the speed of reading and of decoding at several depths. */
   private static Experiment descent(CheckupSizes sizes) {
-    if (!sizes.staged()) {
+    if (!sizes.latestWork()) {
       return answering(new RepeatedPrompt(new FreshPrompts(sizes.depth(), ANSWER)), Metric.DECODE);
     }
     return answering(new StagedPrompt(sizes.stages(), ANSWER), Metric.DECODE, Metric.TTFT_MS)
@@ -242,11 +248,12 @@ enum CheckupPart {
    * The mean wait in a large burst depends on which requests happen to share its first batch. The
    * time until the last has begun does not.
    */
-  private static Experiment parallel(int streams) {
+  private static Experiment parallel(int streams, CheckupSizes sizes) {
     Metric wait = streams > CheckupSizes.FEW_STREAMS ? Metric.PREFILL : Metric.TTFT_MS;
     return answering(ClientRequests.sampled(QUESTION, ANSWER))
         .under(
-            new ParallelRounds(streams, 1), List.of(Metric.AGGREGATE_DECODE, Metric.ITL_MS, wait));
+            sizes.latestWork() ? new Burst(streams) : new ParallelRounds(streams, 1),
+            List.of(Metric.AGGREGATE_DECODE, Metric.ITL_MS, wait));
   }
 
   private static Experiment interrupted(int longPrompt) {

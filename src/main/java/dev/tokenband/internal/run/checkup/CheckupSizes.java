@@ -11,10 +11,12 @@ import java.util.stream.IntStream;
  * How large a check-up is. No size follows a measured speed, so a slow server gets no easier test.
  *
  * @param depth the longest prompt, in tokens
- * @param staged whether that prompt is read in stages, or only decoded behind
+ * @param latestWork false under a baseline of 0.2.0, whose prompt has no stages and whose streams
+ *     all begin at once
  * @param wholeAnswers whether answers may end early, so that only their whole pace is known
  */
-record CheckupSizes(int depth, int longAnswer, int streams, boolean staged, boolean wholeAnswers) {
+record CheckupSizes(
+    int depth, int longAnswer, int streams, boolean latestWork, boolean wholeAnswers) {
   /** The least context a request in which every part that is not optional fits. */
   static final int LEAST_CONTEXT = 512;
 
@@ -118,7 +120,8 @@ record CheckupSizes(int depth, int longAnswer, int streams, boolean staged, bool
         .toList();
   }
 
-  CheckupSizes with(int otherStreams) {
-    return new CheckupSizes(depth, longAnswer, otherStreams, staged, wholeAnswers);
+  /** Enough to show whether a server can do a part at all. */
+  CheckupSizes forATrial() {
+    return new CheckupSizes(longPrompt(), longAnswer, FEW_STREAMS, latestWork, wholeAnswers);
   }
 }

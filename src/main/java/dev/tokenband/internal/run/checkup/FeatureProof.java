@@ -6,6 +6,7 @@ import dev.tokenband.internal.measure.metric.RequestRecord;
 import dev.tokenband.internal.server.client.InferenceClient;
 import dev.tokenband.internal.server.client.Response;
 import dev.tokenband.internal.server.client.StreamObserver;
+import dev.tokenband.internal.server.launch.ServerHandle;
 import java.util.Optional;
 
 /** Servers ignore fields that they do not know, and would then look fast at work that they skip. */
@@ -14,6 +15,22 @@ final class FeatureProof {
   private static final int FEWEST_IMAGE_TOKENS = 16;
 
   private FeatureProof() {}
+
+  /** Why that part need not even be tried. */
+  static Optional<String> absence(CheckupPart part, ServerHandle server) {
+
+    return switch (part) {
+      case ADAPTER ->
+          unless(
+              server.publicClient().capacity().adapter() != null,
+              "the server lists no LoRA adapter");
+      case DRAFTS ->
+          unless(
+              !Boolean.FALSE.equals(server.server().setup().speculates()),
+              "the server does not draft tokens");
+      default -> Optional.empty();
+    };
+  }
 
   /** Why an answered request shows nothing about its part. It may send an untimed request. */
   static Optional<String> doubt(CheckupPart part, RequestRecord answered, InferenceClient client) {
@@ -25,8 +42,7 @@ final class FeatureProof {
               "the answer does not follow the schema");
       case OPTIONS ->
           unless(answered.response().reply().hasProbabilities(), "the answer has no probabilities");
-      case ADAPTER ->
-          unless(!answered.request().fields().isEmpty(), "the server lists no LoRA adapter");
+
       case IMAGE ->
           unless(
               promptTokens(answered.response())

@@ -61,11 +61,13 @@ final class PartTrial {
    * @throws VoidException where that stays open
    */
   Map<CheckupFigure, String> obstacles(CheckupPart part, Experiment experiment) {
-    Sample sample = part.optional() ? tried(experiment) : null;
+    Optional<String> absence = FeatureProof.absence(part, server);
+    Sample sample = part.optional() && absence.isEmpty() ? tried(experiment) : null;
     Map<CheckupFigure, String> found = new LinkedHashMap<>();
     for (Metric metric : experiment.metrics()) {
       CheckupFigure figure = new CheckupFigure(part, metric);
-      (sample == null ? sensorObstacle(figure) : obstacle(figure, sample))
+      absence
+          .or(() -> sample == null ? sensorObstacle(figure) : obstacle(figure, sample))
           .ifPresent(why -> found.put(figure, why));
     }
     return found;

@@ -50,7 +50,7 @@ record ServerSurvey(
             CheckupSizes.depthWorthTheLoad(
                 facts.placement() == Placement.CPU, running.loadSeconds()),
             obstacles);
-    CheckupSizes sizes = survey.sizes(scope).with(CheckupSizes.FEW_STREAMS);
+    CheckupSizes sizes = survey.sizes(scope).forATrial();
     scope
         .parts()
         .forEach(part -> obstacles.putAll(trial.obstacles(part, part.experiments(sizes).get(0))));
