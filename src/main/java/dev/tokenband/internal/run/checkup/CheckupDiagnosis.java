@@ -11,6 +11,7 @@ import dev.tokenband.internal.core.result.Verdict;
 import dev.tokenband.internal.core.stats.Estimate;
 import dev.tokenband.internal.run.compare.ComparisonResult;
 import dev.tokenband.internal.support.Numbers;
+import dev.tokenband.internal.support.Samples;
 import dev.tokenband.internal.support.TextTable;
 import java.util.Collections;
 import java.util.Comparator;
@@ -52,7 +53,7 @@ final class CheckupDiagnosis {
     Map<CheckupFigure, Double> losses =
         result.cells().stream()
             .filter(cell -> !cell.standing().perStart().isEmpty())
-            .collect(toMap(CheckupDiagnosis::figureOf, ComparedCell::logRatio, Math::max));
+            .collect(toMap(CheckupDiagnosis::figureOf, CheckupDiagnosis::usualLoss, Math::max));
     String cause =
         WiderCause.of(figureOf(worst), worst.logRatio(), losses, result.comparison().detect())
             .map(wider -> wider + ", as in ")
@@ -65,6 +66,14 @@ final class CheckupDiagnosis {
             GateSnippet.of(figureOf(worst).part(), scope, result.comparison().detect()).stream()
                 .map(line -> "  " + line)
                 .toList());
+  }
+
+  /**
+   * That of the median round, since most figures have no interval yet that would show a wild one.
+   */
+  private static double usualLoss(ComparedCell cell) {
+    return Estimate.logRatio(
+        cell.standing().cell().metric(), Samples.median(cell.standing().perStart()));
   }
 
   private Verdict undecided(ComparedCell cell) {

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 enum WiderCause {
   DECODING(CheckupPart.SHORT, Metric.DECODE, "decoding in general"),
   WEAR(CheckupPart.LATE, Metric.DECODE, "decoding late in the server's life"),
+  CHATTING(CheckupPart.ROUTE, Metric.DECODE, "the chat route"),
   READING(CheckupPart.PROMPT, Metric.TTFT_MS, "reading prompts");
 
   private final CheckupPart part;
@@ -32,23 +33,23 @@ enum WiderCause {
 
   /**
    * Losses are log ratios. A plainer figure has the same fault if its own loss is nearer to the
-   * finding's than to none.
+   * finding's than to none, or is itself past {@code detect}.
    */
   static Optional<String> of(
       CheckupFigure finding, double loss, Map<CheckupFigure, Double> losses, double detect) {
-    for (WiderCause cause : values()) {
+    double least = Math.min(loss / 2, Math.log1p(detect));
+    List<WiderCause> causes = Stream.of(values()).filter(cause -> cause.showsIn(finding)).toList();
+    for (WiderCause cause : causes) {
       if (cause.plain().equals(finding) && cause != DECODING) {
         return Optional.empty();
       }
-      if (cause.showsIn(finding)
-          && losses.getOrDefault(cause.plain(), 0.0) >= loss / 2
-          && cause.hasCompany(finding, loss, losses)) {
+      if (losses.getOrDefault(cause.plain(), 0.0) >= least
+          && cause.hasCompany(finding, least, losses)) {
         return Optional.of(cause.words);
       }
     }
     return Stream.of(DECODING, READING)
-        .filter(cause -> cause.showsIn(finding))
-        .filter(cause -> cause.showsInMost(finding, losses, Math.min(loss / 2, Math.log1p(detect))))
+        .filter(cause -> causes.contains(cause) && cause.showsInMost(finding, losses, least))
         .findFirst()
         .map(cause -> cause.words);
   }
@@ -66,14 +67,14 @@ enum WiderCause {
 
   /** One figure alone is no general fault. */
   private boolean hasCompany(
-      CheckupFigure finding, double loss, Map<CheckupFigure, Double> losses) {
+      CheckupFigure finding, double least, Map<CheckupFigure, Double> losses) {
     return !plain().equals(finding)
         || losses.entrySet().stream()
             .anyMatch(
                 other ->
                     other.getKey().part() != part
                         && showsIn(other.getKey())
-                        && other.getValue() >= loss / 2);
+                        && other.getValue() >= least);
   }
 
   private boolean showsIn(CheckupFigure figure) {
@@ -83,6 +84,7 @@ enum WiderCause {
             || figure.part() == CheckupPart.MIXED
             || traits.source() != MetricTraits.Source.DECODING;
     return !traits.is(MetricTraits.Mark.UNTIMED)
+        && (this != CHATTING || figure.part().addsToAChat())
         && (this == READING ? holdsPrefill : traits.source() != MetricTraits.Source.PREFILL);
   }
 }

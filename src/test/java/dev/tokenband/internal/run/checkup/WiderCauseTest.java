@@ -48,6 +48,33 @@ class WiderCauseTest {
         .isEqualTo(cause);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "OPTIONS, TPOT_MS, the chat route",
+    "TOOLS, TPOT_MS, the chat route",
+    "TOOLS, TTFT_MS,",
+    "STRUCTURED, TPOT_MS,",
+    "ROUTE, DECODE,"
+  })
+  void aSlowChatRouteExplainsOnlyWhatIsDecodedOnIt(CheckupPart part, Metric metric, String cause) {
+    Map<CheckupFigure, Double> losses =
+        Map.of(new CheckupFigure(CheckupPart.ROUTE, Metric.DECODE), 0.14);
+
+    assertThat(WiderCause.of(new CheckupFigure(part, metric), 0.2, losses, 0.1).orElse(null))
+        .isEqualTo(cause);
+  }
+
+  @Test
+  void aPlainFigureThatIsPastDetectIsNamedBesideAFarWorseOne() {
+    Map<CheckupFigure, Double> losses =
+        Map.of(new CheckupFigure(CheckupPart.SHORT, Metric.DECODE), 0.12);
+
+    assertThat(
+            WiderCause.of(
+                new CheckupFigure(CheckupPart.ABANDONED, Metric.LATENCY_MS), 0.3, losses, 0.1))
+        .contains("decoding in general");
+  }
+
   @Test
   void mostFiguresOutweighALuckyPlainOne() {
     Map<CheckupFigure, Double> losses =
