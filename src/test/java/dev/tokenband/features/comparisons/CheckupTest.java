@@ -138,7 +138,7 @@ class CheckupTest {
         .contains("Check-up: 18 parts", "draft acceptance", "an idle server");
     assertThat(result.receipt().warnings()).noneMatch(warning -> warning.startsWith("Not covered"));
     assertThat(result.receipt().series())
-        .hasSize(30)
+        .hasSize(31)
         .allMatch(series -> series.median().isPresent());
     assertThat(result.printed())
         .contains(
@@ -154,7 +154,7 @@ class CheckupTest {
 
     assertThat(result.printed())
         .containsSubsequence(
-            "PASS check-up: of 31 figures",
+            "PASS check-up: of 33 figures",
             "by its limit: 90%",
             "a depth of 1024, answers of 256 tokens and 8 streams",
             "stalls in the chat route",
@@ -162,7 +162,7 @@ class CheckupTest {
             "drafting");
     assertThat(result.printed().lines()).hasSizeLessThanOrEqualTo(15);
     assertThat(result.receipt().comparison().changes())
-        .hasSize(31)
+        .hasSize(33)
         .allMatch(change -> change.limit() >= 0.9 && change.part() != null);
   }
 

@@ -245,15 +245,19 @@ enum CheckupPart {
   }
 
   /**
-   * The mean wait in a large burst depends on which requests happen to share its first batch. The
-   * time until the last has begun does not.
+   * The mean wait in a large burst depends on which requests happen to share a batch. The time
+   * until the last has begun does not. Prompts weigh on the throughput of such short answers, so
+   * TPOT shows what longer ones would lose.
    */
   private static Experiment parallel(int streams, CheckupSizes sizes) {
     Metric wait = streams > CheckupSizes.FEW_STREAMS ? Metric.PREFILL : Metric.TTFT_MS;
-    return answering(ClientRequests.sampled(QUESTION, ANSWER))
-        .under(
-            sizes.latestWork() ? new Burst(streams) : new ParallelRounds(streams, 1),
-            List.of(Metric.AGGREGATE_DECODE, Metric.ITL_MS, wait));
+    Experiment answers = answering(ClientRequests.sampled(QUESTION, ANSWER));
+    return sizes.latestWork()
+        ? answers.under(
+            new Burst(streams),
+            List.of(Metric.AGGREGATE_DECODE, Metric.TPOT_MS, Metric.ITL_MS, wait))
+        : answers.under(
+            new ParallelRounds(streams, 1), List.of(Metric.AGGREGATE_DECODE, Metric.ITL_MS, wait));
   }
 
   private static Experiment interrupted(int longPrompt) {
