@@ -116,7 +116,8 @@ class CheckupBenchmark {
         planted(Zoo.IDLE_CPU, 0.5, "an idle server"),
         planted(Zoo.SLOW_START, 1, "start-up"),
         planted(Zoo.CHAT_ROUTE, SIZE / 0.75, "the chat route|with tools"),
-        planted(Zoo.STALLED_ANSWER, SIZE, "decode|TPOT|ITL|latency"),
+        // It shows in whichever parts its stalls hit, and is no wear.
+        planted(Zoo.STALLED_ANSWER, SIZE, "check-up: (?!decoding late).*(decode|TPOT|ITL|latency)"),
         // Each about doubles its part's wait for the first token.
         planted(Zoo.GRAMMAR, 10, "check-up: structured output \\(TTFT"),
         planted(Zoo.RESTORE, 15, "check-up: switching between chats \\(TTFT"));

@@ -44,6 +44,7 @@ enum WiderCause {
         return Optional.empty();
       }
       if (losses.getOrDefault(cause.plain(), 0.0) >= least
+          && (cause != WEAR || lastsFrom(finding, least, losses))
           && cause.hasCompany(finding, least, losses)) {
         return Optional.of(cause.words);
       }
@@ -63,6 +64,19 @@ enum WiderCause {
             .map(Map.Entry::getValue)
             .toList();
     return 2 * others.stream().filter(loss -> loss >= least).count() > Math.max(2, others.size());
+  }
+
+  /** Wear does not mend, so most of the work after the finding must show it too. */
+  private static boolean lastsFrom(
+      CheckupFigure finding, double least, Map<CheckupFigure, Double> losses) {
+    return losses.entrySet().stream()
+            .filter(
+                other ->
+                    other.getKey().part().compareTo(finding.part()) > 0
+                        && WEAR.showsIn(other.getKey()))
+            .mapToInt(other -> other.getValue() >= least ? 1 : -1)
+            .sum()
+        > 0;
   }
 
   /** One figure alone is no general fault. */

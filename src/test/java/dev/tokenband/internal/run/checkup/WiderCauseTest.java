@@ -76,6 +76,18 @@ class WiderCauseTest {
   }
 
   @Test
+  void stallsThatAlsoHitTheLateAnswersAreNoWear() {
+    Map<CheckupFigure, Double> losses =
+        Map.of(
+            new CheckupFigure(CheckupPart.PARALLEL, Metric.TPOT_MS), 0.01,
+            new CheckupFigure(CheckupPart.STRUCTURED, Metric.TPOT_MS), 0.0,
+            new CheckupFigure(CheckupPart.LATE, Metric.DECODE), 0.4);
+
+    assertThat(WiderCause.of(new CheckupFigure(CheckupPart.DEPTH, Metric.DECODE), 0.7, losses, 0.1))
+        .isEmpty();
+  }
+
+  @Test
   void mostFiguresOutweighALuckyPlainOne() {
     Map<CheckupFigure, Double> losses =
         Map.of(
