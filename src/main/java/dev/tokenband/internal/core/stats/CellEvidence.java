@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.commons.statistics.descriptive.Variance;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the rounds so far say about one cell. Every start counts: leaving out the erratic ones would
@@ -31,8 +30,7 @@ public final class CellEvidence {
   private final List<Double> candidateInFull = new ArrayList<>();
   private final List<Double> reference = new ArrayList<>();
   private final List<List<Double>> logRatios = new ArrayList<>();
-  private final List<Double> medianPairs = new ArrayList<>();
-  private @Nullable Contrast slowerInMostPairs;
+  private boolean slowerInMostPairs;
   private double candidateTokens;
   private double referenceTokens;
   private double squaresWithinStarts;
@@ -72,8 +70,9 @@ public final class CellEvidence {
         PairedCosts.logRatio(metric, PairedCosts.mean(metric, candidateInFull), candidateFigure());
 
     Finding decided = rule.decide(contrast, handicap());
-    if (decided == Finding.UNDECIDED && rule.failsByMostPairs(contrast, Contrast.of(medianPairs))) {
-      slowerInMostPairs = Contrast.of(medianPairs);
+    slowerInMostPairs =
+        decided == Finding.UNDECIDED && rule.failsByMostPairs(contrast, this::medianPairs);
+    if (slowerInMostPairs) {
       decided = Finding.SLOWER;
     }
     finding = decided != Finding.SLOWER && missingRequests() > 0 ? Finding.UNDECIDED : decided;
@@ -91,7 +90,6 @@ public final class CellEvidence {
     double[] ratios = new double[count];
     Arrays.setAll(ratios, i -> PairedCosts.logRatio(metric, underTest.get(i), other.get(i)));
     logRatios.add(Arrays.stream(ratios).boxed().toList());
-    medianPairs.add(Samples.median(logRatios.get(starts() - 1)));
     // Where each start has one pair, its difference from the start before must stand in.
     if (count > 1) {
       squaresWithinStarts += Variance.of(ratios).getAsDouble() * (count - 1);
@@ -187,9 +185,11 @@ public final class CellEvidence {
 
   private Estimate estimate() {
     Estimate ofMeans = rule.estimate(contrast, handicap());
-    return slowerInMostPairs == null
-        ? ofMeans
-        : ofMeans.atLeast(rule.estimate(slowerInMostPairs, 0).low());
+    return slowerInMostPairs ? ofMeans.atLeast(rule.estimate(medianPairs(), 0).low()) : ofMeans;
+  }
+
+  private Contrast medianPairs() {
+    return Contrast.of(logRatios.stream().map(Samples::median).toList());
   }
 
   public Standing standing() {

@@ -1,6 +1,7 @@
 package dev.tokenband.internal.core.stats;
 
 import dev.tokenband.Metric;
+import java.util.function.Supplier;
 
 /**
  * When to stop measuring one cell, and with what finding. An observation is one round: a start of
@@ -70,10 +71,7 @@ final class SequentialRule {
     return regime.dear() ? FEWEST_DEAR_STARTS : FEWEST_STARTS;
   }
 
-  /**
-   * With that many in its limit, an unchanged figure passes at the first look 98 times in 100 or
-   * more.
-   */
+  /** With that many in its limit, an unchanged figure nearly always passes at the first look. */
   double standardErrorsOfASurePass() {
     return pools() ? 6 : 9;
   }
@@ -129,13 +127,13 @@ final class SequentialRule {
    * pair is slower. Each round's median pair is blind to stalls, so it can only fail a figure. Its
    * risk is the half of the false alarms that the mean's interval leaves on its other side.
    */
-  boolean failsByMostPairs(Contrast starts, Contrast medianPairs) {
+  boolean failsByMostPairs(Contrast starts, Supplier<Contrast> medianPairs) {
     return regime.together()
         && question.goal() == Question.Goal.NO_SLOWER
         && question.asksForMean()
         && !MetricTraits.of(metric).is(MetricTraits.Mark.UNTIMED)
         && starts.mean() >= leastThatFails()
-        && decide(medianPairs, 0) == Finding.SLOWER;
+        && decide(medianPairs.get(), 0) == Finding.SLOWER;
   }
 
   private double leastThatFails() {

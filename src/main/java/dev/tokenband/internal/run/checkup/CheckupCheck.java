@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * so that no load goes on a survey alone.
  */
 public final class CheckupCheck implements Check {
-
   private final CheckupScope scope;
   private final ComparisonPlan comparison;
   private final double detect;

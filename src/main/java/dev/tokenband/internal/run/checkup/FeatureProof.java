@@ -18,7 +18,6 @@ final class FeatureProof {
 
   /** Why that part need not even be tried. */
   static Optional<String> absence(CheckupPart part, ServerHandle server) {
-
     return switch (part) {
       case ADAPTER ->
           unless(
@@ -42,7 +41,6 @@ final class FeatureProof {
               "the answer does not follow the schema");
       case OPTIONS ->
           unless(answered.response().reply().hasProbabilities(), "the answer has no probabilities");
-
       case IMAGE ->
           unless(
               promptTokens(answered.response())
